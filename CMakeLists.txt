@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.20)
+project(memprof VERSION 0.1.0 LANGUAGES C CXX ASM
+        DESCRIPTION "A memory profiler for C and C++")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(Options)
+include(MatchingLLVM)
+
+add_subdirectory(support)

@@ -1,0 +1,295 @@
+/* What the pass emits and the runtime reads. Not for users: see memprof.h.
+ *
+ * Instrumented code names no symbol of the runtime. It finds its thread through a link that a
+ * constructor fills, and its frame (the counters of one function in one calling context) through
+ * a slot that the caller set. docs/architecture.md shows the instruction sequences. */
+#ifndef MEMPROF_CONTRACT_H
+#define MEMPROF_CONTRACT_H
+
+#include <stdint.h>
+
+/* Raise this with any change to this file or to library.def. */
+enum { MPROF_CONTRACT_VERSION = 1 };
+
+/* An absent index into one of a function's tables. */
+#define MPROF_NONE UINT32_MAX
+
+/* ---- Static tables. Every field is 32 bits wide, so that none needs a relocation. ---- */
+
+/* An offset into the module's strings; 0 is the empty string. */
+typedef uint32_t mprof_string;
+
+struct mprof_place {
+  mprof_string file;
+  uint32_t line, column;
+  mprof_string function; /* as written in the source, so possibly an inlined one */
+  uint32_t inlined_at;   /* an earlier place, or MPROF_NONE */
+};
+
+enum mprof_block_flag {
+  MPROF_BLOCK_HEADER = 1 << 0,      /* begins a pass through its loop */
+  MPROF_BLOCK_LEAVES_LOOP = 1 << 1, /* may follow a block of a loop that it is not in */
+  MPROF_BLOCK_RESUMES = 1 << 2,     /* follows a call, or is a landing pad */
+  MPROF_BLOCK_RETURNS = 1 << 3,
+  MPROF_BLOCK_TAIL_CALLS = 1 << 4,
+  MPROF_BLOCK_AFTER_SETJMP = 1 << 5,
+};
+
+/* A stretch that runs whole: a basic block, cut after each call. Block 0 is the entry. */
+struct mprof_block {
+  uint32_t flags;
+  uint32_t loop; /* the innermost, or MPROF_NONE */
+  uint32_t place;
+  uint32_t instructions;
+  uint32_t first_site, site_count;
+  uint32_t first_span, span_count;
+  uint32_t first_share, share_count;
+};
+
+/* Machine code of a block, from the function's address, as it is without instrumentation. */
+struct mprof_span {
+  uint32_t offset, size;
+};
+
+/* What one source position contributes to a block. */
+struct mprof_share {
+  uint32_t place, instructions, flops;
+};
+
+enum mprof_site_kind {
+  MPROF_SITE_LOAD,
+  MPROF_SITE_STORE,
+  MPROF_SITE_BIRTH, /* a stack variable's lifetime starts */
+};
+
+enum mprof_site_flag {
+  MPROF_SITE_RANGE = 1 << 0,   /* one access for each line that it covers */
+  MPROF_SITE_DYNAMIC = 1 << 1, /* counted as it runs, not once for each run of its block */
+  MPROF_SITE_ATOMIC = 1 << 2,
+  MPROF_SITE_VOLATILE = 1 << 3,
+  MPROF_SITE_CHASES = 1 << 4, /* its address comes from a load of the previous iteration */
+};
+
+enum mprof_operator {
+  MPROF_OPERATOR_NONE,
+  MPROF_OPERATOR_ADD,
+  MPROF_OPERATOR_MULTIPLY,
+  MPROF_OPERATOR_AND,
+  MPROF_OPERATOR_OR,
+  MPROF_OPERATOR_XOR,
+  MPROF_OPERATOR_LOGICAL_AND,
+  MPROF_OPERATOR_LOGICAL_OR,
+  MPROF_OPERATOR_MIN,
+  MPROF_OPERATOR_MAX,
+};
+
+/* One way in which one instruction touches memory. A call listed in library.def has two sites:
+ * one for what it reads, then one for what it writes or allocates. */
+struct mprof_site {
+  uint32_t kind, flags;
+  uint32_t block, place;
+  uint32_t size;         /* 0 if only known at run time */
+  mprof_string variable; /* the name through which it reaches the data, or that receives a block */
+  uint32_t field;        /* of the struct that it reaches into, or MPROF_NONE */
+  uint32_t reduction;    /* the mprof_operator, if it is half of `x op= y` and nothing more */
+};
+
+/* A struct's fields lie together, in order of offset. */
+struct mprof_field {
+  mprof_string type, name;
+  uint32_t type_size, offset, size;
+};
+
+enum mprof_call_flag {
+  MPROF_CALL_MODELLED = 1 << 0,  /* listed in library.def, or part of our API */
+  MPROF_CALL_NO_MEMORY = 1 << 1, /* the callee touches none of the program's data */
+  MPROF_CALL_READ_ONLY = 1 << 2,
+  MPROF_CALL_ASSEMBLY = 1 << 3, /* inline assembly that may touch memory */
+};
+
+/* A call is the last thing in its block. */
+struct mprof_call {
+  uint32_t flags;
+  uint32_t block, place;
+  mprof_string callee; /* empty for a call through a pointer */
+  uint32_t library;    /* its row of library.def, or MPROF_NONE */
+};
+
+enum mprof_loop_flag {
+  MPROF_LOOP_RESHAPED = 1 << 0,   /* vectorised or unrolled: an iteration is not the source's */
+  MPROF_LOOP_EARLY_EXIT = 1 << 1, /* can be left other than by its condition */
+  MPROF_LOOP_COUNTED = 1 << 2,    /* has the form that `omp for` needs */
+};
+
+/* A loop comes after its parent. */
+struct mprof_loop {
+  uint32_t flags;
+  uint32_t parent; /* or MPROF_NONE */
+  uint32_t place;
+  uint32_t preheader, body; /* blocks that run once for each entry, and for each iteration */
+  uint32_t first_scalar, scalar_count;
+};
+
+enum mprof_scalar_kind {
+  MPROF_SCALAR_INDUCTION,
+  MPROF_SCALAR_REDUCTION,
+  MPROF_SCALAR_RECURRENCE,
+  MPROF_SCALAR_PRIVATE,      /* declared outside the loop, and written before it is read */
+  MPROF_SCALAR_LAST_PRIVATE, /* likewise, and used afterwards */
+};
+
+/* A variable of a loop that lives in a register, and so makes no access. */
+struct mprof_scalar {
+  uint32_t kind, reduction;
+  mprof_string name;
+  uint32_t place;
+};
+
+#define MPROF_TABLES(TABLE)                                                                        \
+  TABLE(place) TABLE(block) TABLE(span) TABLE(share) TABLE(site) TABLE(field) TABLE(call)          \
+  TABLE(loop) TABLE(scalar)
+
+/* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own. */
+struct mprof_tables {
+  mprof_string name, linkage_name;
+#define MPROF_COUNT(table) uint32_t table##_count;
+  MPROF_TABLES(MPROF_COUNT)
+#undef MPROF_COUNT
+};
+
+enum mprof_module_flag {
+  MPROF_MODULE_SOURCE_VIEW = 1 << 0,
+  MPROF_MODULE_NO_DEBUG_INFO = 1 << 1,
+  MPROF_MODULE_BEFORE_LTO = 1 << 2,
+  MPROF_MODULE_ESTIMATED_CODE = 1 << 3, /* the uninstrumented copy did not compile */
+};
+
+struct mprof_module {
+  uint32_t version; /* first in every version of the contract */
+  uint32_t flags;
+  void *handle; /* the runtime's; null again after the library is reloaded */
+  const char *strings;
+  uint32_t strings_size;
+  mprof_string source;
+  /* Lists of names, each name ended by a newline. */
+  mprof_string defined, inlined, left_out;
+  uint32_t longest_function; /* in instructions */
+};
+
+struct mprof_function {
+  void *handle; /* likewise */
+  struct mprof_module *module;
+  const struct mprof_tables *tables;
+};
+
+/* ---- State that instrumented code reads and writes. ---- */
+
+/* A thread's clock advances by this much for each instruction. Each site takes one tick of its
+ * block's share, so every access has a time of its own. */
+enum { MPROF_TICKS_PER_INSTRUCTION = 16 };
+
+/* A counter that can trap. Instrumented code decrements `countdown` and calls the runtime when it
+ * turns negative, so zeroed memory is an armed gate. */
+struct mprof_gate {
+  int64_t countdown;
+  uint64_t kept; /* the runtime's */
+};
+
+struct mprof_block_cell {
+  struct mprof_gate gate;
+  uint64_t stamp; /* the clock when the block last ran */
+};
+
+/* A loop that ends with trips + 1 outside these bounds calls the runtime. */
+struct mprof_trip_cell {
+  uint64_t low, high;
+};
+
+struct mprof_edge {
+  const void *callee; /* a function's handle */
+  void *frame;
+  struct mprof_gate gate;
+};
+
+/* Where a call site keeps its latest callee. */
+struct mprof_slot {
+  struct mprof_edge *edge;
+  struct mprof_slot *home; /* what the callee restores on return; itself but for a tail call */
+  void *owner;             /* the runtime's */
+};
+
+/* A frame pointer points at a function's block cells. Its trip cells follow, then its slots. */
+
+/* Addresses [low, high) that can be accessed with no effect but a new stamp. */
+struct mprof_bounds {
+  uint64_t low, high;
+};
+
+/* An access looks only at the window that its address selects. */
+enum { MPROF_WINDOW_SIZE = 64, MPROF_WINDOW_COUNT = 2048 };
+
+struct mprof_window {
+  struct mprof_bounds bounds[2]; /* for loads, then for stores */
+  uint64_t stamp;                /* the clock at the latest access within them */
+  uint64_t reserved[3];          /* the runtime's */
+};
+
+/* These hooks take four words on the stack, and keep every register but the flags. */
+enum mprof_hook {
+  MPROF_HOOK_ACCESS, /* frame, access word, address, clock */
+  MPROF_HOOK_RANGE,  /* frame, site, address, clock; a fifth word is the size */
+  MPROF_HOOK_BLOCK,  /* frame, block, unused, clock */
+  MPROF_HOOK_TRIPS,  /* frame, loop, trips + 1, clock */
+  MPROF_HOOK_STREAM, /* frame, block, a struct mprof_streams, clock */
+  MPROF_HOOK_LIBRARY, /* frame, site, a struct mprof_library_call, clock */
+  MPROF_HOOK_COUNT
+};
+
+/* An access word is site << 8 | size << 1 | is_store. */
+enum { MPROF_WORD_SITE_SHIFT = 8, MPROF_WORD_SIZE_SHIFT = 1, MPROF_LARGEST_INLINE_ACCESS = 64 };
+
+/* A whole entry of a one-block loop in which each site steps by a constant. */
+struct mprof_streams {
+  uint64_t trips;
+  struct mprof_stream {
+    uint64_t address;
+    int64_t stride;
+  } sites[];
+};
+
+enum { MPROF_LIBRARY_ARGUMENTS = 6 };
+
+struct mprof_library_call {
+  uint32_t row;      /* of library.def */
+  uint32_t returned; /* 0 before the call */
+  uint64_t result;
+  uint64_t arguments[MPROF_LIBRARY_ARGUMENTS];
+};
+
+struct mprof_thread {
+  void (*hooks[MPROF_HOOK_COUNT])(void);
+  struct mprof_slot *slot; /* of the call in progress */
+  uint64_t clock;          /* kept in a register between calls */
+  uint64_t deadline;       /* loops, entries and returns trap once the clock reaches it */
+  uint64_t wants_births;
+  void *api_frame; /* the caller of our API, which may be given another frame to go on in */
+  uint64_t reserved[5];
+  struct mprof_window windows[MPROF_WINDOW_COUNT];
+};
+
+/* One for each executable or shared library. */
+struct mprof_link {
+  intptr_t thread_offset; /* of a struct mprof_thread * from the thread pointer; 0 if unattached */
+  /* Like a hook. Takes the function, its address and two unused words; overwrites the first two
+   * with the thread and the frame. */
+  void (*enter)(void);
+  void *const *redirects; /* the runtime's versions of the functions in redirects.def */
+  uint64_t early_calls;   /* made while unattached, and so not seen */
+};
+
+/* The one function that instrumented code looks up. Each module's constructor calls it, with the
+ * arguments that the C library passed. `api` is where memprof.h looks for the runtime. */
+void mprof_attach(struct mprof_module *module, struct mprof_link *link, void **api, int argc,
+                  char **argv);
+
+#endif

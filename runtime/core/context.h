@@ -1,0 +1,74 @@
+/* One thread's calling contexts. A frame is a function in a context, with recursion folded onto
+ * the ancestor. A node is a frame, or a loop within one. A use is a site within a frame.
+ * None of them is ever freed or moved. */
+#ifndef RUNTIME_CORE_CONTEXT_H
+#define RUNTIME_CORE_CONTEXT_H
+
+#include "report/profile.h"
+#include "runtime/core/program.h"
+
+struct thread;
+
+struct node {
+  struct node *parent; /* NULL for a thread's root */
+  struct frame *frame;
+  uint32_t loop;   /* of the frame's function, or MPROF_NONE for the frame itself */
+  uint32_t number; /* from 1, in order of creation within the thread */
+  struct node *next; /* in the thread's list */
+  row_id row;        /* the collector's */
+  /* The analyses' own state follows. */
+};
+
+struct use {
+  const struct mprof_site *site;
+  struct frame *frame;
+  struct node *node;        /* the innermost around it; set when an analysis follows the tree */
+  struct use *next;         /* in the thread's list */
+  uint32_t site_number;     /* the same in every context and thread */
+  int64_t accesses, bytes;  /* beyond what the block's count implies */
+  /* The analyses' own state follows. */
+};
+
+struct edge {
+  struct mprof_edge shared;
+  struct edge *next; /* another callee of the same call */
+};
+
+/* The cells that instrumented code uses follow this header. */
+struct frame {
+  struct use **uses; /* by site; NULL until one is needed */
+  const struct function *function; /* NULL for a thread's root */
+  struct thread *thread;
+  struct frame *parent;
+  uint32_t call;      /* the parent's call that led here, or MPROF_NONE */
+  bool recursive;     /* deeper calls were folded onto it */
+  bool toggled;       /* within a function of MEMPROF_TOGGLE */
+  const char *region; /* if set, this is the parent's function going on inside a named region */
+  struct node **nodes; /* its own, then its loops'; NULL until one is needed */
+  struct trips *trips; /* by loop; NULL until one ends */
+  struct fetch_misses *fetch_misses; /* the cache analysis's, by block */
+  struct frame *next;  /* in the thread's list, after its parent */
+  uint64_t number;     /* from 0, in the order of that list */
+};
+
+static inline struct mprof_block_cell *frame_blocks(const struct frame *frame) {
+  return (struct mprof_block_cell *)(frame + 1);
+}
+static inline struct frame *frame_of_cells(void *cells) { return (struct frame *)cells - 1; }
+static inline struct mprof_trip_cell *frame_trip_cells(const struct frame *frame) {
+  return (struct mprof_trip_cell *)(frame_blocks(frame) + frame->function->block_count);
+}
+static inline struct mprof_slot *frame_slots(const struct frame *frame) {
+  return (struct mprof_slot *)(frame_trip_cells(frame) + frame->function->loop_count);
+}
+
+/* How often a block ran while its thread was counting. */
+uint64_t frame_block_count(const struct frame *frame, uint32_t block);
+/* How often a call ran without entering instrumented code. */
+uint64_t frame_unseen_count(const struct frame *frame, uint32_t call);
+
+/* These make what they return on first use; NULL without memory. */
+struct node *frame_node(struct frame *frame, uint32_t loop);
+struct use *frame_use(struct frame *frame, uint32_t site);
+
+#endif

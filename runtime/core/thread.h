@@ -1,0 +1,108 @@
+/* A thread's state, and the two ways in which runtime code runs.
+ *
+ * Lean code is what a hook runs first. It is on the program's stack with the program's vector
+ * registers live, so it is compiled for general registers only and calls no library. It only ever
+ * touches its own thread. For anything more it calls thread_run, whose task is ordinary C. */
+#ifndef RUNTIME_CORE_THREAD_H
+#define RUNTIME_CORE_THREAD_H
+
+#include "runtime/core/context.h"
+#include "runtime/core/queue.h"
+#include "support/lock.h"
+
+enum mode {
+  MODE_OFF,  /* nothing is simulated or counted */
+  MODE_WARM, /* simulated, not counted */
+  MODE_ON,
+};
+
+struct thread {
+  struct mprof_thread shared;
+
+  /* Nonzero while this thread is in the runtime. A signal handler that finds it so may add
+   * BUSY_SIGNAL_DEFERRED, to have signals_deliver_deferred called on the way out. */
+  volatile uint32_t busy;
+  enum mode mode;   /* what holds now */
+  enum mode wanted; /* what control asked for; MEMPROF_TOGGLE may lower it */
+  struct queue queue;
+  struct vector quiet_gates, quiet_trips;
+  uint64_t deadline; /* the clock at which control_deadline is due */
+  struct frame *exiting; /* a watched function that is about to return */
+  bool toggled;
+
+  struct lock lock; /* held during a task, and by whoever reads this thread from another */
+  bool locked_by_self;
+  char *stack;
+  struct arena arena; /* for anything that lasts as long as the tree */
+
+  uint32_t number;    /* from 0, in order of first running */
+  uint32_t lifetimes; /* how many threads have used this state */
+  uint32_t first_number;
+  bool ended;
+  int exit_rounds;
+  struct thread *next;
+
+  struct frame *root, *last_frame;
+  struct mprof_slot root_slot;
+  struct map shared_frames; /* those without a context of their own, and regions */
+  struct node *nodes;       /* newest first */
+  struct use *uses;         /* newest first */
+  struct tracker *tracker;
+  void *control; /* control's own */
+  void *process; /* the signal layer's own */
+  /* The analyses' own state follows. */
+};
+
+enum { BUSY = 1, BUSY_SIGNAL_DEFERRED = 2, BUSY_CALLBACKS = 4 };
+
+/* NULL if the calling thread has run no instrumented code. */
+struct thread *thread_current(void);
+/* Likewise, but starts it if it can. */
+struct thread *thread_require(void);
+
+/* Every thread's state, oldest first; the list only grows. */
+struct thread *threads_first(void);
+/* Whether a second thread has started, so that state shared between threads needs locks. It
+ * turns true only while no task is running. */
+extern bool threads_are_many;
+
+/* Runs a task on the runtime's stack, with the thread locked and busy, and with the program's
+ * vector registers, floating-point state and errno saved. The thread is the calling one. It may be
+ * called from lean code, from a task, or from plain C such as an interposer. */
+typedef void task_function(struct thread *thread, void *argument);
+void thread_run(struct thread *thread, task_function *task, void *argument);
+
+/* For a task: locks every other thread and brings all analyses up to date with all of them. */
+void threads_stop(struct thread *self);
+void threads_resume(struct thread *self);
+
+/* The rest is for tasks of the thread itself. */
+
+/* Hands the analyses everything that is queued. */
+void thread_flush(struct thread *thread);
+void thread_set_mode(struct thread *thread, enum mode mode);
+/* Instructions run in any mode, before the current block. */
+uint64_t thread_instructions(const struct thread *thread);
+/* Has control_deadline called before the first block that starts at or after this many
+ * instructions; UINT64_MAX for never. */
+void thread_set_deadline(struct thread *thread, uint64_t instructions);
+/* Has control_deadline called soon. Safe from any thread, and from a signal handler. */
+void thread_interrupt(struct thread *thread);
+
+/* Forgets the counts of one thread, or of all between threads_stop and threads_resume. */
+void thread_reset(struct thread *thread);
+void threads_reset(void);
+/* In a forked child, in place of threads_resume: drops the other threads and all counts. */
+void threads_forked(struct thread *self);
+
+/* For our API: the caller goes on within a named region, or after it. False if that cannot be. */
+bool thread_begin_region(struct thread *thread, const char *name);
+bool thread_end_region(struct thread *thread);
+
+/* For library calls. A range is counted here, and may be empty. */
+void thread_access_range(struct thread *thread, struct frame *frame, uint32_t site,
+                         uint64_t address, uint64_t size);
+void thread_lifetime(struct thread *thread, struct use *use, int event_kind, uint64_t address,
+                     uint64_t extent);
+
+#endif

@@ -1,0 +1,50 @@
+/* What the user asked for, checked. Nothing changes it after start-up. */
+#ifndef RUNTIME_SETTINGS_SETTINGS_H
+#define RUNTIME_SETTINGS_SETTINGS_H
+
+#include "runtime/settings/geometry.h"
+#include "support/text.h"
+
+enum analysis_id {
+#define ANALYSIS(identifier, name, in_all, needs, answers) ANALYSIS_##identifier,
+#include "runtime/settings/analyses.def"
+#undef ANALYSIS
+  ANALYSIS_COUNT
+};
+
+struct tlb_shape {
+  struct {
+    uint32_t entries, ways; /* 0 entries if there is no second level */
+  } levels[2];
+  uint64_t page;
+};
+
+/* Texts are copies, and empty when unset. */
+struct settings {
+  uint32_t analyses; /* a bit for each analysis_id, with those that they need; 0 for none */
+  const char *out, *cpu;
+  struct geometry caches[LEVEL_COUNT];
+  bool prefetch;
+  struct tlb_shape tlb;
+  uint64_t chunk, top_chunks;
+  uint64_t working_set_unit, interval; /* 0 to fit the run */
+  bool interval_pages, cycles, trace_nodes, exact_reuse;
+  const char *loops, *control, *toggle, *skip;
+  bool main_thread_only;
+  uint64_t contexts, memory_limit;
+  bool shortcuts, progress, quiet;
+};
+
+/* Reads an array like `environ`. Appends a line to `messages` for each warning. On a value that
+ * cannot be used, appends one line that says why and returns false. */
+bool settings_read(struct settings *settings, char *const *environment, struct text *messages);
+
+static inline bool settings_want(const struct settings *settings, enum analysis_id analysis) {
+  return settings->analyses >> analysis & 1;
+}
+
+/* Whether a function's name matches a comma list of patterns with * and ?. A C++ name matches
+ * with or without its parameters, template arguments and return type. */
+bool name_matches(const char *patterns, const char *name);
+
+#endif
