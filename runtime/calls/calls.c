@@ -1,0 +1,3 @@
+#include "runtime/core/analysis.h"
+
+struct analysis calls_analysis;
