@@ -1,0 +1,59 @@
+#include "support/shadow.h"
+
+#include <string.h>
+
+void *shadow_make(struct shadow *shadow, uint64_t index, size_t cell_size) {
+  lock_acquire(&shadow->lock);
+  void *_Atomic *link = &shadow->root;
+  int level = SHADOW_LEVELS - 1;
+  for (; level >= 0; level--) {
+    /* Pages of their own, so that the links which stay null are never resident. */
+    if (!*link)
+      *link = pages_allocate(sizeof(struct shadow_branch));
+    if (!*link)
+      break;
+    link = shadow_link(*link, level, index);
+  }
+  if (level < 0 && !*link)
+    *link = arena_allocate(&shadow->leaves, SHADOW_LEAF_CELLS * cell_size);
+  lock_release(&shadow->lock);
+  return shadow_find(shadow, index, cell_size);
+}
+
+void *shadow_next(const struct shadow *shadow, uint64_t *index, uint64_t end, uint64_t *count,
+                  size_t cell_size) {
+  end = min_u64(end, UINT64_C(1) << SHADOW_INDEX_BITS);
+  while (*index < end) {
+    char *below = shadow->root;
+    int level = SHADOW_LEVELS;
+    while (below && level > 0)
+      below = *shadow_link(below, --level, *index);
+    uint64_t span = UINT64_C(1) << (SHADOW_LEAF_BITS + level * SHADOW_BRANCH_BITS);
+    uint64_t next = align_up(*index + 1, span);
+    if (below) {
+      *count = min_u64(next, end) - *index;
+      return below + *index % SHADOW_LEAF_CELLS * cell_size;
+    }
+    *index = next;
+  }
+  return NULL;
+}
+
+void shadow_clear(struct shadow *shadow, uint64_t first, uint64_t end, size_t cell_size) {
+  uint64_t count;
+  for (void *cells; (cells = shadow_next(shadow, &first, end, &count, cell_size)); first += count)
+    memset(cells, 0, count * cell_size);
+}
+
+static void release_branch(struct shadow_branch *branch, int level) {
+  if (branch && level > 0)
+    for (size_t link = 0; link < COUNT_OF(branch->below); link++)
+      release_branch(branch->below[link], level - 1);
+  pages_release(branch, sizeof *branch);
+}
+
+void shadow_release(struct shadow *shadow) {
+  release_branch(shadow->root, SHADOW_LEVELS - 1);
+  shadow->root = NULL;
+  arena_release(&shadow->leaves);
+}
