@@ -1,2 +1,1 @@
-add_library(memprof_settings OBJECT settings.h)
-set_target_properties(memprof_settings PROPERTIES LINKER_LANGUAGE C)
+add_library(memprof_settings OBJECT cpuid.c geometry.c host.c names.c settings.c slice.c)

@@ -3,7 +3,7 @@
 #define RUNTIME_SETTINGS_SETTINGS_H
 
 #include "runtime/settings/geometry.h"
-#include "support/text.h"
+#include "runtime/settings/names.h"
 
 enum analysis_id {
 #define ANALYSIS(identifier, name, in_all, needs, answers) ANALYSIS_##identifier,
@@ -33,18 +33,20 @@ struct settings {
   bool main_thread_only;
   uint64_t contexts, memory_limit;
   bool shortcuts, progress, quiet;
+  struct arena texts;
 };
 
 /* Reads an array like `environ`. Appends a line to `messages` for each warning. On a value that
- * cannot be used, appends one line that says why and returns false. */
+ * cannot be used, appends one line that says why and returns false. Lines start with "memprof: ".
+ */
 bool settings_read(struct settings *settings, char *const *environment, struct text *messages);
+void settings_release(struct settings *settings);
 
 static inline bool settings_want(const struct settings *settings, enum analysis_id analysis) {
   return settings->analyses >> analysis & 1;
 }
 
-/* Whether a function's name matches a comma list of patterns with * and ?. A C++ name matches
- * with or without its parameters, template arguments and return type. */
-bool name_matches(const char *patterns, const char *name);
+/* Begins the line that refuses a value, up to the reason. */
+void settings_refuse(struct text *messages, const char *variable, struct slice value);
 
 #endif
