@@ -1,0 +1,17 @@
+add_library(memprof_wrapper OBJECT arguments.c compiler.c words.c)
+target_compile_definitions(memprof_wrapper PRIVATE
+  BUILT_FOR_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
+  BUILT_FOR_MAJOR="${LLVM_VERSION_MAJOR}" BUILT_FOR_MINOR="${LLVM_VERSION_MINOR}")
+
+add_executable(memprof-cc main.c)
+target_compile_definitions(memprof-cc PRIVATE DRIVER_MODE="gcc")
+add_executable(memprof-c++ main.c)
+target_compile_definitions(memprof-c++ PRIVATE DRIVER_MODE="g++")
+
+target_link_libraries(memprof-cc PRIVATE memprof_wrapper)
+target_link_libraries(memprof-c++ PRIVATE memprof_wrapper)
+
+# The wrappers look for ../lib and ../include, so the build tree has the installed tree's shape.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include/memprof" "${PROJECT_BINARY_DIR}/include/memprof"
+     SYMBOLIC)

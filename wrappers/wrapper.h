@@ -1,0 +1,33 @@
+/* What the parts of the compiler wrappers share. A wrapper soon becomes clang, so nothing is freed.
+ */
+#ifndef WRAPPERS_WRAPPER_H
+#define WRAPPERS_WRAPPER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Zero-initialise it. Once it has a word, `items` ends with NULL. */
+struct words {
+  char **items;
+  size_t count;
+};
+
+/* These two end the process if memory runs out. */
+void words_add(struct words *words, const char *word);
+char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
+
+/* A command line, divided between the wrapper and clang. */
+struct arguments {
+  struct words for_clang;
+  const char *view;         /* or NULL */
+  const char *ignore_lists; /* separated by colons, or NULL */
+  bool has_input, is_static, wants_help;
+  bool makes_no_program; /* a library, a partial link, or something without libc */
+};
+
+struct arguments read_arguments(char **argv);
+
+/* A clang that can load the plugin. Ends the process, with the reason, if there is none. */
+const char *find_compiler(void);
+
+#endif
