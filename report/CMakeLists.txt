@@ -1,2 +1,3 @@
-add_library(memprof_report OBJECT profile.h)
-set_target_properties(memprof_report PROPERTIES LINKER_LANGUAGE C)
+add_library(memprof_report OBJECT callgrind.c figures.c footprint.c json.c layout.c profile.c
+                                  queries.c schema.c summary.c summary_costs.c summary_loops.c)
+add_subdirectory(findings)

@@ -4,7 +4,7 @@
 #define REPORT_PROFILE_H
 
 #include "support/map.h"
-#include "support/memory.h"
+#include "support/text.h"
 
 enum { PROFILE_FORMAT_VERSION = 1 };
 
@@ -69,15 +69,20 @@ struct profile {
   uint64_t measured; /* a bit for each enum cost that the run counted */
   struct table strings;
   struct arena characters;
+  struct text scratch; /* for profile_format */
   struct table tables[TABLE_COUNT];
   bool truncated; /* memory ran out, and rows are missing */
 };
 
 void profile_release(struct profile *profile);
 
+/* NULL counts as the empty string, which is also the result if memory ran out. */
 string_id profile_intern(struct profile *profile, const char *string);
 string_id profile_format(struct profile *profile, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* 0 if the profile has no such string. */
+string_id profile_find_string(const struct profile *profile, const char *string);
+/* Lasts as long as the profile. */
 const char *profile_string(const struct profile *profile, string_id id);
 
 /* Adds a row, or combines it with the one that has its key. 0 if memory ran out. */
@@ -85,8 +90,12 @@ row_id profile_add(struct profile *profile, enum table_id table, const void *row
 /* The row that has this one's key, or 0. */
 row_id profile_find(const struct profile *profile, enum table_id table, const void *row);
 
+/* A row of zeros, wide enough for any table. What is written to it is lost. */
+void *profile_blank_row(void);
+
 /* For each table, such as `lines`: profile_add_line, profile_find_line, profile_line_count, and
- * profile_line, whose result lasts until the next row is added. */
+ * profile_line, whose result lasts until the next row is added. Row 0 is blank, so an absent row
+ * may be followed like any other. */
 #define TABLE(table, row, columns)                                                                 \
   static inline row_id profile_add_##row(struct profile *profile, struct row##_row value) {        \
     return profile_add(profile, TABLE_##table, &value);                                            \
@@ -98,11 +107,13 @@ row_id profile_find(const struct profile *profile, enum table_id table, const vo
     return profile->tables[TABLE_##table].rows.count;                                              \
   }                                                                                                \
   static inline struct row##_row *profile_##row(const struct profile *profile, row_id id) {        \
-    return (struct row##_row *)profile->tables[TABLE_##table].rows.items + (id - 1);               \
+    return id ? (struct row##_row *)profile->tables[TABLE_##table].rows.items + (id - 1)           \
+              : (struct row##_row *)profile_blank_row();                                           \
   }
 #include "report/tables.def"
 #undef TABLE
 
+/* Replaces any earlier value. */
 void profile_set_fact(struct profile *profile, const char *name, const char *value);
 /* The empty string if there is no such fact. */
 const char *profile_get_fact(const struct profile *profile, const char *name);

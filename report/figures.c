@@ -1,0 +1,67 @@
+#include "report/figures.h"
+
+#include <string.h>
+
+struct figure figure_count(uint64_t count) {
+  struct figure figure = {0};
+  char digits[MOST_DIGITS], *out = figure.text;
+  for (const char *digit = digits, *end = put_decimal(digits, count); digit < end; digit++) {
+    if (digit > digits && (end - digit) % 3 == 0)
+      *out++ = ',';
+    *out++ = *digit;
+  }
+  return figure;
+}
+
+static struct figure with_unit(struct figure figure, const char *unit) {
+  memcpy(figure.text + strlen(figure.text), unit, strlen(unit) + 1);
+  return figure;
+}
+
+static struct figure quotient(unsigned __int128 dividend, uint64_t divisor, int decimals) {
+  struct figure figure = {0};
+  uint64_t scale = 1;
+  for (int place = 0; place < decimals; place++)
+    scale *= 10;
+  unsigned __int128 scaled = (dividend * scale + divisor / 2) / divisor;
+  char *point = put_decimal(figure.text, (uint64_t)(scaled / scale));
+  if (decimals) {
+    /* A leading 1 keeps the fraction's zeros, and then gives way to the point. */
+    put_decimal(point, scale + (uint64_t)(scaled % scale));
+    *point = '.';
+  }
+  return figure;
+}
+
+struct figure figure_ratio(uint64_t dividend, uint64_t divisor, int decimals) {
+  return divisor ? quotient(dividend, divisor, decimals) : (struct figure){"-"};
+}
+
+struct figure figure_percent(uint64_t part, uint64_t whole, int decimals) {
+  return whole ? with_unit(quotient((unsigned __int128)part * 100, whole, decimals), "%")
+               : (struct figure){"-"};
+}
+
+struct figure figure_short_count(uint64_t count) {
+  const uint64_t giga = 1000000000;
+  if (count < 10 * giga)
+    return figure_count(count);
+  return count < 10000 * giga ? with_unit(quotient(count, giga, 1), "G")
+                              : with_unit(quotient(count, 1000 * giga, 1), "T");
+}
+
+struct figure figure_bytes(uint64_t bytes) {
+  static const char *const units[] = {" B", " KiB", " MiB", " GiB", " TiB"};
+  int unit = 0;
+  while (unit < 4 && bytes >> 10 * (unit + 1))
+    unit++;
+  return with_unit(quotient(bytes, UINT64_C(1) << 10 * unit, unit > 0), units[unit]);
+}
+
+struct figure figure_size(uint64_t bytes) {
+  static const char *const units[] = {"", "K", "M", "G"};
+  int unit = 0;
+  for (; unit < 3 && bytes && bytes % 1024 == 0; unit++)
+    bytes /= 1024;
+  return with_unit(quotient(bytes, 1, 0), units[unit]);
+}

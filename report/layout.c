@@ -1,0 +1,130 @@
+#include "report/layout.h"
+
+#include <string.h>
+
+size_t utf8_length(const char *string) {
+  static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+  const unsigned char *bytes = (const unsigned char *)string;
+  if (bytes[0] < 0x80)
+    return bytes[0] != 0;
+  if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+    return 0;
+  size_t length = 2U + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+  uint32_t code = bytes[0] & 0x7fU >> length;
+  for (size_t at = 1; at < length; at++) {
+    if ((bytes[at] & 0xc0) != 0x80)
+      return 0;
+    code = code << 6 | (bytes[at] & 0x3f);
+  }
+  bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+  return code >= smallest[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+static const char *next_character(const char *string) {
+  return string + max_u64(utf8_length(string), 1);
+}
+
+/* The character that stands `columns` further on, or the terminator. */
+static const char *skip_columns(const char *string, size_t columns) {
+  for (; *string && columns; columns--)
+    string = next_character(string);
+  return string;
+}
+
+size_t columns_of(const char *string) {
+  size_t columns = 0;
+  for (; *string; columns++)
+    string = next_character(string);
+  return columns;
+}
+
+const char *base_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+void layout_spaces(struct text *out, size_t count) { text_format(out, "%*s", (int)count, ""); }
+
+static bool is_printable(const char *character) {
+  const unsigned char *bytes = (const unsigned char *)character;
+  if (bytes[0] < 0x80)
+    return bytes[0] >= ' ' && bytes[0] != 0x7f;
+  bool is_c1_control = bytes[0] == 0xc2 && bytes[1] < 0xa0;
+  return !is_c1_control && utf8_length(character);
+}
+
+static void add_printable(struct text *out, const char *start, const char *end) {
+  for (const char *at = start, *next; at < end; at = next) {
+    next = next_character(at);
+    if (!is_printable(at)) {
+      text_append(out, start, (size_t)(at - start));
+      text_add(out, "?");
+      start = next;
+    }
+  }
+  text_append(out, start, (size_t)(end - start));
+}
+
+void layout_printable(struct text *out, const char *string) {
+  add_printable(out, string, string + strlen(string));
+}
+
+size_t layout_fit(struct text *out, const char *string, size_t columns) {
+  if (!*skip_columns(string, columns)) {
+    layout_printable(out, string);
+    return columns_of(string);
+  }
+  size_t dots = min_u64(columns, 3);
+  add_printable(out, string, skip_columns(string, columns - dots));
+  text_append(out, "...", dots);
+  return columns;
+}
+
+/* Copies as much as fits of what stands outside brackets, and the outermost brackets. */
+static void empty_brackets(char *out, size_t room, const char *name) {
+  static const char keyword[] = "operator";
+  const char *last = out + room - 1;
+  size_t depth = 0;
+  for (const char *at = name, *symbol_end = name; *at && out < last; at++) {
+    if (strncmp(at, keyword, strlen(keyword)) == 0)
+      symbol_end = at + strlen(keyword) + strspn(at + strlen(keyword), "<>-=");
+    bool in_symbol = at < symbol_end;
+    if (!in_symbol && depth && (*at == '>' || *at == ')'))
+      depth--;
+    if (!depth)
+      *out++ = *at;
+    if (!in_symbol && (*at == '<' || *at == '('))
+      depth++;
+  }
+  *out = '\0';
+}
+
+size_t layout_name(struct text *out, const char *name, size_t columns) {
+  char shorter[4 * SCREEN_COLUMNS];
+  if (*skip_columns(name, columns)) {
+    empty_brackets(shorter, sizeof shorter, name);
+    name = shorter;
+    /* What remains too long is a return type or a namespace, which tell least. */
+    for (const char *at = name; *at && *skip_columns(name, columns); at++)
+      if (at[0] == ':' && at[1] == ':')
+        name = at + 2;
+  }
+  return layout_fit(out, name, columns);
+}
+
+void layout_paragraph(struct text *out, const char *label, const char *body) {
+  size_t indent = columns_of(label);
+  text_add(out, label);
+  for (;;) {
+    const char *end = skip_columns(body, SCREEN_COLUMNS - indent);
+    const char *space = *end ? memrchr(body, ' ', (size_t)(end - body) + 1) : NULL;
+    if (space && space > body)
+      end = space;
+    add_printable(out, body, end);
+    text_add(out, "\n");
+    body = end + strspn(end, " ");
+    if (!*body)
+      return;
+    layout_spaces(out, indent);
+  }
+}
