@@ -1,0 +1,1 @@
+target_sources(memprof_report PRIVATE findings.c)

@@ -1,1 +1,1 @@
-target_sources(memprof_runtime PRIVATE objects.c)
+target_sources(memprof_runtime PRIVATE ../core/data.c objects.c)

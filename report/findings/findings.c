@@ -1,0 +1,3 @@
+#include "report/findings/findings.h"
+
+void derive_findings(struct profile *profile) { (void)profile; }
