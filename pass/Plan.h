@@ -26,16 +26,19 @@ namespace mprof {
 class StringTable {
 public:
   mprof_string add(llvm::StringRef String);
+  mprof_string addSymbol(llvm::StringRef Symbol); // demangled
+  mprof_string addFile(const llvm::DIFile *File);
   llvm::StringRef bytes() const { return Bytes; }
 
 private:
   std::string Bytes = std::string(1, '\0');
-  llvm::StringMap<mprof_string> Offsets;
+  llvm::StringMap<mprof_string> Offsets, Demangled;
+  llvm::DenseMap<const llvm::DIFile *, mprof_string> Paths;
 };
 
 // How a site finds its addresses.
 enum class Shape {
-  Plain,      // Size bytes at Pointer
+  Plain,      // Row.size bytes at Pointer
   Range,      // Length bytes at Pointer
   Masked,     // the active lanes of consecutive elements
   Gathered,   // the active lanes of a vector of pointers
@@ -65,6 +68,7 @@ struct Call {
   mprof_call Row;
   llvm::CallBase *At;
   uint32_t FirstSite; // if it is a library call
+  bool HookBefore, HookAfter;
   bool IsTail, IsApi;
 };
 
@@ -94,6 +98,8 @@ struct Plan {
 private:
   llvm::DenseMap<const llvm::DILocation *, uint32_t> PlaceOfLocation;
 };
+
+std::string readableName(llvm::StringRef Symbol);
 
 // The path of a source file, with its directory.
 std::string pathOf(const llvm::DIFile *File);

@@ -31,6 +31,7 @@ struct LibraryCall {
   bool Before = false, After = false;
 };
 LibraryCall findLibraryCall(const llvm::CallBase &Call);
+bool touchesNoMemory(const llvm::CallBase &Call);
 
 // DataNames.cpp: fills in each site's variable, field and MPROF_SITE_CHASES.
 void nameData(Plan &P, llvm::FunctionAnalysisManager &Analyses);
@@ -41,9 +42,8 @@ void describeLoops(Plan &P, llvm::FunctionAnalysisManager &Analyses, bool Source
 // MachineCode.cpp: fills in instructions, spans and shares. False if they are only estimates.
 bool measureCode(llvm::Module &M, llvm::MutableArrayRef<Plan> Plans, unsigned OptLevel);
 
-// Rewrite.cpp: inserts the probes. `Descriptor` is the function's struct mprof_function.
-class Linkage;
-void rewrite(Plan &P, llvm::Constant *Descriptor, Linkage &Link,
+// Rewrite.cpp: inserts the probes, given the function's struct mprof_function and the mprof_link.
+void rewrite(Plan &P, llvm::Constant *Descriptor, llvm::Constant *Link, bool Shortcuts,
              llvm::FunctionAnalysisManager &Analyses);
 
 // Redirects.cpp: sends the calls in redirects.def to the runtime, when it is attached. `Link` is

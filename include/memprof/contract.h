@@ -68,6 +68,10 @@ enum mprof_site_flag {
   MPROF_SITE_ATOMIC = 1 << 2,
   MPROF_SITE_VOLATILE = 1 << 3,
   MPROF_SITE_CHASES = 1 << 4, /* its address comes from a load of the previous iteration */
+  /* The hook's address is that of an array, as long as its size, with 0 for an inactive lane. */
+  MPROF_SITE_LANES = 1 << 5,
+  MPROF_SITE_FS = 1 << 6, /* the address is an offset into a segment */
+  MPROF_SITE_GS = 1 << 7,
 };
 
 enum mprof_operator {
@@ -234,19 +238,28 @@ struct mprof_window {
   uint64_t reserved[3];          /* the runtime's */
 };
 
-/* These hooks take four words on the stack, and keep every register but the flags. */
+/* A hook takes four words on the stack: a frame, a word, the clock and an address. It keeps every
+ * register but the flags. */
 enum mprof_hook {
-  MPROF_HOOK_ACCESS, /* frame, access word, address, clock */
-  MPROF_HOOK_RANGE,  /* frame, site, address, clock; a fifth word is the size */
-  MPROF_HOOK_BLOCK,  /* frame, block, unused, clock */
-  MPROF_HOOK_TRIPS,  /* frame, loop, trips + 1, clock */
-  MPROF_HOOK_STREAM, /* frame, block, a struct mprof_streams, clock */
-  MPROF_HOOK_LIBRARY, /* frame, site, a struct mprof_library_call, clock */
+  MPROF_HOOK_ACCESS,  /* an access word; the access's address */
+  MPROF_HOOK_SITE,    /* a site word; the address, for whatever has no inline test */
+  MPROF_HOOK_BLOCK,   /* a block */
+  MPROF_HOOK_TRIPS,   /* a loop; its trips + 1 */
+  MPROF_HOOK_STREAMS, /* a block; a struct mprof_streams */
+  MPROF_HOOK_LIBRARY, /* the call's first site; a struct mprof_library_call */
   MPROF_HOOK_COUNT
 };
 
-/* An access word is site << 8 | size << 1 | is_store. */
-enum { MPROF_WORD_SITE_SHIFT = 8, MPROF_WORD_SIZE_SHIFT = 1, MPROF_LARGEST_INLINE_ACCESS = 64 };
+enum {
+  /* An access word is site << 8 | size << 1 | is_store. */
+  MPROF_ACCESS_SITE_SHIFT = 8,
+  MPROF_ACCESS_SIZE_SHIFT = 1,
+  MPROF_LARGEST_INLINE_ACCESS = 64,
+  /* A site word is size << 23 | site. */
+  MPROF_SITE_BITS = 23,
+};
+
+enum { MPROF_MOST_STREAMS = 64 };
 
 /* A whole entry of a one-block loop in which each site steps by a constant. */
 struct mprof_streams {
@@ -280,8 +293,8 @@ struct mprof_thread {
 /* One for each executable or shared library. */
 struct mprof_link {
   intptr_t thread_offset; /* of a struct mprof_thread * from the thread pointer; 0 if unattached */
-  /* Like a hook. Takes the function, its address and two unused words; overwrites the first two
-   * with the thread and the frame. */
+  /* Like a hook. Takes a struct mprof_function, its code's address and two unused words, and
+   * overwrites the first three with the thread, the frame and the slot to restore on return. */
   void (*enter)(void);
   void *const *redirects; /* the runtime's versions of the functions in redirects.def */
   uint64_t early_calls;   /* made while unattached, and so not seen */

@@ -28,6 +28,8 @@ struct analysis {
   bool (*start)(void);
   bool (*start_thread)(struct thread *thread);
   bool (*consume)(struct thread *thread, struct batch *batch);
+  /* The same batch again, with all that later analyses noted in it. */
+  bool (*consume_late)(struct thread *thread, struct batch *batch);
   /* The thread was off, so it has made accesses that nobody saw. */
   void (*resume)(struct thread *thread);
   /* The thread has ended: free what collecting does not need. A later thread may take over its

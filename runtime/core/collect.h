@@ -19,8 +19,10 @@ static inline row_id collect_use(struct collector *collector, const struct use *
   return collect_place(collector, use->frame->function, use->site->place);
 }
 
-/* Charge costs to the line, the tree node and the callers of a site, or of a block. */
+/* Charge costs to the line, the tree node and the callers of a site, a call or a block. */
 void charge_use(struct collector *collector, const struct use *use, const struct costs *costs);
+void charge_call(struct collector *collector, const struct frame *frame, uint32_t call,
+                 const struct costs *costs);
 void charge_block(struct collector *collector, const struct frame *frame, uint32_t block,
                   const struct costs *costs);
 

@@ -7,7 +7,7 @@
 /* An access as its hook received it, or another record in the same four words. */
 struct record {
   void *subject;
-  uint64_t word, address, clock;
+  uint64_t word, clock, address;
 };
 
 /* Only its thread appends. Whoever holds the thread's lock may take records. */

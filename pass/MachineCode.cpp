@@ -1,0 +1,180 @@
+// Shares a function's machine instructions out among its blocks and source positions.
+#include "CompiledCopy.h"
+#include "Steps.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace mprof {
+namespace {
+
+unsigned lanesOf(const Value *V) {
+  const auto *Vector = dyn_cast<FixedVectorType>(V->getType());
+  return Vector ? Vector->getNumElements() : 1;
+}
+
+unsigned flopsOf(const Instruction &I) {
+  if (isa<BinaryOperator>(I))
+    return I.getType()->isFPOrFPVectorTy() ? lanesOf(&I) : 0;
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  switch (Call ? Call->getIntrinsicID() : Intrinsic::ID(Intrinsic::not_intrinsic)) {
+  case Intrinsic::fma:
+  case Intrinsic::fmuladd:
+  case Intrinsic::experimental_constrained_fma:
+  case Intrinsic::experimental_constrained_fmuladd:
+    return 2 * lanesOf(&I);
+  case Intrinsic::sqrt:
+  case Intrinsic::experimental_constrained_fadd:
+  case Intrinsic::experimental_constrained_fsub:
+  case Intrinsic::experimental_constrained_fmul:
+  case Intrinsic::experimental_constrained_fdiv:
+  case Intrinsic::experimental_constrained_sqrt:
+    return lanesOf(&I);
+  case Intrinsic::vector_reduce_fadd:
+  case Intrinsic::vector_reduce_fmul:
+    return lanesOf(I.getOperand(1));
+  default:
+    return 0;
+  }
+}
+
+// With no compiled copy: one machine instruction of the usual size for each IR instruction that
+// usually becomes one.
+std::vector<MachineInstruction> estimate(const Function &F) {
+  constexpr uint16_t UsualSize = 4;
+  std::vector<MachineInstruction> Code;
+  uint32_t Origin = 0;
+  for (const Instruction &I : instructions(F)) {
+    Origin++;
+    if (!isa<PHINode, CastInst, GetElementPtrInst, AllocaInst>(I) && !I.isDebugOrPseudoInst() &&
+        !I.isLifetimeStartOrEnd())
+      Code.push_back({0, Origin, uint32_t(Code.size() * UsualSize), UsualSize, true, false});
+  }
+  return Code;
+}
+
+class Sharer {
+public:
+  explicit Sharer(Plan &P) : P(P), Tallies(P.Blocks.size()) {
+    DenseMap<const Instruction *, uint32_t> BlockOf;
+    for (uint32_t Index = 0; Index < P.Blocks.size(); Index++) {
+      const Block &Each = P.Blocks[Index];
+      for (const Instruction &I : make_range(Each.First->getIterator(), ++Each.Last->getIterator()))
+        BlockOf[&I] = Index;
+    }
+    Origins.push_back({nullptr, 0});
+    for (const Instruction &I : instructions(P.F)) {
+      const Instruction *Listed = BlockOf.count(&I) ? &I : &*I.getParent()->getFirstInsertionPt();
+      Origins.push_back({&I, BlockOf.lookup(Listed)});
+      if (unsigned Flops = flopsOf(I))
+        shareOf(Origins.size() - 1).flops += Flops;
+    }
+  }
+
+  void share(ArrayRef<MachineInstruction> Code) {
+    while (!Code.empty()) {
+      size_t Length = 1;
+      while (Length < Code.size() && !Code[Length].StartsBlock)
+        Length++;
+      shareMachineBlock(Code.take_front(Length));
+      Code = Code.drop_front(Length);
+    }
+    for (size_t Index = 0; Index < P.Blocks.size(); Index++)
+      finish(P.Blocks[Index].Row, Tallies[Index]);
+  }
+
+private:
+  struct Origin {
+    const Instruction *At;
+    uint32_t Block;
+  };
+  struct Tally {
+    MapVector<uint32_t, mprof_share> Shares; // by place
+    std::vector<mprof_span> Spans;
+  };
+
+  bool isKnown(const MachineInstruction &Each) const {
+    return Each.Origin && Each.Origin < Origins.size() && !Each.IsPadding;
+  }
+
+  // An instruction of unknown origin goes to a neighbour. The back end copies small blocks into
+  // their predecessors and splits a switch into a tree, so an IR instruction may recur in several
+  // machine blocks. Only one of those runs, so only the first counts.
+  void shareMachineBlock(ArrayRef<MachineInstruction> Code) {
+    if (all_of(Code, std::mem_fn(&MachineInstruction::IsPadding)))
+      return;
+    MachineBlocks++;
+    const auto *FirstKnown = find_if(Code, [&](auto &Each) { return isKnown(Each); });
+    if (FirstKnown != Code.end())
+      Latest = FirstKnown->Origin;
+    for (const MachineInstruction &Each : Code) {
+      Latest = isKnown(Each) ? Each.Origin : Latest;
+      if (Homes.try_emplace(Latest, MachineBlocks).first->second == MachineBlocks)
+        add(Each);
+    }
+  }
+
+  void add(const MachineInstruction &Each) {
+    shareOf(Latest).instructions++;
+    std::vector<mprof_span> &Spans = Tallies[Origins[Latest].Block].Spans;
+    if (Spans.empty() || Spans.back().offset + Spans.back().size != Each.Offset)
+      Spans.push_back({Each.Offset, 0});
+    Spans.back().size += Each.Size;
+  }
+
+  mprof_share &shareOf(uint32_t Index) {
+    auto [At, Block] = Origins[Index];
+    uint32_t Place = P.place(At->getDebugLoc().get());
+    // The prologue, which takes the first line, belongs to the function itself.
+    if (!Place && Index != 1)
+      Place = P.Blocks[Block].Row.place;
+    return Tallies[Block].Shares.insert({Place, {Place, 0, 0}}).first->second;
+  }
+
+  void finish(mprof_block &Row, const Tally &Found) {
+    Row.first_span = P.Spans.size();
+    Row.span_count = Found.Spans.size();
+    append_range(P.Spans, Found.Spans);
+    Row.first_share = P.Shares.size();
+    for (const mprof_share &Share : make_second_range(Found.Shares)) {
+      P.Shares.push_back(Share);
+      Row.instructions += Share.instructions;
+    }
+    // Each site needs a tick of the clock.
+    uint32_t Least = divideCeil(Row.site_count, unsigned(MPROF_TICKS_PER_INSTRUCTION));
+    if (Row.instructions < Least) {
+      P.Shares.push_back({Row.place, Least - Row.instructions, 0});
+      Row.instructions = Least;
+    }
+    Row.share_count = P.Shares.size() - Row.first_share;
+  }
+
+  Plan &P;
+  std::vector<Origin> Origins;
+  std::vector<Tally> Tallies;
+  DenseMap<uint32_t, unsigned> Homes; // the first machine block of each origin
+  unsigned MachineBlocks = 0;
+  uint32_t Latest = 1;
+};
+
+} // namespace
+
+bool measureCode(Module &M, MutableArrayRef<Plan> Plans, unsigned OptLevel) {
+  std::vector<Function *> Functions;
+  for (Plan &P : Plans)
+    Functions.push_back(&P.F);
+  std::vector<MachineInstruction> Code = compileCopy(M, Functions, OptLevel);
+  ArrayRef<MachineInstruction> Rest = Code;
+  for (size_t Index = 0; Index < Plans.size(); Index++) {
+    auto Own = Rest.take_while([&](auto &Each) { return Each.Function == Index; });
+    Rest = Rest.drop_front(Own.size());
+    Sharer(Plans[Index]).share(Code.empty() ? estimate(Plans[Index].F) : Own.vec());
+  }
+  return !Code.empty();
+}
+
+} // namespace mprof

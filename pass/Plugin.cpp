@@ -1,0 +1,220 @@
+// Where the pass joins clang's pipeline, and the order of its steps.
+//
+// The source view is instrumented before the optimiser runs, and the optimized view after it. What
+// cannot be instrumented early, such as a coroutine that is not yet split, is left for the end.
+#include "Compat.h"
+#include "Linkage.h"
+#include "Steps.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
+#include MPROF_PASS_PLUGIN_H
+
+using namespace llvm;
+
+namespace mprof {
+namespace {
+
+constexpr StringLiteral FinishedModule = "mprof.finished";
+
+StringRef variable(const char *Name) { return StringRef(std::getenv(Name)).trim(); }
+
+// One module's way through the pipeline.
+class Instrumenter {
+public:
+  explicit Instrumenter(unsigned OptLevel) : OptLevel(OptLevel) {}
+
+  bool wantsSourceView() const {
+    StringRef View = variable("MEMPROF_VIEW");
+    return View.empty() ? OptLevel == 0 : View.equals_insensitive("source");
+  }
+
+  void begin(Module &M, ModuleAnalysisManager &) {
+    if (!accepts(M))
+      return;
+    for (Function *F : findExcluded(M)) {
+      LeftOut.insert(readableName(F->getName()));
+      F->addFnAttr(DoneAttribute);
+      if (!F->hasFnAttribute(Attribute::AlwaysInline))
+        F->addFnAttr(Attribute::NoInline);
+    }
+    for (Function &F : M)
+      if (F.hasLocalLinkage())
+        Vanishing.insert(F.getName());
+  }
+
+  void instrumentSource(Module &M, ModuleAnalysisManager &Analyses) {
+    if (!accepts(M))
+      return;
+    prepareSourceView(candidates(M), functionAnalyses(M, Analyses));
+    instrument(M, Analyses);
+  }
+
+  void end(Module &M, ModuleAnalysisManager &Analyses) {
+    if (!accepts(M))
+      return;
+    for (Function &F : M)
+      if (F.isPresplitCoroutine() && !F.isDeclaration())
+        LeftOut.insert(readableName(F.getName()));
+    instrument(M, Analyses);
+    if (any_of(M, [](Function &F) { return !F.isDeclaration(); }))
+      redirectCalls(M, requireLink(M));
+    M.getOrInsertNamedMetadata(FinishedModule);
+  }
+
+private:
+  bool accepts(Module &M) {
+    if (!Checked)
+      Accepted = !M.getNamedMetadata(FinishedModule) && check(M);
+    Checked = true;
+    return Accepted;
+  }
+
+  static bool check(Module &M) {
+    StringRef View = variable("MEMPROF_VIEW");
+    if (!View.empty() && !View.equals_insensitive("source") && !View.equals_insensitive("optimized")) {
+      M.getContext().emitError("memprof: MEMPROF_VIEW is '" + View + "'; use source or optimized");
+      return false;
+    }
+    Triple Target(M.getTargetTriple());
+    if (Target.getArch() == Triple::x86_64 && Target.isOSLinux() && !Target.isX32())
+      return true;
+    M.getContext().diagnose(DiagnosticInfoInlineAsm(
+        "memprof: code for " + Target.str() + " is not instrumented; only x86-64 Linux is",
+        DS_Warning));
+    return false;
+  }
+
+  static FunctionAnalysisManager &functionAnalyses(Module &M, ModuleAnalysisManager &Analyses) {
+    return Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  }
+
+  static std::vector<Function *> candidates(Module &M) {
+    std::vector<Function *> Found;
+    for (Function &F : M)
+      if (!F.isDeclarationForLinker() && !F.hasFnAttribute(DoneAttribute) &&
+          !F.hasFnAttribute(Attribute::Naked) && !F.isPresplitCoroutine())
+        Found.push_back(&F);
+    return Found;
+  }
+
+  void instrument(Module &M, ModuleAnalysisManager &ModuleAnalyses) {
+    std::vector<Function *> Functions = candidates(M);
+    if (Functions.empty() && LeftOut.empty() && (HasTables || M.empty()))
+      return;
+    FunctionAnalysisManager &Analyses = functionAnalyses(M, ModuleAnalyses);
+    StringTable Strings;
+    std::vector<Plan> Plans;
+    Plans.reserve(Functions.size());
+    for (Function *F : Functions) {
+      Plan &P = Plans.emplace_back(*F, Strings);
+      choose(P, Analyses);
+      nameData(P, Analyses);
+      describeLoops(P, Analyses, wantsSourceView());
+    }
+    bool IsMeasured = Plans.empty() || measureCode(M, Plans, OptLevel);
+
+    mprof_module Description = describe(M, Plans, Strings);
+    Description.flags |= IsMeasured ? 0 : MPROF_MODULE_ESTIMATED_CODE;
+    StringRef Shortcuts = variable("MEMPROF_SHORTCUTS");
+    Constant *Link = requireLink(M);
+    ModuleTables Tables(M);
+    for (Plan &P : Plans) {
+      rewrite(P, Tables.addFunction(P), Link, Shortcuts != "0", Analyses);
+      P.F.addFnAttr(DoneAttribute);
+    }
+    Tables.finish(Description, Strings);
+    HasTables = true;
+    LeftOut.clear();
+  }
+
+  mprof_module describe(Module &M, ArrayRef<Plan> Plans, StringTable &Strings) {
+    SetVector<mprof_string> Defined, Inlined;
+    for (const Plan &P : Plans) {
+      Defined.insert(P.Places[0].function);
+      for (const mprof_place &Place : P.Places)
+        if (Place.inlined_at != MPROF_NONE)
+          Inlined.insert(Place.function);
+    }
+    for (StringRef Symbol : Vanishing.keys())
+      if (!M.getFunction(Symbol))
+        Inlined.insert(Strings.addSymbol(Symbol));
+    Vanishing.clear();
+    auto List = [&](ArrayRef<mprof_string> Names) {
+      std::string Lines;
+      for (mprof_string Name : Names)
+        Lines.append(Strings.bytes().data() + Name).push_back('\n');
+      return Strings.add(Lines);
+    };
+    std::vector<mprof_string> Excluded;
+    for (StringRef Name : LeftOut.keys())
+      Excluded.push_back(Strings.add(Name));
+
+    mprof_module Description = {};
+    Description.flags = (wantsSourceView() ? MPROF_MODULE_SOURCE_VIEW : 0) |
+                        (M.debug_compile_units().empty() ? MPROF_MODULE_NO_DEBUG_INFO : 0) |
+                        (M.getModuleFlag("EnableSplitLTOUnit") ? MPROF_MODULE_BEFORE_LTO : 0);
+    Description.source = Strings.add(M.getSourceFileName());
+    Description.defined = List(Defined.getArrayRef());
+    Description.inlined = List(Inlined.getArrayRef());
+    Description.left_out = List(Excluded);
+    return Description;
+  }
+
+  unsigned OptLevel;
+  bool Checked = false, Accepted = false, HasTables = false;
+  StringSet<> LeftOut;
+  StringSet<> Vanishing; // static functions, which may be inlined away and leave no trace
+};
+
+class StepPass : public PassInfoMixin<StepPass> {
+public:
+  using Step = void (Instrumenter::*)(Module &, ModuleAnalysisManager &);
+  StepPass(std::shared_ptr<Instrumenter> State, Step Taken) : State(std::move(State)), Taken(Taken) {}
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    (*State.*Taken)(M, Analyses);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+
+private:
+  std::shared_ptr<Instrumenter> State;
+  Step Taken;
+};
+
+void joinPipeline(PassBuilder &Builder) {
+  // A pipeline for LTO may have only the later of the two points.
+  auto Shared = std::make_shared<std::shared_ptr<Instrumenter>>();
+  auto StateFor = [Shared](OptimizationLevel Level) {
+    return *Shared ? *Shared : *Shared = std::make_shared<Instrumenter>(Level.getSpeedupLevel());
+  };
+  Builder.registerPipelineStartEPCallback(
+      [StateFor](ModulePassManager &Passes, OptimizationLevel Level) {
+        std::shared_ptr<Instrumenter> State = StateFor(Level);
+        Passes.addPass(StepPass(State, &Instrumenter::begin));
+        if (State->wantsSourceView()) {
+          Passes.addPass(AlwaysInlinerPass());
+          Passes.addPass(StepPass(State, &Instrumenter::instrumentSource));
+        }
+      });
+  Builder.registerOptimizerLastEPCallback(
+      [StateFor](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
+        Passes.addPass(StepPass(StateFor(Level), &Instrumenter::end));
+      });
+}
+
+} // namespace
+} // namespace mprof
+
+extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  PassPluginLibraryInfo Info = {};
+  Info.APIVersion = LLVM_PLUGIN_API_VERSION;
+  Info.PluginName = "mprof";
+  Info.PluginVersion = MEMPROF_VERSION;
+  Info.RegisterPassBuilderCallbacks = mprof::joinPipeline;
+  return Info;
+}

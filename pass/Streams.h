@@ -1,0 +1,31 @@
+// A one-block loop whose addresses all step by constants can run bare. The runtime is told about
+// the whole entry afterwards, and works through it a line at a time. A short entry is not worth the
+// call, so it goes to the original loop, with the usual probes.
+#ifndef MEMPROF_PASS_STREAMS_H
+#define MEMPROF_PASS_STREAMS_H
+
+#include "Plan.h"
+
+namespace mprof {
+
+struct StreamedLoop {
+  // Sends long entries to the bare copy. Do this last: the plan may refer to the branch it replaces.
+  void connect() const;
+
+  uint32_t Loop;
+  llvm::Instruction *Enter;
+  llvm::Value *IsLong;
+  llvm::BasicBlock *Bare;
+  llvm::Instruction *After;         // runs when the bare copy ends
+  std::vector<llvm::Value *> Words; // of its struct mprof_streams
+};
+
+// Gives each such loop its bare copy, in blocks that the plan does not list.
+std::vector<StreamedLoop> streamLoops(Plan &P, llvm::FunctionAnalysisManager &Analyses);
+
+// Whether an access is tested inline.
+bool hasInlineTest(const Site &Access);
+
+} // namespace mprof
+
+#endif
