@@ -1,5 +1,8 @@
 # A plugin loads only into the LLVM that it was built for, so ask the user's clang which that is.
 # Sets MEMPROF_CLANG, MEMPROF_CLANGXX, and what LLVM's own package sets.
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND NOT MEMPROF_CLANG)
+  set(MEMPROF_CLANG "${CMAKE_C_COMPILER}" CACHE FILEPATH "The clang that the plugin is for")
+endif()
 find_program(MEMPROF_CLANG clang REQUIRED DOC "The clang that the plugin is for")
 file(REAL_PATH "${MEMPROF_CLANG}" real_clang)
 cmake_path(GET real_clang PARENT_PATH llvm_bin)

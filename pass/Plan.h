@@ -17,7 +17,9 @@ namespace llvm {
 class CallBase;
 class DIFile;
 class DILocation;
+class Instruction;
 class Loop;
+class Value;
 } // namespace llvm
 
 namespace mprof {

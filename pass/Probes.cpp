@@ -70,7 +70,7 @@ Probes::Probes(const Plan &P, IRBuilder<> &Builder, Constant *Descriptor, Consta
            "movq <frame>($3), $1\n"
            "movq <home>($2), $2\n" BACK ":\n"
            ".subsection 1\n"
-           ".Lmprof_armed${:uid}: incq <gate>($3)\n" SLOW ": pushq $0\npushq $0\n",
+           ".Lmprof_armed${:uid}: incq <gate>($3)\n" SLOW ": leaq ${4:c}(%rip), $0\npushq $0\n",
            {{"slot", offsetof(mprof_thread, slot)},
             {"gate", offsetof(mprof_edge, gate)},
             {"frame", offsetof(mprof_edge, frame)},
@@ -79,7 +79,7 @@ Probes::Probes(const Plan &P, IRBuilder<> &Builder, Constant *Descriptor, Consta
   Code += IsNear ? "leaq ${6:c}(%rip), $0\npushq $0\n" : "pushq $6\n";
   Code += fill("leaq ${5:c}(%rip), $0\npushq $0\n"
                "callq *${4:c}+<enter>(%rip)\n"
-               "popq $0\npopq $1\npopq $2\npopq $3\n"
+               "popq $0\npopq $1\npopq $2\n"
                "jmp " BACK "\n.subsection 0\n",
                {{"enter", offsetof(mprof_link, enter)}});
   Value *Found = emit(Code, IsNear ? "=&r,=&r,=&r,=&r,i,i,i" : "=&r,=&r,=&r,=&r,i,i,r", 4,
@@ -144,16 +144,33 @@ void Probes::site(uint32_t Site, Value *Address, Value *Size) {
   Value *Word = Builder.CreateOr(Builder.CreateShl(Size, MPROF_SITE_BITS), Site);
   if (P.Sites[Site].Row.kind != MPROF_SITE_BIRTH)
     return hook(MPROF_HOOK_SITE, Word, Address);
-  emit(fill("cmpq $$0, <wanted>($0)\n"
+  hookIfWanted(offsetof(mprof_thread, wants_births), MPROF_HOOK_SITE, Word, Address);
+}
+
+void Probes::release(bool IsCall) {
+  hookIfWanted(offsetof(mprof_thread, wants_releases), MPROF_HOOK_RELEASE, Builder.getInt64(IsCall),
+               Thread);
+}
+
+void Probes::hookIfWanted(uint64_t Flag, mprof_hook Hook, Value *Word, Value *Address) {
+  emit(fill("cmpq $$0, <flag>($0)\n"
             "jne " SLOW "\n" BACK ":\n" CALL_HOOK("$0", "$1", "$2", "$3", "$4"),
-            {{"wanted", offsetof(mprof_thread, wants_births)}, {"hook", hookOffset(MPROF_HOOK_SITE)}}),
-       "r,r,r,r,r", 0, {Thread, get(Frame), Word, get(Clock), Address});
+            {{"flag", Flag}, {"hook", hookOffset(Hook)}}),
+       "r,r,re,r,r", 0, {Thread, get(Frame), Word, get(Clock), Address});
+}
+
+void Probes::library(uint32_t Site, Value *Call) {
+  Type *Word = Builder.getInt64Ty();
+  FunctionType *Signature = FunctionType::get(Builder.getVoidTy(), {Word, Word, Word}, false);
+  Value *Hook =
+      Builder.CreateIntToPtr(load(Thread, hookOffset(MPROF_HOOK_LIBRARY)), pointerTo(Signature));
+  Builder.CreateCall(Signature, Hook, {get(Frame), Builder.getInt64(Site), Call})->setDoesNotThrow();
 }
 
 void Probes::hook(mprof_hook Hook, Value *Word, Value *Address) {
   emit(fill("jmp " SLOW "\n" BACK ":\n" CALL_HOOK("$0", "$1", "$2", "$3", "$4"),
             {{"hook", hookOffset(Hook)}}),
-       "r,r,r,r,r,~{memory}", 0, {Thread, get(Frame), Word, get(Clock), Address});
+       "r,r,re,r,r,~{memory}", 0, {Thread, get(Frame), Word, get(Clock), Address});
 }
 
 void Probes::tick(Value *Ticks) { Builder.CreateStore(Builder.CreateAdd(get(Clock), Ticks), Clock); }

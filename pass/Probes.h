@@ -24,6 +24,8 @@ public:
   // For a site without an inline test.
   void site(uint32_t Site, llvm::Value *Address, llvm::Value *Size);
   void hook(mprof_hook Hook, llvm::Value *Word, llvm::Value *Address);
+  void release(bool IsCall);
+  void library(uint32_t Site, llvm::Value *Call);
   void tick(llvm::Value *Ticks);
 
   void enterLoop(uint32_t Index);
@@ -43,6 +45,7 @@ public:
   static uint64_t frameSize(const Plan &P);
 
 private:
+  void hookIfWanted(uint64_t Flag, mprof_hook Hook, llvm::Value *Word, llvm::Value *Address);
   llvm::Value *emit(const std::string &Code, llvm::StringRef Constraints, unsigned Outputs,
                     llvm::ArrayRef<llvm::Value *> Inputs);
   llvm::AllocaInst *variable(llvm::Value *Initial);

@@ -14,6 +14,21 @@ using namespace llvm;
 namespace mprof {
 namespace {
 
+// Whether a function that was not rebuilt may let another thread go on.
+bool synchronises(StringRef Callee) {
+  for (StringRef Family : {"pthread_", "sem_", "mtx_", "cnd_", "thrd_", "__kmpc_", "omp_", "GOMP_",
+                           "__atomic_", "__cxa_guard_release", "_ZNSt6thread", "_ZNSt3__15mutex",
+                           "_ZNSt18condition_variable", "_ZNSt3__118condition_variable", "syscall"})
+    if (hasPrefix(Callee, Family))
+      return true;
+  return false;
+}
+
+// Its return leads straight into a barrier.
+bool isOpenMPBody(const Function &F) {
+  return F.getName().contains(".omp_outlined") || F.getName().contains(".omp_task_entry");
+}
+
 class Rewriter {
 public:
   Rewriter(Plan &P, IRBuilder<> &Builder, Probes &Probe) : P(P), Builder(Builder), Probe(Probe) {
@@ -78,6 +93,8 @@ private:
     if (isa<ReturnInst, ResumeInst>(Current.Last)) {
       Builder.SetInsertPoint(Current.Last);
       Probe.beforeReturn();
+      if (isOpenMPBody(P.F))
+        Probe.release(true);
     }
   }
 
@@ -106,6 +123,8 @@ private:
       Probe.access(Index, word(Access.Pointer));
     else
       Probe.site(Index, word(Access.Pointer), sizeOf(Access));
+    if (Access.Row.kind == MPROF_SITE_STORE && Access.Row.flags & MPROF_SITE_ATOMIC)
+      Probe.release(false);
   }
 
   Value *sizeOf(const Site &Access) {
@@ -159,6 +178,8 @@ private:
     Probe.beforeCall(Index);
     if (P.Calls[Index].HookBefore)
       hookLibrary(P.Calls[Index], false);
+    if (synchronises(P.Calls[Index].At->getCalledOperand()->stripPointerCasts()->getName()))
+      Probe.release(true);
   }
 
   void afterCall(Instruction *At) {
@@ -177,7 +198,7 @@ private:
                                   HasReturned ? word(Hooked.At, true) : Builder.getInt64(0)};
     for (unsigned Index = 0; Index < std::min<unsigned>(Hooked.At->arg_size(), MPROF_LIBRARY_ARGUMENTS); Index++)
       Words.push_back(word(Hooked.At->getArgOperand(Index), true));
-    Probe.hook(MPROF_HOOK_LIBRARY, Builder.getInt64(Hooked.FirstSite), inScratch(Words));
+    Probe.library(Hooked.FirstSite, inScratch(Words));
   }
 
   void rewriteStreams(const StreamedLoop &Streamed) {

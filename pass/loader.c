@@ -26,12 +26,12 @@ HIDDEN char mprof_looked_for_runtime;
 HIDDEN extern char mprof_idle_frame[];
 
 HIDDEN void mprof_enter_idle(void);
-HIDDEN struct mprof_link mprof_link = {.enter = mprof_enter_idle};
+HIDDEN struct mprof_link mprof_link = {.enter = mprof_enter_idle, .enter_idle = mprof_enter_idle};
 
 HIDDEN __attribute__((naked)) void mprof_enter_idle(void) {
   __asm__("pushq %%rax\n"
           "leaq 2f(%%rip), %%rax\n"
-          ".irp hook, 0, 1, 2, 3, 4, 5\n"
+          ".irp hook, 0, 1, 2, 3, 4, 5, 6\n"
           "movq %%rax, %c0+8*\\hook(%%rip)\n"
           ".endr\n"
           "leaq %c0(%%rip), %%rax\n"
@@ -43,7 +43,7 @@ HIDDEN __attribute__((naked)) void mprof_enter_idle(void) {
           "2: ret" ::"i"(&mprof_idle_thread),
           "i"(mprof_idle_frame), "i"(&mprof_link), "i"(offsetof(struct mprof_link, early_calls)));
 }
-_Static_assert(MPROF_HOOK_COUNT == 6 && offsetof(struct mprof_thread, hooks) == 0, "see .irp");
+_Static_assert(MPROF_HOOK_COUNT == 7 && offsetof(struct mprof_thread, hooks) == 0, "see .irp");
 
 /* The program may have a write of its own. */
 static void complain(const char *line, size_t size) {

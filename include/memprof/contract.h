@@ -123,6 +123,7 @@ enum mprof_loop_flag {
   MPROF_LOOP_RESHAPED = 1 << 0,   /* vectorised or unrolled: an iteration is not the source's */
   MPROF_LOOP_EARLY_EXIT = 1 << 1, /* can be left other than by its condition */
   MPROF_LOOP_COUNTED = 1 << 2,    /* has the form that `omp for` needs */
+  MPROF_LOOP_MERGED = 1 << 3,     /* accesses of different iterations may have become one */
 };
 
 /* A loop comes after its parent. */
@@ -140,6 +141,8 @@ enum mprof_scalar_kind {
   MPROF_SCALAR_RECURRENCE,
   MPROF_SCALAR_PRIVATE,      /* declared outside the loop, and written before it is read */
   MPROF_SCALAR_LAST_PRIVATE, /* likewise, and used afterwards */
+  MPROF_SCALAR_OBJECT,       /* in memory: a whole variable, declared outside, that the loop uses */
+  MPROF_SCALAR_EXIT,         /* not a variable: where the loop can be left early */
 };
 
 /* A variable of a loop that lives in a register, and so makes no access. */
@@ -147,6 +150,7 @@ struct mprof_scalar {
   uint32_t kind, reduction;
   mprof_string name;
   uint32_t place;
+  mprof_string syntax; /* for OpenMP: an induction's clause, or an object's array section */
 };
 
 #define MPROF_TABLES(TABLE)                                                                        \
@@ -246,7 +250,9 @@ enum mprof_hook {
   MPROF_HOOK_BLOCK,   /* a block */
   MPROF_HOOK_TRIPS,   /* a loop; its trips + 1 */
   MPROF_HOOK_STREAMS, /* a block; a struct mprof_streams */
-  MPROF_HOOK_LIBRARY, /* the call's first site; a struct mprof_library_call */
+  MPROF_HOOK_RELEASE, /* 1 before a call, 0 before an atomic: another thread may now see our work */
+  /* An ordinary C function of a frame, the call's first site, and a struct mprof_library_call. */
+  MPROF_HOOK_LIBRARY,
   MPROF_HOOK_COUNT
 };
 
@@ -284,18 +290,19 @@ struct mprof_thread {
   struct mprof_slot *slot; /* of the call in progress */
   uint64_t clock;          /* kept in a register between calls */
   uint64_t deadline;       /* loops, entries and returns trap once the clock reaches it */
-  uint64_t wants_births;
+  uint64_t wants_births, wants_releases;
   void *api_frame; /* the caller of our API, which may be given another frame to go on in */
-  uint64_t reserved[5];
+  uint64_t reserved[3];
   struct mprof_window windows[MPROF_WINDOW_COUNT];
 };
 
 /* One for each executable or shared library. */
 struct mprof_link {
   intptr_t thread_offset; /* of a struct mprof_thread * from the thread pointer; 0 if unattached */
-  /* Like a hook. Takes a struct mprof_function, its code's address and two unused words, and
-   * overwrites the first three with the thread, the frame and the slot to restore on return. */
+  /* Like a hook. Takes a struct mprof_function, its code's address and this link, and overwrites
+   * them with the thread, the frame and the slot to restore on return. */
   void (*enter)(void);
+  void (*enter_idle)(void); /* the loader's own, for code that cannot be profiled */
   void *const *redirects; /* the runtime's versions of the functions in redirects.def */
   uint64_t early_calls;   /* made while unattached, and so not seen */
 };

@@ -14,6 +14,7 @@ struct node {
   struct frame *frame;
   uint32_t loop;   /* of the frame's function, or MPROF_NONE for the frame itself */
   uint32_t number; /* from 1, in order of creation within the thread */
+  uint32_t depth;  /* 0 for a thread's root */
   struct node *next; /* in the thread's list */
   row_id row;        /* the collector's */
   /* The analyses' own state follows. */
@@ -31,12 +32,17 @@ struct use {
 
 struct edge {
   struct mprof_edge shared;
-  struct edge *next; /* another callee of the same call */
+  struct edge *next; /* in the ring of this call's callees */
+};
+
+/* The fewest and most trips + 1 of a loop's entries; 0 before the first ends. */
+struct trips {
+  uint64_t fewest, most;
 };
 
 /* The cells that instrumented code uses follow this header. */
 struct frame {
-  struct use **uses; /* by site; NULL until one is needed */
+  struct use **uses; /* by site; each NULL until it is needed */
   const struct function *function; /* NULL for a thread's root */
   struct thread *thread;
   struct frame *parent;
@@ -46,7 +52,7 @@ struct frame {
   const char *region; /* if set, this is the parent's function going on inside a named region */
   struct node **nodes; /* its own, then its loops'; NULL until one is needed */
   struct trips *trips; /* by loop; NULL until one ends */
-  struct fetch_misses *fetch_misses; /* the cache analysis's, by block */
+  struct misses **fetch_misses; /* the cache analysis's, by block */
   struct frame *next;  /* in the thread's list, after its parent */
   uint64_t number;     /* from 0, in the order of that list */
 };
@@ -66,6 +72,9 @@ static inline struct mprof_slot *frame_slots(const struct frame *frame) {
 uint64_t frame_block_count(const struct frame *frame, uint32_t block);
 /* How often a call ran without entering instrumented code. */
 uint64_t frame_unseen_count(const struct frame *frame, uint32_t call);
+
+/* A region that begins inside a loop shares that loop with its parent. Returns whose it is. */
+struct frame *frame_owning_loop(struct frame *frame, uint32_t loop);
 
 /* These make what they return on first use; NULL without memory. */
 struct node *frame_node(struct frame *frame, uint32_t loop);

@@ -12,6 +12,7 @@ enum event_kind {
    * munmap. Stack variables have births alone. Allocations are seen even while a thread is off. */
   EVENT_BIRTH,
   EVENT_ALLOCATE,
+  EVENT_RESIZE, /* in place, keeping the contents */
   EVENT_FREE,
   /* `node`, `clock`. Entries and exits always pair up, and a recursive call enters its node again.
    * Entering a loop begins its first pass, and EVENT_ITERATE each later one. The last pass of a

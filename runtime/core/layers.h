@@ -11,6 +11,8 @@
 bool control_start(struct text *messages);
 /* Returns the mode to begin in. It may set a deadline. */
 enum mode control_start_thread(struct thread *thread);
+void control_end_thread(struct thread *thread);
+void control_forked(struct thread *self);
 /* Whether control_enter and control_exit are wanted for this function. Asked once. */
 bool control_watches(const struct function *function);
 void control_enter(struct thread *thread, const struct function *function);

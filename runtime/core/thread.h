@@ -24,11 +24,14 @@ struct thread {
   volatile uint32_t busy;
   enum mode mode;   /* what holds now */
   enum mode wanted; /* what control asked for; MEMPROF_TOGGLE may lower it */
+  bool toggled;     /* within a function of MEMPROF_TOGGLE */
   struct queue queue;
   struct vector quiet_gates, quiet_trips;
-  uint64_t deadline; /* the clock at which control_deadline is due */
-  struct frame *exiting; /* a watched function that is about to return */
-  bool toggled;
+
+  uint64_t deadline;        /* the clock at which control_deadline is due */
+  atomic_bool interrupted;  /* it is due now */
+  bool stepping;            /* it is so near that every block traps */
+  struct vector exiting;    /* frames of watched functions that are about to return */
 
   struct lock lock; /* held during a task, and by whoever reads this thread from another */
   bool locked_by_self;
@@ -40,6 +43,7 @@ struct thread {
   uint32_t first_number;
   bool ended;
   int exit_rounds;
+  int tid;
   struct thread *next;
 
   struct frame *root, *last_frame;
@@ -47,9 +51,12 @@ struct thread {
   struct map shared_frames; /* those without a context of their own, and regions */
   struct node *nodes;       /* newest first */
   struct use *uses;         /* newest first */
-  struct tracker *tracker;
+  struct cook *cook;
+  size_t frame_bytes;
   void *control; /* control's own */
-  void *process; /* the signal layer's own */
+  void *process; /* the signal layer's own, which also sets these two */
+  uintptr_t signal_stack;
+  size_t signal_stack_size;
   /* The analyses' own state follows. */
 };
 
