@@ -1,3 +1,17 @@
-#include "runtime/core/analysis.h"
+/* Counts the blocks that each line allocates, and their bytes. runtime/library does the counting
+ * for instrumented code, and interposers.c for the libraries that it calls. */
+#include "runtime/library/tally.h"
 
-struct analysis allocs_analysis;
+static void reset_thread(struct thread *thread) { tallies_reset(thread, &allocs_analysis); }
+
+static void collect(struct collector *collector) {
+  tallies_collect(collector, &allocs_analysis, COST_ALLOC_COUNT, COST_ALLOC_SIZE);
+}
+
+struct analysis allocs_analysis = {
+    .measures = UINT64_C(1) << COST_ALLOC_COUNT | UINT64_C(1) << COST_ALLOC_SIZE,
+    .thread_size = sizeof(struct tallies),
+    .use_size = sizeof(struct tally),
+    .reset_thread = reset_thread,
+    .collect = collect,
+};

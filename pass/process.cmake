@@ -1,0 +1,1 @@
+target_sources(memprof_pass PRIVATE Library.cpp Redirects.cpp)

@@ -1,0 +1,78 @@
+#include "runtime/library/tally.h"
+
+#include "memprof/library.h"
+#include "runtime/core/collect.h"
+#include "runtime/library/callers.h"
+
+void charge_call(struct collector *collector, const struct frame *frame, uint32_t call,
+                 const struct costs *costs);
+
+struct thread *tally_thread(enum analysis_id analysis, unsigned counted_traits) {
+  struct thread *thread = settings_want(&settings, analysis) ? thread_current() : NULL;
+  if (!thread || thread->busy || thread->mode != MODE_ON)
+    return NULL;
+  struct caller caller = current_caller(thread);
+  if (caller_traits(caller) & counted_traits || frame_serves(caller.frame, counted_traits))
+    return NULL;
+  return thread;
+}
+
+struct addition {
+  const struct analysis *analysis;
+  uint64_t amount;
+};
+
+static void add_indirect(struct thread *thread, void *argument) {
+  const struct addition *addition = argument;
+  struct caller caller = current_caller(thread);
+  if (!caller.frame) {
+    note_loss("Allocations and system calls with no instrumented caller were not counted.", 1);
+    return;
+  }
+  struct tallies *tallies = thread_state(thread, addition->analysis);
+  struct map_entry *entry =
+      map_insert(&tallies->indirect, (struct map_key){(uintptr_t)caller.frame, caller.call});
+  if (entry && !entry->pointer)
+    entry->pointer = arena_allocate(&thread->arena, sizeof(struct tally));
+  if (entry && entry->pointer)
+    tally_add(entry->pointer, addition->amount);
+  else
+    note_loss("Memory ran out, so some allocations and system calls were not counted.", 1);
+}
+
+void tally_indirect(struct thread *thread, const struct analysis *analysis, uint64_t amount) {
+  thread_run(thread, add_indirect, &(struct addition){analysis, amount});
+}
+
+void tallies_reset(struct thread *thread, const struct analysis *analysis) {
+  for (struct use *use = thread->uses; use; use = use->next)
+    *(struct tally *)use_state(use, analysis) = (struct tally){0};
+  const struct map *indirect = &((struct tallies *)thread_state(thread, analysis))->indirect;
+  for (struct map_entry *entry = NULL; (entry = map_next(indirect, entry));)
+    if (entry->pointer)
+      *(struct tally *)entry->pointer = (struct tally){0};
+}
+
+void tallies_collect(struct collector *collector, const struct analysis *analysis, enum cost count,
+                     enum cost amount) {
+  struct costs costs = {0};
+  for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
+    for (const struct use *use = thread->uses; use; use = use->next) {
+      const struct tally *tally = use_state(use, analysis);
+      costs.of[count] = tally->count;
+      costs.of[amount] = tally->amount;
+      if (tally->count)
+        charge_use(collector, use, &costs);
+    }
+    const struct map *indirect = &((struct tallies *)thread_state(thread, analysis))->indirect;
+    for (struct map_entry *entry = NULL; (entry = map_next(indirect, entry));) {
+      const struct tally *tally = entry->pointer;
+      if (!tally || !tally->count)
+        continue;
+      costs.of[count] = tally->count;
+      costs.of[amount] = tally->amount;
+      charge_call(collector, (const struct frame *)entry->key.first, (uint32_t)entry->key.second,
+                  &costs);
+    }
+  }
+}
