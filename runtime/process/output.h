@@ -11,6 +11,9 @@
 
 struct thread;
 
+/* The fact "ended" of a dump. */
+#define STILL_RUNNING "still running"
+
 /* Both take the name of a file in the output folder, and are for tasks and analyses' callbacks.
  * False if the bytes were not written, in which case none were and the user has been told. Each
  * call opens the file, so pass large pieces. */

@@ -1,0 +1,10 @@
+/* The functions of redirects.def, for code that was not instrumented. */
+#include "runtime/process/interpose.h"
+#include "runtime/process/wrappers.h"
+
+#define REDIRECT(name, signature, kind)                                                            \
+  DEFINE_NEXT(name)                                                                                \
+  static WRAP_##kind(interposed_##name, ((__typeof__(&(name)))next_##name())) EXPORT_AS(name)
+/* Exporting these would make libraries believe that they run under a sanitizer. */
+#define ANNOTATION(name, signature, kind)
+#include "memprof/redirects.def"

@@ -1,0 +1,140 @@
+/* Start-up, fork, and the facts that describe the process. */
+#include "runtime/process/process.h"
+
+#include "runtime/core/analysis.h"
+#include "runtime/core/layers.h"
+#include "runtime/library/heap.h"
+#include "runtime/process/ending.h"
+#include "runtime/process/files.h"
+#include "runtime/process/folder.h"
+#include "runtime/process/naming.h"
+#include "runtime/process/results.h"
+#include "runtime/process/signals.h"
+#include "runtime/process/stacks.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static long our_pid;
+static struct text command;
+
+bool process_is_ours(void) { return syscall(SYS_getpid) == our_pid; }
+
+/* As one would type it to a shell. */
+static void add_argument(struct text *line, const char *argument) {
+  static const char plain[] =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+  if (text_size(line))
+    text_add(line, " ");
+  if (*argument && !argument[strspn(argument, plain)]) {
+    text_add(line, argument);
+    return;
+  }
+  text_add(line, "'");
+  for (; *argument; argument++)
+    if (*argument == '\'')
+      text_add(line, "'\\''");
+    else
+      text_append(line, argument, 1);
+  text_add(line, "'");
+}
+
+/* Every thread is stopped across fork, so that the child inherits no half-made change. The forking
+ * thread stays busy meanwhile, lest an instrumented fork handler wait for a lock that it holds. */
+static struct thread *_Atomic forking;
+static uint64_t mask_before_fork;
+
+static void stop_for_fork(struct thread *thread, void *unused) {
+  (void)unused;
+  threads_stop(thread);
+  lock_acquire(program_lock());
+}
+
+static void resume_parent(struct thread *thread, void *unused) {
+  (void)unused;
+  lock_release(program_lock());
+  threads_resume(thread);
+}
+
+static void start_child(struct thread *thread, void *unused) {
+  (void)unused;
+  our_pid = syscall(SYS_getpid);
+  lock_release(program_lock());
+  folder_forked();
+  results_forked();
+  ending_forked();
+  signals_forked();
+  threads_forked(thread);
+}
+
+static void before_fork(void) {
+  struct thread *thread = process_is_ours() ? ending_thread() : NULL;
+  if (!thread || thread->busy)
+    return;
+  uint64_t mask = signals_block();
+  thread_run(thread, stop_for_fork, NULL);
+  thread->busy = BUSY;
+  mask_before_fork = mask;
+  forking = thread;
+}
+
+static void after_fork(task_function *task) {
+  struct thread *thread = thread_current();
+  if (!thread || thread != forking)
+    return;
+  uint64_t mask = mask_before_fork;
+  forking = NULL;
+  thread->busy = 0;
+  thread_run(thread, task, NULL);
+  signals_restore(mask);
+}
+
+static void after_fork_in_parent(void) { after_fork(resume_parent); }
+static void after_fork_in_child(void) { after_fork(start_child); }
+
+bool process_start(int argc, char **argv, struct text *messages) {
+  if (!settings.analyses)
+    return true;
+  files_start();
+  if (!folder_start(settings.out, messages))
+    return false;
+  /* A copy, because programs overwrite their arguments. */
+  for (int index = 0; index < argc && argv[index]; index++)
+    add_argument(&command, argv[index]);
+  our_pid = syscall(SYS_getpid);
+  pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+  heap_start();
+  results_start();
+  ending_start();
+  signals_start();
+  return true;
+}
+
+void process_start_thread(struct thread *thread) {
+  if (!thread->process)
+    thread->process = arena_allocate(&thread->arena, sizeof(struct thread_process));
+  if (!thread->process)
+    return;
+  *(struct thread_process *)thread->process = (struct thread_process){0};
+  stacks_start_thread(thread);
+}
+
+void process_end_thread(struct thread *thread) {
+  if (thread->process)
+    stacks_end_thread(thread);
+}
+
+static void set_number(struct profile *profile, const char *name, long value) {
+  profile_add_fact(profile, (struct fact_row){.name = profile_intern(profile, name),
+                                              .value = profile_format(profile, "%ld", value)});
+}
+
+void process_collect(struct profile *profile) {
+  profile_set_fact(profile, "command", text_string(&command));
+  set_number(profile, "pid", our_pid);
+  profile_set_fact(profile, "host", host_name());
+  if (mpi_rank() != NO_RANK)
+    set_number(profile, "rank", mpi_rank());
+}

@@ -1,0 +1,23 @@
+/* What the files of the process layer share. */
+#ifndef RUNTIME_PROCESS_PROCESS_H
+#define RUNTIME_PROCESS_PROCESS_H
+
+#include "runtime/core/thread.h"
+
+/* What thread.process points at, unless memory ran out. */
+struct thread_process {
+  _Atomic uint64_t deferred_signals; /* blocked until the thread leaves the runtime */
+  char *signal_stack;                /* ours, for when the thread's own stack overflows */
+  struct fiber_stack {
+    const void *bottom;
+    size_t size;
+  } fiber, next_fiber;
+  uint64_t resized_from; /* the size of the block that realloc was given */
+  bool in_allocator;     /* an interposed one, whose own allocations are not the program's */
+};
+
+/* False before start-up, and in a child that fork's handlers did not see: one of vfork, clone or
+ * _Fork. Such a child may share our memory, so it must leave the process's state alone. */
+bool process_is_ours(void);
+
+#endif

@@ -1,0 +1,128 @@
+#include "runtime/process/results.h"
+
+#include "report/files.h"
+#include "runtime/core/analysis.h"
+#include "runtime/core/collect.h"
+#include "runtime/process/folder.h"
+#include "runtime/process/naming.h"
+#include "runtime/process/output.h"
+#include "runtime/process/process.h"
+
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Address space, not memory. */
+enum { RESERVE_SIZE = 8 << 20 };
+
+static _Atomic long reserve = -1;
+static atomic_uint dumps;
+
+void results_start(void) {
+  reserve = syscall(SYS_mmap, NULL, (size_t)RESERVE_SIZE, PROT_NONE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1L, 0L);
+}
+
+void results_release_reserve(void) {
+  long address = atomic_exchange(&reserve, -1);
+  if (address != -1)
+    syscall(SYS_munmap, address, (size_t)RESERVE_SIZE);
+}
+
+void results_forked(void) { dumps = 0; }
+
+struct results {
+  struct profile profile;
+  struct text subfolder; /* empty, or ending in a slash */
+  struct text contents;  /* of the latest file */
+  size_t memory_limit;
+};
+
+/* Leaves the other threads stopped. */
+static void collect(struct results *results, struct thread *thread, const char *how, int status) {
+  threads_stop(thread);
+  results->memory_limit = memory_set_limit(SIZE_MAX);
+  struct profile *profile = &results->profile;
+  string_id ended = status == NO_STATUS ? profile_intern(profile, how)
+                                        : profile_format(profile, "%s with status %d", how, status);
+  profile_add_fact(profile,
+                   (struct fact_row){.name = profile_intern(profile, "ended"), .value = ended});
+  collect_profile(profile);
+}
+
+static void name_folder(struct results *results) {
+  struct text folder = {0};
+  folder_describe(&folder);
+  if (text_size(&results->subfolder)) {
+    text_add(&folder, "/");
+    text_append(&folder, text_string(&results->subfolder), text_size(&results->subfolder) - 1);
+  }
+  profile_set_fact(&results->profile, "folder", text_string(&folder));
+  text_release(&folder);
+}
+
+static void write_file(struct results *results, const char *name,
+                       void (*format)(struct text *out, const struct profile *profile)) {
+  struct text path = {0};
+  text_format(&path, "%s%s", text_string(&results->subfolder), name);
+  text_release(&results->contents);
+  format(&results->contents, &results->profile);
+  if (path.truncated || results->contents.truncated) {
+    output_print("memprof: not enough memory to write ");
+    output_print(name);
+    output_print("\n");
+  } else {
+    output_replace(text_string(&path), text_string(&results->contents),
+                   text_size(&results->contents));
+  }
+  text_release(&path);
+}
+
+static void release(struct results *results) {
+  profile_release(&results->profile);
+  text_release(&results->subfolder);
+  text_release(&results->contents);
+  memory_set_limit(results->memory_limit);
+}
+
+static void write_views(struct results *results, bool print_summary) {
+  write_file(results, "callgrind.out", write_callgrind);
+  if (settings_want(&settings, ANALYSIS_FOOTPRINT))
+    write_file(results, "footprint.out", write_footprint);
+  write_file(results, "summary.txt", write_summary);
+  if (print_summary && !settings.quiet && mpi_rank() <= 0)
+    output_print(text_string(&results->contents));
+}
+
+void results_write(struct thread *thread, void *argument) {
+  const struct outcome *outcome = argument;
+  struct results results = {0};
+  collect(&results, thread, outcome->how, outcome->status);
+  if (!outcome->is_instant)
+    threads_resume(thread);
+  name_folder(&results);
+  /* First, as the rest can be made from it if the disk fills up. */
+  write_file(&results, "profile.json", write_profile_json);
+  write_views(&results, !outcome->is_silent);
+  if (outcome->is_certain)
+    folder_release();
+  release(&results);
+}
+
+void process_dump(struct thread *thread, const char *label) {
+  if (!process_is_ours())
+    return;
+  struct results results = {0};
+  collect(&results, thread, STILL_RUNNING, NO_STATUS);
+  text_format(&results.subfolder, "dump.%u/", ++dumps);
+  threads_resume(thread);
+  if (label && *label)
+    profile_set_fact(&results.profile, "label", label);
+  name_folder(&results);
+  if (!results.subfolder.truncated && output_make_folder(text_string(&results.subfolder))) {
+    write_views(&results, false);
+    /* Last, so that whoever waits for it finds the dump complete. */
+    write_file(&results, "profile.json", write_profile_json);
+  }
+  release(&results);
+}
