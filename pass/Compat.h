@@ -7,6 +7,7 @@
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CodeGen.h"
+#include "llvm/Transforms/Scalar/SROA.h"
 
 #if LLVM_VERSION_MAJOR >= 17
 #include "llvm/TargetParser/Triple.h"
@@ -73,6 +74,15 @@ bool canExpandAt([[maybe_unused]] Expander &E, const Expression *S, llvm::Instru
   return E.isSafeToExpandAt(S, At);
 #else
   return isSafeToExpandAt(S, At, SE);
+#endif
+}
+
+// One that leaves the branches as they are.
+inline llvm::SROAPass makeSROA() {
+#if LLVM_VERSION_MAJOR >= 16
+  return llvm::SROAPass(llvm::SROAOptions::PreserveCFG);
+#else
+  return {};
 #endif
 }
 

@@ -1,0 +1,96 @@
+// Where each stack variable comes to life, so that what its address held before is forgotten.
+//
+// A birth that is too early only shows a dependence that is not there, while one that is too late
+// would hide a real one. So a variable is born with its function unless something says otherwise.
+#include "Steps.h"
+#include "VariableNames.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+#include <optional>
+
+using namespace llvm;
+
+namespace mprof {
+namespace {
+
+Instruction *afterAllocation(AllocaInst &Variable) {
+  Instruction *At = &Variable;
+  while (isa<AllocaInst>(At))
+    At = At->getNextNode();
+  return At;
+}
+
+// The compiler initialises a temporary each time that it evaluates its expression, so the use that
+// comes before all others begins a new life.
+Instruction *firstUse(AllocaInst &Temporary, const DominatorTree &Dominators) {
+  SmallVector<Instruction *> Uses;
+  for (User *Use : Temporary.users())
+    Uses.push_back(cast<Instruction>(Use));
+  if (Uses.empty())
+    return nullptr;
+  Instruction *First = Uses.front();
+  for (Instruction *Use : Uses)
+    if (Dominators.dominates(Use, First))
+      First = Use;
+  bool Leads =
+      all_of(Uses, [&](auto *Use) { return Use == First || Dominators.dominates(First, Use); });
+  return Leads && !isa<LoadInst, PHINode>(First) ? First : nullptr;
+}
+
+// Unoptimised code has no lifetime markers, but it declares each variable where the source does.
+Instruction *declaration(AllocaInst &Variable, const VariableNames &Names,
+                         const DominatorTree &Dominators) {
+  ArrayRef<Binding> Bindings = Names.bindingsOf(&Variable);
+  const auto *Declared = find_if(Bindings, [](const Binding &B) { return B.IsAddress; });
+  if (Declared == Bindings.end())
+    return firstUse(Variable, Dominators);
+  // A parameter is stored before it is declared.
+  bool IsLocal =
+      !Declared->Variable->isParameter() && Dominators.dominates(&Variable, Declared->At);
+  return IsLocal && !isa<AllocaInst, PHINode>(Declared->At) ? Declared->At : nullptr;
+}
+
+bool declaresVariables(const Function &F) {
+  const DISubprogram *Source = F.getSubprogram();
+  return F.hasOptNone() && Source &&
+         Source->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
+}
+
+} // namespace
+
+std::vector<Birth> findBirths(Function &F, FunctionAnalysisManager &Analyses) {
+  std::vector<Birth> Births;
+  SmallPtrSet<Value *, 16> Marked;
+  SmallVector<AllocaInst *> Variables;
+  for (Instruction &I : instructions(F)) {
+    if (auto *Variable = dyn_cast<AllocaInst>(&I))
+      Variables.push_back(Variable);
+    auto *Marker = dyn_cast<IntrinsicInst>(&I);
+    if (!Marker || Marker->getIntrinsicID() != Intrinsic::lifetime_start)
+      continue;
+    Value *Variable = Marker->getArgOperand(Marker->arg_size() - 1)->stripPointerCasts();
+    if (isa<AllocaInst>(Variable)) {
+      Births.push_back({Marker, Variable});
+      Marked.insert(Variable);
+    }
+  }
+
+  std::optional<VariableNames> Names;
+  if (!Variables.empty() && declaresVariables(F))
+    Names.emplace(F);
+  for (AllocaInst *Variable : Variables) {
+    if (Marked.count(Variable) || Variable->use_empty() || Variable->isSwiftError())
+      continue;
+    Instruction *At = nullptr;
+    if (Names && Variable->isStaticAlloca())
+      At = declaration(*Variable, *Names, Analyses.getResult<DominatorTreeAnalysis>(F));
+    Births.push_back({At ? At : afterAllocation(*Variable), Variable});
+  }
+  return Births;
+}
+
+} // namespace mprof
