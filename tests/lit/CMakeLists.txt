@@ -4,6 +4,15 @@ find_program(MEMPROF_LIT NAMES lit lit.py REQUIRED NO_DEFAULT_PATH
              DOC "LLVM's test driver, from llvm-${LLVM_VERSION_MAJOR}-tools")
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+# Debian installs one libomp at a time, under the LLVM that it came with. It serves the others too.
+file(GLOB openmp "${LLVM_INSTALL_PREFIX}/../llvm-*/lib/libomp.so"
+                 "${LLVM_INSTALL_PREFIX}/../llvm-*/lib/clang/*/include/omp.h")
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/libomp")
+foreach(path IN LISTS openmp)
+  cmake_path(GET path FILENAME name)
+  file(CREATE_LINK "${path}" "${CMAKE_CURRENT_BINARY_DIR}/libomp/${name}" SYMBOLIC)
+endforeach()
+
 # A short way to run a few tests: build/tests/run-lit AREA[/FILE]...
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/tests/run-lit" @ONLY CONTENT [[#!/bin/sh
 cd "@CMAKE_CURRENT_BINARY_DIR@" && exec python3 "@MEMPROF_LIT@" -sv "$@"

@@ -56,22 +56,27 @@ def label(record: Record, by: str) -> str:
     }[by]
 
 
+def print_sums(records: list[Record], by: str, events: list[str]) -> None:
+    if by == "call":
+        events = ["calls", *events]
+    sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for record in sorted(records, key=lambda record: (record.file, record.line)):
+        if bool(record.callee) == (by == "call"):
+            sums[label(record, by)].update({event: record.costs[event] for event in events})
+    for name in sums if by == "line" else sorted(sums):
+        print(name, *(f"{event}={sums[name][event]}" for event in events))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("events", nargs="*")
-    parser.add_argument("--by", choices=["function", "line", "call", "total"], default="function")
+    parser.add_argument("--by", choices=["function", "line", "call", "total"], action="append")
     options = parser.parse_intermixed_args()
-    events = ["calls", *options.events] if options.by == "call" else options.events
-
-    sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    records = read_callgrind(options.folder / "callgrind.out")
-    for record in sorted(records, key=lambda record: (record.file, record.line)):
-        if bool(record.callee) == (options.by == "call"):
-            sums[label(record, options.by)].update({event: record.costs[event] for event in events})
-    for name in sums if options.by == "line" else sorted(sums):
-        print(name, *(f"{event}={sums[name][event]}" for event in events))
+    records = list(read_callgrind(options.folder / "callgrind.out"))
+    for by in options.by or ["function"]:
+        print_sums(records, by, options.events)
 
 
 if __name__ == "__main__":

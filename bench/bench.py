@@ -1,0 +1,355 @@
+#!/usr/bin/env python3
+"""Measures memprof beside Valgrind's tools, and prints the figures as Markdown.
+
+Programs are compiled with -O2 -gdwarf-4 by the clang that the build is for. Every tool simulates
+the same caches, and a run counts only if it prints what the native program does.
+"""
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean, median
+
+HERE = Path(__file__).resolve().parent
+MEGABYTE = 1 << 20
+CHUNK = 16
+CACHES = {"I1": "32768,8,64", "D1": "32768,8,64", "LL": "8388608,16,64"}
+
+WORKLOADS = sorted(path.stem for path in (HERE / "workloads").glob("*.c*"))
+FLAGS = {"interpreter": ["-I/usr/share/duktape"], "sparse": ["-DNDEBUG", "-I/usr/include/eigen3"]}
+
+MODES: dict[str, dict[str, str]] = {
+    "off": {"MEMPROF_CONTROL": "start:ssc:dead"},  # waits for a mark that never comes
+    "cache": {"MEMPROF_ANALYSES": "cache"},
+    "footprint": {"MEMPROF_ANALYSES": "footprint"},
+    "default": {},
+    "deps": {"MEMPROF_ANALYSES": "deps"},
+    "deps+workingset": {"MEMPROF_ANALYSES": "deps,workingset"},
+    "all": {"MEMPROF_ANALYSES": "all"},
+}
+# A mode may add 64 MB, and this many times the bytes that the program touches.
+BUDGETS = {"default": 1 / 8, "deps": 8, "deps+workingset": 8 + 1 / 8}
+
+SIMULATE = ["--cache-sim=yes", *(f"--{level}={shape}" for level, shape in CACHES.items())]
+PEERS = {"cachegrind": SIMULATE, "callgrind": SIMULATE, "dhat": []}
+
+
+@dataclass
+class Run:
+    output: str
+    cpu: float  # seconds, user and system
+    began: float
+    ended: float
+    megabytes: float  # peak resident memory
+
+    @property
+    def wall(self) -> float:
+        return self.ended - self.began
+
+
+def print_table(title: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    print(f"\n### {title}\n\n|", " | ".join(heads), "|\n|---|" + "--:|" * (len(heads) - 1))
+    for row in rows:
+        print("|", " | ".join(row), "|", flush=True)
+
+
+def read_totals(callgrind_file: Path) -> dict[str, int]:
+    text = callgrind_file.read_text(errors="replace")
+    events, counts = (re.findall(rf"^(?:{key}):(.*)", text, re.M)[-1].split()
+                      for key in ("events", "summary|totals"))
+    return dict.fromkeys(events, 0) | dict(zip(events, map(int, counts)))
+
+
+def read_instructions(callgrind_file: Path, image: Path) -> list[tuple[int, int]]:
+    """The address and count of an image's instructions, from an uncompressed --dump-instr file."""
+    found, inside, previous = [], False, ""
+    for line in callgrind_file.read_text(errors="replace").splitlines():
+        if line.startswith("ob="):
+            inside = line == f"ob={image}"
+        elif inside and line.startswith("0x") and not previous.startswith("calls="):
+            address, _, count, *_ = line.split() + ["0"]
+            found.append((int(address, 16), int(count)))
+        previous = line
+    return found
+
+
+class Lab:
+    """Builds programs, keeping them in BUILD/bench, and runs them in a scratch folder."""
+
+    def __init__(self, options: argparse.Namespace, scratch: Path):
+        self.workloads: list[str] = options.workloads
+        self.modes: list[str] = options.modes
+        self.peers: list[str] = options.peers
+        self.repeats: int = options.repeats
+        self.heap: int = options.heap
+        self.scratch = scratch
+        self.out = scratch / "out"
+        self.plugin: Path = options.build.resolve() / "lib/memprof.so"
+        self.programs: Path = options.build.resolve() / "bench"
+        self.programs.mkdir(exist_ok=True)
+        cache = (options.build / "CMakeCache.txt").read_text()
+        self.clang: str = re.findall(r"^MEMPROF_CLANG:\w+=(.*)", cache, re.M)[0]
+
+    def execute(self, command: Sequence[object], settings: dict[str, str] | None = None) -> Run:
+        environment = {name: value for name, value in os.environ.items()
+                       if not name.startswith("MEMPROF_")}
+        environment |= {f"MEMPROF_{level}": shape for level, shape in CACHES.items()}
+        environment |= {"MEMPROF_L2": "off", "MEMPROF_OUT": str(self.out), **(settings or {})}
+        # A child inherits its parent's peak memory, and time's is much lower than Python's.
+        peak = self.scratch / "peak"
+        words = ["time", "--format=%M", f"--output={peak}", *map(str, command)]
+        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+            began = time.monotonic()
+            child = subprocess.Popen(words, cwd=self.scratch, env=environment, stdout=output,
+                                     stderr=errors)
+            _, child.returncode, usage = os.wait4(child.pid, 0)
+            ended = time.monotonic()
+            output.seek(0)
+            errors.seek(0)
+            if child.returncode:
+                sys.exit(f"{' '.join(words[3:])} failed, with {settings}:\n{errors.read()}")
+            return Run(output.read(), usage.ru_utime + usage.ru_stime, began, ended,
+                       int(peak.read_text()) / 1024)
+
+    def compile_command(self, name: str, instrumented: bool) -> list[object]:
+        source = next(HERE.glob(f"*/{name}.c*"))
+        language = ["--driver-mode=g++", "-std=c++17"] if source.suffix == ".cpp" else []
+        plugin = [f"-fpass-plugin={self.plugin}"] if instrumented else []
+        return [self.clang, *language, *plugin, "-O2", "-gdwarf-4", *FLAGS.get(name, []), source]
+
+    def program(self, name: str, instrumented: bool) -> Path:
+        path = self.programs / (name + (".memprof" if instrumented else ""))
+        command = self.compile_command(name, instrumented)
+        inputs = [Path(str(command[-1])), *([self.plugin] if instrumented else [])]
+        if not path.exists() or any(file.stat().st_mtime > path.stat().st_mtime for file in inputs):
+            self.execute([*command, "-pthread", "-lm", "-o", path])
+        return path
+
+    def run_once(self, name: str, tool: str, *arguments: object) -> Run:
+        """`tool` is "native", a peer or a mode."""
+        command: list[object] = [self.program(name, tool in MODES), *arguments]
+        if tool in PEERS:
+            command = ["valgrind", f"--tool={tool}", *PEERS[tool], *command]
+        shutil.rmtree(self.out, ignore_errors=True)
+        run = self.execute(command, MODES.get(tool))
+        if tool in MODES and not (self.out / "profile.json").exists():
+            sys.exit(f"{name} left no profile under {tool}")
+        return run
+
+    def compare(self, name: str, tools: Iterable[str], *arguments: object) -> dict[str, Run]:
+        """The fastest run natively and under each tool. They take turns, to share any drift."""
+        best: dict[str, Run] = {}
+        for tool in ["native", *tools] * self.repeats:
+            run = self.run_once(name, tool, *arguments)
+            if run.output != best.get("native", run).output:
+                sys.exit(f"{name} printed something else under {tool}")
+            best[tool] = min(run, best.get(tool, run), key=lambda run: run.cpu)
+        return best
+
+    def footprint(self) -> dict[str, int]:
+        """The chunks in each class, in the latest run."""
+        table = (self.out / "footprint.out").read_text().split("GLOBAL SUMMARY")[1]
+        return {name: int(count) for name, count in re.findall(r"([a-z+]+) +(\d+)\n", table)}
+
+
+def added(runs: dict[str, Run], tool: str) -> float:
+    return runs[tool].megabytes - runs["native"].megabytes
+
+
+def speed(lab: Lab) -> None:
+    """slowdown and peak memory of each mode and peer"""
+    tools = [*lab.modes, *lab.peers]
+    results: dict[str, dict[str, Run]] = {}
+
+    def slowdown(name: str, tool: str) -> float:
+        return results[name][tool].cpu / results[name]["native"].cpu
+
+    def times() -> Iterable[list[str]]:
+        for name in lab.workloads:
+            results[name] = lab.compare(name, tools)
+            yield [name, f"{results[name]['native'].cpu:.3f} s",
+                   *(f"{slowdown(name, tool):.1f}" for tool in tools)]
+        means = {tool: geometric_mean(slowdown(name, tool) for name in results) for tool in tools}
+        yield ["geometric mean", "", *(f"{mean:.1f}" for mean in means.values())]
+        if "cachegrind" in means:
+            yield ["times Cachegrind's speed", "",
+                   *(f"{means['cachegrind'] / mean:.2f}" for mean in means.values())]
+
+    def memory(name: str) -> list[str]:
+        lab.run_once(name, "footprint")
+        touched = sum(lab.footprint().values()) * CHUNK / MEGABYTE
+        row = [name, f"{results[name]['native'].megabytes:.0f}", f"{touched:.0f}"]
+        for tool in tools:
+            extra = added(results[name], tool)
+            row.append(f"{extra:.0f}")
+            if tool in BUDGETS:
+                budget = 64 + BUDGETS[tool] * touched
+                row[-1] += f" ({'of' if extra <= budget else '**over**'} {budget:.0f})"
+        return row
+
+    print_table("CPU time, as a multiple of native", ["Workload", "native", *tools], times())
+    print_table("Peak memory added, in MB, and its budget",
+                ["Workload", "native", "touched", *tools], map(memory, lab.workloads))
+
+
+def accuracy(lab: Lab) -> None:
+    """misses, instructions and code footprint against Callgrind's"""
+    def row(name: str) -> list[str]:
+        native, reference = lab.program(name, False), lab.scratch / "reference"
+        lab.execute(["valgrind", "--tool=callgrind", *SIMULATE, "--dump-instr=yes",
+                     "--compress-pos=no", "--compress-strings=no",
+                     f"--callgrind-out-file={reference}", native])
+        lab.run_once(name, "default")
+        ours, theirs = read_totals(lab.out / "callgrind.out"), read_totals(reference)
+        code = read_instructions(reference, native)
+        pairs = [(ours[reads] + ours[writes], theirs[reads] + theirs[writes])
+                 for reads, writes in (("D1mr", "D1mw"), ("DLmr", "DLmw"))]
+        pairs.append((ours["Ir"], sum(count for _, count in code)))
+        pairs.append((lab.footprint()["code"], len({address // CHUNK for address, _ in code})))
+        return [name, *(f"{found:,} ({found / peer - 1:+.1%})" for found, peer in pairs)]
+
+    print_table("Counts, and how they differ from Callgrind's",
+                ["Workload", "D1 misses", "LL data misses", "Instructions of the executable",
+                 "Code chunks"], map(row, lab.workloads))
+
+
+def compiling(lab: Lab) -> None:
+    """compile time with and without the plugin"""
+    def row(name: str) -> list[str]:
+        plain, ours = (min(lab.execute([*lab.compile_command(name, instrumented), "-c"]).cpu
+                           for _ in range(lab.repeats)) for instrumented in (False, True))
+        return [name, f"{plain:.2f}", f"{ours:.2f}", f"{ours / plain:.2f}"]
+
+    print_table("CPU seconds to compile", ["Workload", "plain", "with the plugin", "ratio"],
+                map(row, lab.workloads))
+
+
+def startup(lab: Lab) -> None:
+    """an empty program, from start to report"""
+    def row(tool: str) -> list[str]:
+        return [tool, f"{1000 * median(lab.run_once('empty', tool).wall for _ in range(21)):.1f}"]
+
+    print_table("An empty program, median of 21 runs", ["Mode", "elapsed ms"],
+                map(row, ["native", *lab.modes]))
+
+
+def writing(lab: Lab) -> None:
+    """the time from the end of Duktape's main to its exit"""
+    lab.execute([*lab.compile_command("end_of_main", False), "-c"])
+    lab.execute([*lab.compile_command("interpreter", True), "end_of_main.o", "-Wl,--wrap=main",
+                 "-lm", "-o", "timed"])
+
+    def row(mode: str) -> list[str]:
+        run = min((lab.execute(["./timed"], MODES[mode]) for _ in range(lab.repeats)),
+                  key=lambda run: run.wall)
+        seconds = run.ended - float(run.output.split()[-1])
+        size = (lab.out / "profile.json").stat().st_size / MEGABYTE
+        return [mode, f"{run.wall:.2f}", f"{seconds:.3f}", f"{seconds / run.wall:.1%}",
+                f"{size:.1f}"]
+
+    print_table("Writing the Duktape profile",
+                ["Mode", "run, s", "writing, s", "share", "profile.json, MB"], map(row, lab.modes))
+
+
+def contention(lab: Lab) -> None:
+    """two busy threads against one"""
+    def row(tool: str) -> list[str]:
+        one, two = (min(lab.run_once("threads", tool, count, 200).wall for _ in range(lab.repeats))
+                    for count in (1, 2))
+        return [tool, f"{one:.3f}", f"{two:.3f}", f"{two / one - 1:+.0%}"]
+
+    print_table("Elapsed seconds, with the same work for each thread",
+                ["Mode", "one thread", "two threads", "change"], map(row, ["native", *lab.modes]))
+
+
+def longer(lab: Lab) -> None:
+    """each workload at ten times its usual input"""
+    def row(name: str) -> list[str]:
+        short, long = (lab.compare(name, lab.modes, rounds) for rounds in (1, 10))
+        return [name, *(f"{long[tool].cpu / short[tool].cpu:.1f}, "
+                        f"{long[tool].megabytes / short[tool].megabytes:.1f}" for tool in short)]
+
+    print_table("Growth of CPU time and of peak memory at ten times the rounds",
+                ["Workload", "native", *lab.modes], map(row, lab.workloads))
+
+
+def print_scaling(lab: Lab, title: str, unit: str, results: Iterable[tuple[float, dict[str, Run]]]
+                  ) -> None:
+    print_table(title, [unit, "native", *lab.modes],
+                ([f"{size:g}", f"{runs['native'].cpu / size:.3f} s",
+                  *(f"{runs[mode].cpu / size:.3f} s, {added(runs, mode) / size:.1f} MB"
+                    for mode in lab.modes)] for size, runs in results))
+
+
+def heap(lab: Lab) -> None:
+    """heaps up to --heap megabytes"""
+    print_scaling(lab, "CPU time and added memory for each GB of heap", "GB",
+                  ((size / 1024, lab.compare("heap", lab.modes, size))
+                   for size in (lab.heap // 16, lab.heap // 4, lab.heap)))
+
+
+def threads(lab: Lab) -> None:
+    """from 1 to 64 threads"""
+    print_scaling(lab, "CPU time and added memory for each thread", "Threads",
+                  ((count, lab.compare("threads", lab.modes, count, 20))
+                   for count in (1, 2, 4, 8, 16, 32, 64)))
+
+
+PARTS = {part.__name__: part for part in (speed, accuracy, compiling, startup, writing, contention,
+                                          longer, heap, threads)}
+
+
+def some_of(choices: Iterable[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        names = text.lower().replace(",", " ").split()
+        for name in names:
+            if name not in choices:
+                raise argparse.ArgumentTypeError(f"{name} is not one of {', '.join(choices)}")
+        return names
+    return parse
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="parts:\n" + "".join(f"  {name:12}{part.__doc__}\n" for name, part in PARTS.items()))
+    parser.add_argument("parts", nargs="+", type=some_of(PARTS), metavar="PART")
+    parser.add_argument("--build", type=Path, default=HERE.parent / "build")
+    for name, choices in (("workloads", WORKLOADS), ("modes", list(MODES)), ("peers", list(PEERS))):
+        parser.add_argument(f"--{name}", type=some_of(choices), default=choices,
+                            help=f"some of {','.join(choices)}")
+    parser.add_argument("--repeats", type=int, default=3, help="keep the best of this many runs")
+    parser.add_argument("--heap", type=int, default=4096, help="the largest heap, in MB")
+    options = parser.parse_args()
+    if not (options.build / "lib/memprof.so").exists():
+        parser.error(f"{options.build} holds no build of memprof")
+    if options.repeats < 1 or options.heap < 16:
+        parser.error("--repeats must be at least 1, and --heap at least 16")
+    return options
+
+
+def main() -> None:
+    options = parse_options()
+    subprocess.run(["bash", "-c", 'source "$0" && install_bench_packages',
+                    HERE.parent / "scripts/packages.bash"], check=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        lab = Lab(options, Path(scratch))
+        processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+        clang, valgrind = (lab.execute([tool, "--version"]).output.splitlines()[0]
+                           for tool in (lab.clang, "valgrind"))
+        print(f"{processor[0]}, {len(processor)} cores; {clang}; {valgrind}; "
+              f"best of {lab.repeats}.")
+        for names in options.parts:
+            for name in names:
+                PARTS[name](lab)
+
+
+if __name__ == "__main__":
+    main()
