@@ -26,7 +26,16 @@ bool slice_take(struct slice *slice, const char *prefix) {
 }
 
 bool slice_is(struct slice slice, const char *word) {
-  return slice_take(&slice, word) && slice_is_empty(slice);
+  return slices_are_equal(slice, slice_of(word));
+}
+
+bool slices_are_equal(struct slice a, struct slice b) {
+  if (slice_size(a) != slice_size(b))
+    return false;
+  for (size_t i = 0; i < slice_size(a); i++)
+    if (to_lower(a.begin[i]) != to_lower(b.begin[i]))
+      return false;
+  return true;
 }
 
 /* The bracket that closes the one at `open`, or `open` itself if none does, as in operator<. */
@@ -91,25 +100,34 @@ static uint64_t unit_size(struct slice unit) {
   return slice_is(unit, "") || slice_is(unit, "b");
 }
 
-bool slice_to_size(struct slice slice, uint64_t *value) {
+struct slice slice_take_number(struct slice *slice) {
+  struct slice number = {slice->begin, slice->begin};
+  while (number.end < slice->end && (is_digit(*number.end) || *number.end == '.'))
+    number.end++;
+  *slice = slice_between(number.end, slice->end);
+  return number;
+}
+
+bool slice_to_scaled(struct slice slice, uint64_t unit, uint64_t *value) {
   uint64_t whole;
   if (!take_digits(&slice, 10, &whole))
     return false;
-  struct slice fraction = {slice.begin, slice.begin};
-  if (slice.begin < slice.end && *slice.begin == '.') {
-    fraction.begin = ++slice.begin;
-    while (slice.begin < slice.end && is_digit(*slice.begin))
-      slice.begin++;
-    fraction.end = slice.begin;
-  }
-  uint64_t unit = unit_size(slice_between(slice.begin, slice.end));
-  if (unit == 0 || (unit == 1 && !slice_is_empty(fraction)))
+  if (!slice_is_empty(slice) && (unit == 1 || !slice_take(&slice, ".")))
     return false;
   uint64_t part = 0;
-  while (fraction.end > fraction.begin)
-    part = (part + (uint64_t)(*--fraction.end - '0') * unit) / 10;
+  for (; slice.end > slice.begin; slice.end--) {
+    if (!is_digit(slice.end[-1]))
+      return false;
+    part = (part + (uint64_t)(slice.end[-1] - '0') * unit) / 10;
+  }
   return !__builtin_mul_overflow(whole, unit, value) &&
          !__builtin_add_overflow(*value, part, value);
+}
+
+bool slice_to_size(struct slice slice, uint64_t *value) {
+  struct slice number = slice_take_number(&slice);
+  uint64_t unit = unit_size(slice);
+  return unit && slice_to_scaled(number, unit, value);
 }
 
 const char *slice_copy(struct slice slice, struct arena *arena) {

@@ -18,9 +18,12 @@ static inline int to_lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a'
 struct slice slice_between(const char *begin, const char *end);
 struct slice slice_of(const char *string);
 
+bool slices_are_equal(struct slice a, struct slice b);
 bool slice_is(struct slice slice, const char *word);
 /* Removes a prefix if it is there. */
 bool slice_take(struct slice *slice, const char *prefix);
+/* Removes the leading digits and points, and returns them. */
+struct slice slice_take_number(struct slice *slice);
 
 /* Moves the next item of a list to *item; false when there is none left. An empty list has one
  * empty item. A separator is part of a C++ name if it lies within brackets or is half of "::". */
@@ -30,6 +33,8 @@ bool slice_split(struct slice *list, char separator, struct slice *item);
 bool slice_to_decimal(struct slice slice, uint64_t *value);
 /* With or without 0x. */
 bool slice_to_hexadecimal(struct slice slice, uint64_t *value);
+/* Such as 2 or 1.25, times the unit and rounded down. A unit of 1 allows no fraction. */
+bool slice_to_scaled(struct slice slice, uint64_t unit, uint64_t *value);
 /* Such as 512, 32K, 1.25 MiB or 2gb, in powers of 1024, rounded down. */
 bool slice_to_size(struct slice slice, uint64_t *value);
 
