@@ -53,7 +53,9 @@ static struct slice parameters_of(struct slice name) {
   return (struct slice){open, close + 1};
 }
 
-enum spelling { WITH_TEMPLATES = 1, WITH_ANONYMOUS = 2, SPELLING_COUNT = 4 };
+/* Which parts a spelling keeps: template arguments of the function, those of its scope, and
+ * "(anonymous namespace)". */
+enum spelling { OWN_ARGUMENTS = 1, SCOPE_ARGUMENTS = 2, ANONYMOUS = 4, SPELLING_COUNT = 8 };
 
 /* Appends to a slice that lies at the start of a buffer. */
 static void spell(struct slice *spelt, char *buffer, struct slice part) {
@@ -69,26 +71,32 @@ static bool starts_operator(struct slice rest, struct slice spelt) {
          strchr(" ()[]<>=!+-*/%^&|~,\"", rest.begin[size]);
 }
 
-static struct slice operator_without_templates(struct slice name) {
-  const char *symbol = name.begin + strlen("operator");
-  const char *open = name.end[-1] == '>' ? opening_bracket(symbol + 1, name.end - 1, '<') : NULL;
-  return open ? slice_between(name.begin, open) : name;
+/* The brackets of operator<=> and operator<< are not those of arguments. */
+static struct slice own_arguments_of(struct slice head) {
+  bool closed = !slice_is_empty(head) && head.end[-1] == '>';
+  const char *open = closed ? opening_bracket(head.begin, head.end - 1, '<') : NULL;
+  size_t size = strlen("operator");
+  if (!open || ((size_t)(open - head.begin) >= size && memcmp(open - size, "operator", size) == 0))
+    return (struct slice){head.end, head.end};
+  return (struct slice){open, head.end};
 }
 
 static struct slice spell_head(struct slice head, unsigned spelling, char *buffer) {
   struct slice spelt = {buffer, buffer};
   size_t depth = 0;
   bool hidden = false;
+  struct slice own_arguments = own_arguments_of(head);
+  head.end = own_arguments.begin;
   while (head.begin < head.end) {
     char c = *head.begin;
     if (depth == 0) {
       if (starts_operator(head, spelt)) {
-        spell(&spelt, buffer, spelling & WITH_TEMPLATES ? head : operator_without_templates(head));
+        spell(&spelt, buffer, head);
         break;
       }
-      if (!(spelling & WITH_ANONYMOUS) && slice_take(&head, "(anonymous namespace)::"))
+      if (!(spelling & ANONYMOUS) && slice_take(&head, "(anonymous namespace)::"))
         continue;
-      hidden = c == '[' || (c == '<' && !(spelling & WITH_TEMPLATES)); /* [abi:cxx11] */
+      hidden = c == '[' || (c == '<' && !(spelling & SCOPE_ARGUMENTS)); /* [abi:cxx11] */
     }
     if (c == ' ' && depth == 0)
       spelt.end = buffer; /* that was the return type */
@@ -100,6 +108,8 @@ static struct slice spell_head(struct slice head, unsigned spelling, char *buffe
       depth--;
     head.begin++;
   }
+  if (spelling & OWN_ARGUMENTS)
+    spell(&spelt, buffer, own_arguments);
   return spelt;
 }
 

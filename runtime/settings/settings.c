@@ -191,6 +191,7 @@ static const char *const known_variables[] = {
     /* Read when compiling. */
     PREFIX "VIEW",
     PREFIX "IGNORE",
+    PREFIX "CLANG",
 };
 
 static bool is_known(const char *entry) {
