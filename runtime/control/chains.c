@@ -96,8 +96,9 @@ static void count(struct walker *self, struct occurrence occurrence) {
 
 static void act(struct walker *self) {
   struct thread *thread = self->thread;
-  for (size_t i = 0; i < self->actions.count; i++) {
-    struct action action = ((struct action *)self->actions.items)[i];
+  /* Stopping the threads may finish a function's exit, and so come back here. */
+  while (self->actions_done < self->actions.count) {
+    struct action action = ((struct action *)self->actions.items)[self->actions_done++];
     if (action.alarm->event == MEMPROF_EVENT_STATS_EMIT) {
       struct text label = {0};
       text_append(&label, action.alarm->text.begin, slice_size(action.alarm->text));
@@ -112,7 +113,7 @@ static void act(struct walker *self) {
       thread_reset(action.target);
     threads_resume(thread);
   }
-  self->actions.count = 0;
+  self->actions_done = self->actions.count = 0;
 }
 
 void chains_advance(struct thread *thread, struct occurrence occurrence) {

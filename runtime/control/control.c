@@ -69,7 +69,7 @@ enum mode control_start_thread(struct thread *thread) {
 void control_end_thread(struct thread *thread) { progress_end_thread(thread); }
 
 void control_forked(struct thread *self) {
-  (void)self;
+  walkers_forked(self);
   journal_forget();
   progress_start();
   if (plan_has(&plan, ALARM_TIMEOUT) && !clock_start())

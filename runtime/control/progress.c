@@ -20,7 +20,8 @@ static _Atomic uint64_t seconds_shown;
 static atomic_bool on_screen;
 
 void progress_start(void) {
-  earlier_instructions += progress_instructions();
+  ended_instructions = 0;
+  earlier_instructions = thread_current() ? thread_instructions(thread_current()) : 0;
   start_time = clock_now();
   seconds_shown = 0;
   on_screen = false;

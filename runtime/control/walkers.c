@@ -202,6 +202,11 @@ bool walkers_start(const struct plan *the_plan) {
   return true;
 }
 
+void walkers_forked(struct thread *thread) {
+  walkers = thread->control ? thread->control : newcomer;
+  walkers->next = thread->control ? newcomer : NULL;
+}
+
 enum mode walkers_add(struct thread *thread) {
   struct walker *walker = thread->control ? thread->control : make_walker(thread);
   if (!walker) {

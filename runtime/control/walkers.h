@@ -41,6 +41,7 @@ struct walker {
   bool mode_changed;
   /* The thread's own. */
   struct vector actions; /* of struct action */
+  size_t actions_done;
   struct event_queue owed;
   uint64_t held_since; /* NEVER unless handlers are running */
   struct cursor cursors[];
@@ -73,6 +74,9 @@ static inline bool concerns(const struct alarm *alarm, const struct walker *walk
 
 /* The plan must last. False without memory. */
 bool walkers_start(const struct plan *plan);
+
+/* In a forked child, which has only this thread. */
+void walkers_forked(struct thread *thread);
 
 /* The rest needs this lock. */
 extern struct lock walkers_lock;

@@ -98,16 +98,16 @@ void geometry_print(const struct geometry *geometry, struct text *text) {
     text_add(text, ",no-write-allocate");
 }
 
+enum { KIB = 1 << 10, MIB = 1 << 20 };
+
 struct geometry geometry_default(enum level level) {
-  static const char *const shapes[] = {"32K,8,64", "32K,8,64", "512K,8,64", "8M,16,64"};
-  struct geometry geometry;
-  geometry_parse(slice_of(shapes[level]), &geometry);
-  geometry.origin = "default";
-  return geometry;
+  static const uint64_t sizes[] = {32 * KIB, 32 * KIB, 512 * KIB, 8 * MIB};
+  return (struct geometry){sizes[level], level == LEVEL_LL ? 16 : 8, 64, POLICY_LRU, true,
+                           "default"};
 }
 
 void geometry_repair(struct geometry *geometry, enum level level, struct text *messages) {
-  enum { KIB = 1 << 10, MIB = 1 << 20, SHORTEST_REAL_LINE = 16, LONGEST_REAL_LINE = 512 };
+  enum { SHORTEST_REAL_LINE = 16, LONGEST_REAL_LINE = 512 };
   uint64_t largest = level <= LEVEL_D1 ? MIB : level == LEVEL_L2 ? 64 * MIB : UINT64_C(4096) * MIB;
   const struct geometry found = *geometry;
   const struct geometry usual = geometry_default(level);

@@ -7,8 +7,6 @@
 #include <errno.h>
 #include <string.h>
 
-#define PREFIX "MEMPROF_"
-
 struct reading {
   struct settings *settings;
   char *const *environment;
@@ -189,9 +187,9 @@ static const char *const known_variables[] = {
 #include "runtime/settings/settings.def"
 #undef SETTING
     /* Read when compiling. */
-    PREFIX "VIEW",
-    PREFIX "IGNORE",
-    PREFIX "CLANG",
+    "MEMPROF_VIEW",
+    "MEMPROF_IGNORE",
+    "MEMPROF_CLANG",
 };
 
 static bool is_known(const char *entry) {
@@ -199,7 +197,7 @@ static bool is_known(const char *entry) {
     if (value_in(entry, known_variables[i]))
       return true;
   /* These belong to clang's -fmemory-profile. */
-  return value_in(entry, PREFIX "OPTIONS") || value_in(entry, PREFIX "SYMBOLIZER_PATH");
+  return value_in(entry, "MEMPROF_OPTIONS") || value_in(entry, "MEMPROF_SYMBOLIZER_PATH");
 }
 
 /* A name that was cut short, or run on, is nearer than its count of edits says. */
@@ -227,7 +225,7 @@ static void warn_of_unknown(char *const *environment, struct text *messages) {
       continue;
     struct slice name = {*entry, equals};
     struct slice suffix = name;
-    if (!slice_take(&suffix, PREFIX) || is_known(*entry))
+    if (!slice_take(&suffix, "MEMPROF_") || is_known(*entry))
       continue;
     text_add(messages, "memprof: ignoring the unknown variable ");
     slice_quote(name, messages);

@@ -40,7 +40,7 @@ bool slices_are_equal(struct slice a, struct slice b) {
 
 /* The bracket that closes the one at `open`, or `open` itself if none does, as in operator<. */
 static const char *closing_bracket(const char *open, const char *end) {
-  char closer = *open == '(' ? ')' : *open == '<' ? '>' : ']';
+  int closer = *open == '(' ? ')' : *open == '<' ? '>' : ']';
   size_t depth = 0;
   for (const char *at = open; at < end; at++)
     if (*at == *open)

@@ -15,6 +15,7 @@ function(memprof_fuzzer name)
   add_custom_target(fuzzer_${name} ALL DEPENDS fuzz_${name})
   # Gives the linters a compile command.
   add_library(fuzzer_${name}_source OBJECT EXCLUDE_FROM_ALL ${name}.c)
+  target_compile_options(fuzzer_${name}_source PRIVATE -UNDEBUG)
 
   file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
   list(JOIN seeds "," seeds)
