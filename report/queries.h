@@ -42,6 +42,12 @@ const char *verdict_name(uint64_t verdict);
 /* The function that a place was written in. */
 const char *place_function(const struct profile *profile, row_id place);
 
+/* Equal for the columns, inlined copies and instantiations of one source line. Without a line, a
+ * function stands for itself. */
+static inline struct map_key source_line_key(const struct place_row *place) {
+  return (struct map_key){place->line ? place->file : place->function, place->line};
+}
+
 /* Chunks in all seven classes. */
 uint64_t footprint_chunks(const struct footprint_row *row);
 

@@ -69,8 +69,7 @@ void summarize_caches(struct summary *summary) {
   }
 }
 
-/* Adds up the columns, inlined copies and instantiations of each source line. Without a line, a
- * function stands for itself. The values are indices into `lines`, from 1. */
+/* Fills `lines` with a struct ranked for each source line, whose id is one of its places. */
 static bool add_up_lines(const struct profile *profile, struct measure measure,
                          struct vector *lines) {
   struct map seen = {0};
@@ -80,9 +79,8 @@ static bool add_up_lines(const struct profile *profile, struct measure measure,
     uint64_t weight = measure_of(measure, &line->self);
     if (!weight)
       continue;
-    const struct place_row *place = profile_place(profile, line->place);
-    struct map_entry *entry = map_insert(
-        &seen, (struct map_key){place->line ? place->file : place->function, place->line});
+    struct map_entry *entry =
+        map_insert(&seen, source_line_key(profile_place(profile, line->place)));
     if (entry && !entry->number && vector_extend(lines, sizeof(struct ranked), 1))
       entry->number = lines->count;
     complete = entry && entry->number;

@@ -1,0 +1,160 @@
+/* memprof report: prints one table of a profile. */
+#include "cli/command.h"
+#include "cli/folder.h"
+#include "cli/output.h"
+#include "cli/views/views.h"
+#include "runtime/settings/names.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { FLAG_COLUMNS = LONG_ONLY, TEXT_ROWS = 40 };
+
+struct request {
+  enum format format;
+  struct selection selection;
+  bool top_given;
+  const char *columns, *output;
+};
+
+static const struct flag *report_flags(void) {
+  static const struct flag flags[] = {
+      {"format", 'f', "FORMAT", "text, json or csv. The last two have every column."},
+      {"sort", 's', "KEY", "Sort by a column, or by a sum such as D1mr+D1mw."},
+      {"reverse", 'r', NULL, "Put the smallest numbers first."},
+      {"top", 'n', "N", "Show N rows, or with 0 all. Text shows 40 by default."},
+      {"threshold", 't', "PERCENT", "Leave out rows below this share of what is sorted by."},
+      {"match", 'm', "TEXT", "Show only rows that have TEXT in a name or a file."},
+      {"columns", FLAG_COLUMNS, "KEYS", "Show these columns, separated by commas."},
+      {"output", 'o', "PATH", "Write to a file."},
+      {0},
+  };
+  return flags;
+}
+
+static struct request read_flags(int argc, char **argv) {
+  struct request request = {0};
+  for (int key; (key = next_flag(&report_command, argc, argv)) != NO_MORE_FLAGS;) {
+    switch (key) {
+    case 'f':
+      request.format = parse_format(optarg);
+      break;
+    case 's':
+      request.selection.order = optarg;
+      break;
+    case 'r':
+      request.selection.reversed = true;
+      break;
+    case 'n':
+      request.selection.top = parse_count("--top", optarg);
+      request.top_given = true;
+      break;
+    case 't':
+      request.selection.threshold = parse_percent("--threshold", optarg);
+      request.top_given = true;
+      break;
+    case 'm':
+      request.selection.match = optarg;
+      break;
+    case FLAG_COLUMNS:
+      request.columns = optarg;
+      break;
+    default:
+      request.output = optarg;
+    }
+  }
+  return request;
+}
+
+static void list_tables(topic_printer *print) {
+  for (const struct view *const *list = view_lists; *list; list++)
+    for (const struct view *view = *list; view->name; view++)
+      print(view->name, view->help);
+}
+
+_Noreturn static void refuse_table(const char *name, const char *what) {
+  for (const struct view *const *list = view_lists; *list; list++)
+    for (const struct view *view = *list; view->name; view++)
+      if (edit_distance(slice_of(name), slice_of(view->name)) <= 2)
+        fail("there is no %s \"%s\"; did you mean \"%s\"?", what, name, view->name);
+  fail("there is no %s \"%s\"; `memprof report --help` lists the tables", what, name);
+}
+
+/* Returns the folder, or NULL for the newest. A single operand may be either a table or a folder.
+ */
+static const char *read_operands(int argc, char **argv, struct view *view) {
+  expect_operands(&report_command, argc, argv, 0, 2);
+  const char *first = argv[optind], *second = first ? argv[optind + 1] : NULL;
+  if (first && find_view(first, view))
+    return second;
+  if (second && find_view(second, view))
+    return first;
+  if (second || (first && access(first, F_OK) != 0))
+    refuse_table(first, second ? "table" : "table or folder");
+  find_view("summary", view);
+  return first;
+}
+
+/* Keeps only the columns of a comma list, in its order. */
+static void keep_columns(json_t *rows, const char *columns) {
+  for (size_t index = 0; index < json_array_size(rows); index++) {
+    json_t *row = json_array_get(rows, index), *kept = json_object();
+    struct slice list = slice_of(columns);
+    for (char *name; (name = next_name(&list, ',')); free(name)) {
+      const char *key = find_key(row, name);
+      json_object_set(kept, key, json_object_get(row, key));
+    }
+    json_array_set_new(rows, index, kept);
+  }
+}
+
+static void print_for_people(const struct view *view, const struct profile *profile,
+                             const json_t *rows, const struct request *request, size_t left_out) {
+  if (json_array_size(rows))
+    view_print(view, profile, rows, request->selection.order, request->columns);
+  else
+    printf("No %s%s.\n", view->name, left_out || request->selection.match ? " to show" : "");
+  if (left_out)
+    printf("%zu more; --top 0 shows all.\n", left_out);
+  if (view->remark && json_array_size(rows))
+    puts(view->remark);
+}
+
+static int report(int argc, char **argv) {
+  struct request request = read_flags(argc, argv);
+  struct view view;
+  struct profile profile = {0};
+  load_profile(&profile, read_operands(argc, argv, &view));
+  if (request.format == FORMAT_TEXT && !request.top_given)
+    request.selection.top = TEXT_ROWS;
+  size_t left_out;
+  json_t *rows = view_select(&view, &profile, request.selection, &left_out);
+  if (!json_array_size(rows) && view.analysis && !profile_ran(&profile, view.analysis))
+    complain("this run had no %s analysis; use `memprof run --analyses=all` or MEMPROF_ANALYSES",
+             view.analysis);
+  if (request.columns && request.format != FORMAT_TEXT)
+    keep_columns(rows, request.columns);
+  redirect_output(request.output);
+  if (request.format == FORMAT_TEXT)
+    print_for_people(&view, &profile, rows, &request, left_out);
+  else
+    (request.format == FORMAT_JSON ? print_json : print_csv)(rows);
+  json_decref(rows);
+  profile_release(&profile);
+  return EXIT_SUCCESS;
+}
+
+const struct command report_command = {
+    .name = "report",
+    .operands = "[TABLE] [FOLDER]",
+    .brief = "Print a table of a profile as text, JSON or CSV",
+    .description = "Prints a table of the profile in FOLDER. The default table is the summary, and "
+                   "the default folder is the newest in the current one. Any table of profile.json "
+                   "may also be named.",
+    .flags = report_flags,
+    .topic_heading = "Tables",
+    .topics = list_tables,
+    .example = "memprof report lines --sort DLmr+DLmw --top 10",
+    .run = report,
+};

@@ -1,0 +1,35 @@
+/* Prints rows as JSON, as CSV, or as a table for people. */
+#ifndef CLI_PRINT_H
+#define CLI_PRINT_H
+
+#include "cli/rows.h"
+
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
+
+enum format parse_format(const char *name);
+
+/* How a value is shown in a table. */
+enum show {
+  AS_VALUE,   /* by its type */
+  AS_BYTES,   /* 11.0 MiB */
+  AS_PERCENT, /* of a fraction */
+  AS_CHANGE,  /* signed, and coloured */
+  AS_ADDRESS,
+  AS_NAME,    /* shortened if need be, and indented by the row's `depth` */
+  AS_VERDICT, /* coloured */
+  AS_WHERE,   /* the row's own file and line; the key is "file" */
+  AS_DETAIL,  /* on lines of its own below the row, behind the heading */
+};
+
+/* A list of these ends with a null key. A column without any value is left out. */
+struct shown {
+  const char *key;
+  enum show as;
+  const char *heading; /* NULL for the key */
+};
+
+void print_json(const json_t *rows);
+void print_csv(const json_t *rows);
+void print_table(const json_t *rows, const struct shown *columns);
+
+#endif

@@ -1,0 +1,87 @@
+/* Rows for other programs. */
+#include "cli/print.h"
+
+#include "cli/command.h"
+#include "cli/output.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum format parse_format(const char *name) {
+  return choose("--format", name, (const char *[]){"text", "json", "csv", NULL});
+}
+
+/* A row to a line, for grep and diff. */
+void print_json(const json_t *rows) {
+  putchar('[');
+  for (size_t index = 0; index < json_array_size(rows); index++) {
+    char *row = must(json_dumps(json_array_get(rows, index), JSON_REAL_PRECISION(12)));
+    printf("%s\n%s", index ? "," : "", row);
+    free(row);
+  }
+  puts("\n]");
+}
+
+static void add_cell(struct text *cell, const json_t *value) {
+  if (json_is_string(value)) {
+    text_add(cell, json_string_value(value));
+  } else if (json_is_integer(value)) {
+    text_format(cell, "%lld", json_integer_value(value));
+  } else if (json_is_array(value)) {
+    for (size_t index = 0; index < json_array_size(value); index++) {
+      text_add(cell, index ? "; " : "");
+      add_cell(cell, json_array_get(value, index));
+    }
+  } else if (json_object_get(value, DESCRIPTION)) {
+    text_add(cell, get_string(value, DESCRIPTION));
+  } else if (json_object_size(value) == 3 && json_object_get(value, "column")) {
+    text_format(cell, "%s:%" PRIu64 ":%" PRIu64, get_string(value, "file"),
+                get_count(value, "line"), get_count(value, "column"));
+  } else if (value && !json_is_null(value)) {
+    char *json = must(json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12)));
+    text_add(cell, json);
+    free(json);
+  }
+}
+
+/* As RFC 4180 has it. A spreadsheet would run text that starts like a formula, so an apostrophe
+ * goes before that. */
+static void print_field(const char *field, bool is_text) {
+  bool is_formula = is_text && *field && strchr("=+-@\t\r", *field);
+  if (!is_formula && !strpbrk(field, "\",\r\n")) {
+    fputs(field, stdout);
+    return;
+  }
+  fputs(is_formula ? "\"'" : "\"", stdout);
+  for (; *field; field++) {
+    if (*field == '"')
+      putchar('"');
+    putchar(*field);
+  }
+  putchar('"');
+}
+
+/* The heading if `row` is NULL. */
+static void print_record(json_t *keys, const json_t *row, struct text *cell) {
+  for (void *at = json_object_iter(keys); at;) {
+    const json_t *value = json_object_get(row, json_object_iter_key(at));
+    text_clear(cell);
+    add_cell(cell, value);
+    print_field(row ? text_string(cell) : json_object_iter_key(at), !json_is_number(value));
+    at = json_object_iter_next(keys, at);
+    putchar(at ? ',' : '\n');
+  }
+}
+
+void print_csv(const json_t *rows) {
+  json_t *keys = json_object();
+  struct text cell = {0};
+  for (size_t index = 0; index < json_array_size(rows); index++)
+    json_object_update_missing(keys, json_array_get(rows, index));
+  print_record(keys, NULL, &cell);
+  for (size_t index = 0; index < json_array_size(rows); index++)
+    print_record(keys, json_array_get(rows, index), &cell);
+  text_release(&cell);
+  json_decref(keys);
+}

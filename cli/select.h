@@ -1,0 +1,33 @@
+/* Sorts and thins out the rows of a report. */
+#ifndef CLI_SELECT_H
+#define CLI_SELECT_H
+
+#include "cli/rows.h"
+#include "report/queries.h"
+
+struct selection {
+  const char *order; /* keys joined by '+', whose values are added; NULL keeps the rows' order */
+  bool reversed;
+  uint64_t top;      /* 0 for all */
+  double threshold;  /* the least share of the order's total, in percent */
+  const char *match; /* text that a row must have in one of its names, or NULL */
+  bool is_tree;      /* rows have `id` and `parent`, and are kept with their ancestors */
+};
+
+/* Numbers come largest first and texts in alphabetical order, or a tree's rows depth first with a
+ * `depth`. Rows that are ordered by events gain a `share` of the run's total. Takes the rows, and
+ * sets *left_out to how many of them the top and the threshold removed. */
+json_t *select_rows(json_t *rows, const struct profile *profile, struct selection selection,
+                    size_t *left_out);
+
+/* The row's own spelling of a key; fails if it has none. Where it has only inclusive events, an
+ * event means that. */
+const char *find_key(json_t *row, const char *name);
+
+/* Reads "D1mr+D1mw", or gives `usual` for NULL. Fails on an event that was not measured. */
+struct measure parse_measure(const struct profile *profile, const char *events,
+                             struct measure usual);
+/* The inverse, with a prefix before each event. For free(). */
+char *measure_keys(struct measure measure, const char *prefix);
+
+#endif

@@ -1,0 +1,134 @@
+/* Which data misses, and why. */
+#include "cli/views/views.h"
+
+#include "cli/output.h"
+#include "report/figures.h"
+#include "report/layout.h"
+
+#include <inttypes.h>
+
+json_t *object_rows(const struct profile *profile) {
+  json_t *rows = plain_rows(profile, TABLE_objects);
+  for (row_id id = 1; id <= profile_object_count(profile); id++)
+    set_value(row_at(rows, id), "fields", json_array());
+  struct measure measure = usual_measure(profile);
+  for (row_id id = 1; id <= profile_field_count(profile); id++) {
+    const struct field_row *field = profile_field(profile, id);
+    json_t *row = plain_row(profile, TABLE_fields, field);
+    json_object_del(row, "object");
+    set_value(
+        row, DESCRIPTION,
+        taken_string_value(format_string(
+            ".%s of %s, %" PRIu64 " B at %" PRIu64 ": %s accesses, %s %s",
+            profile_string(profile, field->name), profile_string(profile, field->type), field->size,
+            field->offset, figure_count(field->costs.of[COST_DR] + field->costs.of[COST_DW]).text,
+            figure_count(measure_of(measure, &field->costs)).text, measure.name)));
+    json_array_append_new(json_object_get(row_at(rows, field->object), "fields"), row);
+  }
+  return rows;
+}
+
+static json_t *cause_rows(const struct profile *profile) {
+  json_t *rows = source_rows(profile, TABLE_causes, true);
+  for (size_t index = 0; index < json_array_size(rows); index++) {
+    json_t *row = json_array_get(rows, index);
+    set_count(row, "misses",
+              get_count(row, "cold") + get_count(row, "capacity") + get_count(row, "conflict"));
+    set_value(row, "used",
+              ratio_value(get_count(row, "bytes_used"), get_count(row, "bytes_fetched")));
+  }
+  return rows;
+}
+
+static json_t *sharing_rows(const struct profile *profile) {
+  json_t *rows = plain_rows(profile, TABLE_sharing);
+  for (row_id id = 1; id <= profile_shared_count(profile); id++)
+    set_value(row_at(rows, id), "sharers", json_array());
+  for (row_id id = 1; id <= profile_sharer_count(profile); id++) {
+    const struct sharer_row *sharer = profile_sharer(profile, id);
+    json_t *row = plain_row(profile, TABLE_sharers, sharer);
+    json_object_del(row, "shared");
+    set_value(row, "is_store", json_boolean(sharer->is_store));
+    set_value(row, DESCRIPTION,
+              taken_string_value(format_string(
+                  "thread %" PRIu64 " %s bytes %s of the line (%s) %s times at %s:%" PRIu64,
+                  sharer->thread, sharer->is_store ? "writes" : "reads", get_string(row, "bytes"),
+                  get_string(row, "object"), figure_count(sharer->accesses).text,
+                  base_name(get_string(row, "file")), get_count(row, "line"))));
+    json_array_append_new(json_object_get(row_at(rows, sharer->shared), "sharers"), row);
+  }
+  return rows;
+}
+
+const struct view data_views[] = {
+    {.name = "objects",
+     .help = "Accesses and misses of globals, heap blocks and stack frames.",
+     .analysis = "objects",
+     .rows = object_rows,
+     .order = OWN_EVENTS,
+     .is_of_data = true,
+     .columns = (const struct shown[]){{"share", AS_PERCENT, NULL},
+                                       {OWN_EVENTS, AS_VALUE, NULL},
+                                       {"size", AS_BYTES, NULL},
+                                       {"blocks", AS_VALUE, NULL},
+                                       {"kind", AS_VALUE, NULL},
+                                       {"name", AS_NAME, "object"},
+                                       {"file", AS_WHERE, "where"},
+                                       {"fields", AS_DETAIL, ""},
+                                       {0}}},
+    {.name = "fields",
+     .help = "The same for each field of a struct.",
+     .analysis = "objects",
+     .table = TABLE_fields,
+     .order = OWN_EVENTS,
+     .is_of_data = true,
+     .columns = (const struct shown[]){{"share", AS_PERCENT, NULL},
+                                       {OWN_EVENTS, AS_VALUE, NULL},
+                                       {"offset", AS_VALUE, NULL},
+                                       {"size", AS_VALUE, NULL},
+                                       {"name", AS_NAME, "field"},
+                                       {"type", AS_NAME, NULL},
+                                       {"object", AS_NAME, NULL},
+                                       {0}}},
+    {.name = "causes",
+     .help = "Cold, capacity and conflict misses, and how much of each line was used.",
+     .analysis = "causes",
+     .rows = cause_rows,
+     .order = "misses",
+     .columns = (const struct shown[]){{"level", AS_VALUE, NULL},
+                                       {"misses", AS_VALUE, NULL},
+                                       {"cold", AS_VALUE, NULL},
+                                       {"capacity", AS_VALUE, NULL},
+                                       {"conflict", AS_VALUE, NULL},
+                                       {"used", AS_PERCENT, NULL},
+                                       {"file", AS_WHERE, "where"},
+                                       {"object", AS_NAME, NULL},
+                                       {0}}},
+    {.name = "evictions",
+     .help = "Which access and object evicted which.",
+     .analysis = "causes",
+     .table = TABLE_evictions,
+     .order = "capacity+conflict",
+     .columns = (const struct shown[]){{"level", AS_VALUE, NULL},
+                                       {"capacity", AS_VALUE, NULL},
+                                       {"conflict", AS_VALUE, NULL},
+                                       {"file", AS_WHERE, "missed at"},
+                                       {"object", AS_NAME, "on"},
+                                       {"by_place", AS_VALUE, "evicted at"},
+                                       {"by_object", AS_NAME, "for"},
+                                       {0}}},
+    {.name = "sharing",
+     .help = "Cache lines that threads share, truly or falsely.",
+     .analysis = "sharing",
+     .rows = sharing_rows,
+     .order = "transfers",
+     .columns = (const struct shown[]){{"transfers", AS_VALUE, NULL},
+                                       {"lines", AS_VALUE, NULL},
+                                       {"kind", AS_VALUE, "sharing"},
+                                       {"file", AS_WHERE, "written at"},
+                                       {"object", AS_NAME, NULL},
+                                       {"sharers", AS_DETAIL, ""},
+                                       {0}},
+     .remark = "Transfers are those if the threads took turns at every access."},
+    {0},
+};
