@@ -11,23 +11,25 @@
 
 enum { FLAG_COLOUR = 2 * LONG_ONLY, MOST_FLAGS = 96, HELP_COLUMN = 28 };
 
-const struct command *const commands[] = {&report_command, NULL};
+const struct command *const commands[] = {
+    &run_command,   &report_command, &annotate_command, &diff_command,
+    &merge_command, &export_command, &cpu_command,      NULL};
 
-const struct flag common_flags[] = {
+static const struct flag common_flags[] = {
     {"color", FLAG_COLOUR, "WHEN",
      "auto (on a terminal, unless NO_COLOR is set), always or never."},
     {"help", 'h', NULL, "Show this help."},
     {0},
 };
 
-char *flag_synopsis(const struct flag *flag) {
+static char *flag_synopsis(const struct flag *flag) {
   const char letter[] = {'-', (char)flag->key, ',', ' ', '\0'};
   bool optional = flag->value && *flag->value == '[';
   return format_string("%s--%s%s%s", flag->key < LONG_ONLY ? letter : "", flag->name,
                        flag->value && !optional ? "=" : "", flag->value ? flag->value : "");
 }
 
-void print_topic(const char *name, const char *help) {
+static void print_topic(const char *name, const char *help) {
   struct text out = {0};
   bool fits = strlen(name) + 4 <= HELP_COLUMN;
   if (!fits)
@@ -38,12 +40,17 @@ void print_topic(const char *name, const char *help) {
   free(label);
 }
 
-static void print_flags(const struct flag *flag) {
+static void print_flags(const struct flag *flag, topic_printer *print) {
   for (; flag->name; flag++) {
     char *synopsis = flag_synopsis(flag);
-    print_topic(synopsis, flag->help);
+    print(synopsis, flag->help);
     free(synopsis);
   }
+}
+
+void list_flags(const struct command *command, topic_printer *print) {
+  print_flags(command->flags(), print);
+  print_flags(common_flags, print);
 }
 
 static void print_help(const struct command *command) {
@@ -56,8 +63,7 @@ static void print_help(const struct command *command) {
     command->topics(print_topic);
   }
   printf("\nOptions:\n");
-  print_flags(command->flags());
-  print_flags(common_flags);
+  list_flags(command, print_topic);
   printf("\nExample:\n  %s\n", command->example);
 }
 

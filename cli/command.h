@@ -31,15 +31,12 @@ extern const struct command run_command, report_command, annotate_command, html_
     diff_command, merge_command, export_command, cpu_command;
 /* Ends with NULL. */
 extern const struct command *const commands[];
-/* Those that every command has. */
-extern const struct flag common_flags[];
 
 /* Like getopt_long, with optarg and optind, but it answers the common flags and refuses unknown
  * ones itself. */
 int next_flag(const struct command *command, int argc, char **argv);
-/* "-o, --output=PATH", for free(). */
-char *flag_synopsis(const struct flag *flag);
-void print_topic(const char *name, const char *help);
+/* Each as "-o, --output=PATH", with those that every command has. */
+void list_flags(const struct command *command, topic_printer *print);
 
 /* Fails unless there are this many operands behind optind. */
 void expect_operands(const struct command *command, int argc, char **argv, int least, int most);

@@ -28,8 +28,10 @@ struct shown {
   const char *heading; /* NULL for the key */
 };
 
-void print_json(const json_t *rows);
-void print_csv(const json_t *rows);
+/* As JSON or CSV. */
+void print_data(const json_t *rows, enum format format);
 void print_table(const json_t *rows, const struct shown *columns);
+/* Below a table, says how many rows it lacks, if any. */
+void print_left_out(size_t count);
 
 #endif

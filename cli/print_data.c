@@ -13,7 +13,7 @@ enum format parse_format(const char *name) {
 }
 
 /* A row to a line, for grep and diff. */
-void print_json(const json_t *rows) {
+static void print_json(const json_t *rows) {
   putchar('[');
   for (size_t index = 0; index < json_array_size(rows); index++) {
     char *row = must(json_dumps(json_array_get(rows, index), JSON_REAL_PRECISION(12)));
@@ -74,7 +74,7 @@ static void print_record(json_t *keys, const json_t *row, struct text *cell) {
   }
 }
 
-void print_csv(const json_t *rows) {
+static void print_csv(const json_t *rows) {
   json_t *keys = json_object();
   struct text cell = {0};
   for (size_t index = 0; index < json_array_size(rows); index++)
@@ -84,4 +84,8 @@ void print_csv(const json_t *rows) {
     print_record(keys, json_array_get(rows, index), &cell);
   text_release(&cell);
   json_decref(keys);
+}
+
+void print_data(const json_t *rows, enum format format) {
+  (format == FORMAT_JSON ? print_json : print_csv)(rows);
 }

@@ -162,3 +162,8 @@ void print_table(const json_t *rows, const struct shown *columns) {
   text_release(&cell);
   free(layouts);
 }
+
+void print_left_out(size_t count) {
+  if (count)
+    printf("%zu more; --top 0 shows all.\n", count);
+}

@@ -41,7 +41,7 @@ struct measure parse_measure(const struct profile *profile, const char *events,
     return usual;
   struct measure measure = {events, 0};
   struct slice list = slice_of(events);
-  for (char *name; (name = next_name(&list, '+')); free(name)) {
+  for (char *name; (name = next_name(&list, strchr(events, ',') ? ',' : '+')); free(name)) {
     int cost = find_event(name);
     if (cost < 0 || !profile_measures(profile, cost))
       refuse_event(profile, name);

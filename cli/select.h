@@ -24,7 +24,15 @@ json_t *select_rows(json_t *rows, const struct profile *profile, struct selectio
  * event means that. */
 const char *find_key(json_t *row, const char *name);
 
-/* Reads "D1mr+D1mw", or gives `usual` for NULL. Fails on an event that was not measured. */
+/* Those that are shown unless the user says otherwise: instructions, accesses, and the misses of
+ * the first and the last data level. */
+enum {
+  USUAL_EVENTS = 1 << COST_IR | 1 << COST_DR | 1 << COST_DW | 1 << COST_D1MR | 1 << COST_D1MW |
+                 1 << COST_DLMR | 1 << COST_DLMW
+};
+
+/* Reads "D1mr+D1mw" or "D1mr,D1mw", or gives `usual` for NULL. Fails on an event that was not
+ * measured. */
 struct measure parse_measure(const struct profile *profile, const char *events,
                              struct measure usual);
 /* The inverse, with a prefix before each event. For free(). */

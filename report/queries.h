@@ -38,6 +38,7 @@ uint64_t measure_of(struct measure measure, const struct costs *costs);
 /* The verdict that holds for a loop: the gravest of its rows. 0 if it has none. */
 row_id loop_verdict(const struct profile *profile, row_id loop);
 const char *verdict_name(uint64_t verdict);
+#define VERDICT_CAVEAT "A verdict holds for the input that ran."
 
 /* The function that a place was written in. */
 const char *place_function(const struct profile *profile, row_id place);

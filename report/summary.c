@@ -43,7 +43,9 @@ static void summarize_run(struct summary *summary) {
   summary_paragraph(summary, "memprof:");
   add_fact(summary, "", "view", " view");
   add_fact(summary, "rank ", "rank", "");
-  add_fact(summary, "", "processes", " processes merged");
+  if (profile_rank_count(summary->profile) > 1)
+    text_format(&summary->words, ", %" PRIu64 " processes merged",
+                profile_rank_count(summary->profile));
   add_fact(summary, "", "ended", "");
   add_fact(summary, "label \"", "label", "\"");
   add_fact(summary, "", "measured_share", " of the instructions measured");
@@ -66,6 +68,25 @@ static void summarize_run(struct summary *summary) {
     text_format(&summary->words, " (%s in both levels)",
                 figure_count(total[COST_TLB2_MISSES]).text);
   summary_paragraph(summary, "Counted");
+}
+
+static void summarize_imbalance(struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  row_id count = profile_rank_count(profile);
+  if (count < 2)
+    return;
+  const struct rank_row *least = profile_rank(profile, 1), *most = least;
+  for (row_id id = 2; id <= count; id++) {
+    const struct rank_row *rank = profile_rank(profile, id);
+    least = rank->total.of[COST_IR] < least->total.of[COST_IR] ? rank : least;
+    most = rank->total.of[COST_IR] > most->total.of[COST_IR] ? rank : most;
+  }
+  uint64_t mean = summary->totals.of[COST_IR] / count;
+  text_format(
+      &summary->words, "%s ran %s times the mean of instructions, and %s %s times",
+      profile_string(profile, most->name), figure_ratio(most->total.of[COST_IR], mean, 2).text,
+      profile_string(profile, least->name), figure_ratio(least->total.of[COST_IR], mean, 2).text);
+  summary_paragraph(summary, "Imbalance");
 }
 
 static void summarize_footprint(struct summary *summary) {
@@ -224,6 +245,7 @@ void write_summary(struct text *out, const struct profile *profile) {
                             .totals = profile_totals(profile),
                             .list_length = list_length(profile)};
   summarize_run(&summary);
+  summarize_imbalance(&summary);
   summarize_footprint(&summary);
   summarize_working_set(&summary);
   summarize_caches(&summary);

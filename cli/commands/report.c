@@ -115,8 +115,7 @@ static void print_for_people(const struct view *view, const struct profile *prof
     view_print(view, profile, rows, request->selection.order, request->columns);
   else
     printf("No %s%s.\n", view->name, left_out || request->selection.match ? " to show" : "");
-  if (left_out)
-    printf("%zu more; --top 0 shows all.\n", left_out);
+  print_left_out(left_out);
   if (view->remark && json_array_size(rows))
     puts(view->remark);
 }
@@ -139,7 +138,7 @@ static int report(int argc, char **argv) {
   if (request.format == FORMAT_TEXT)
     print_for_people(&view, &profile, rows, &request, left_out);
   else
-    (request.format == FORMAT_JSON ? print_json : print_csv)(rows);
+    print_data(rows, request.format);
   json_decref(rows);
   profile_release(&profile);
   return EXIT_SUCCESS;

@@ -149,7 +149,7 @@ const struct view loop_views[] = {
                                        {"reason", AS_DETAIL, ""},
                                        {"pragma", AS_DETAIL, "try "},
                                        {0}},
-     .remark = "A verdict holds for the input that ran."},
+     .remark = VERDICT_CAVEAT},
     {.name = "deps",
      .help = "Dependences between source positions, and the loops that carry them.",
      .analysis = "deps",

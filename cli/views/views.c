@@ -77,15 +77,13 @@ static void add_keys(struct vector *columns, const struct view *view, json_t *ro
   }
 }
 
-/* Instructions, accesses, and the misses of the first and the last data level. */
 static void add_events(struct vector *columns, const struct view *view, json_t *row,
                        const char *prefix) {
-  static const enum cost usual[] = {COST_IR,   COST_DR,   COST_DW,   COST_D1MR,
-                                    COST_D1MW, COST_DLMR, COST_DLMW, COST_TLB1_MISSES};
-  for (size_t index = 0; index < COUNT_OF(usual); index++) {
-    char *key = format_string("%s%s", prefix, cost_names[usual[index]]);
-    if (json_object_get(row, key) && (usual[index] != COST_IR || !view->is_of_data))
-      add_column(columns, (struct shown){find_key(row, key), AS_VALUE, cost_names[usual[index]]});
+  for (unsigned rest = USUAL_EVENTS & ~(view->is_of_data << COST_IR); rest; rest &= rest - 1) {
+    const char *event = cost_names[__builtin_ctz(rest)];
+    char *key = format_string("%s%s", prefix, event);
+    if (json_object_get(row, key))
+      add_column(columns, (struct shown){find_key(row, key), AS_VALUE, event});
     free(key);
   }
 }

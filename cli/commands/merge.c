@@ -1,0 +1,223 @@
+/* memprof merge: adds up profiles, one at a time, by the rules of tables.def. Memory grows with the
+ * program's size, and with each process only by its row in `ranks`. */
+#include "cli/command.h"
+#include "cli/compare.h"
+#include "cli/folder.h"
+#include "cli/output.h"
+#include "report/files.h"
+#include "report/findings/findings.h"
+#include "report/queries.h"
+#include "report/schema.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct merging {
+  struct profile *sum;
+  const struct profile *part;
+  row_id *ids[TABLE_COUNT]; /* the sum's row for each of the part's */
+};
+
+/* Addresses, and times within a run, mean something else in each process. */
+static bool is_per_process(enum table_id table) {
+  return table == TABLE_hot_chunks || table == TABLE_timeline || table == TABLE_interval_pages ||
+         table == TABLE_trace_nodes;
+}
+
+static string_id copy_string(const struct merging *merging, string_id id) {
+  return profile_intern(merging->sum, profile_string(merging->part, id));
+}
+
+/* Strings outside the key are copied only for a new row: they often differ from run to run. */
+static void translate_row(const struct merging *merging, const struct schema *schema,
+                          uint64_t *word, bool keys) {
+  for (const struct column *column = schema->columns; column < schema->end;
+       word += column_words(column++)) {
+    if (column->type == COLUMN_ROW && keys)
+      *word = merging->ids[column->target][*word];
+    else if (column->type == COLUMN_STRING && keys == (column->rule == RULE_KEY))
+      *word = copy_string(merging, *word);
+  }
+}
+
+static void merge_table(struct merging *merging, enum table_id table) {
+  for (row_id id = 1; id <= profile_count(merging->part, table); id++) {
+    uint64_t words[MOST_ROW_WORDS];
+    memcpy(words, profile_words(merging->part, table, id), schemas[table].row_size);
+    translate_row(merging, &schemas[table], words, true);
+    if (!profile_find(merging->sum, table, words))
+      translate_row(merging, &schemas[table], words, false);
+    merging->ids[table][id] = profile_add(merging->sum, table, words);
+  }
+}
+
+static void add_note(struct profile *sum, const char *text) {
+  profile_add_note(sum, (struct note_row){profile_intern(sum, text), 0});
+}
+
+/* Describes a profile that is not itself a merged one as one process. */
+static void add_process(struct profile *part, const struct profile *sum, const char *path) {
+  const char *rank = profile_get_fact(part, "rank");
+  char *name = format_string("%s%s", *rank ? "rank " : "", *rank ? rank : path);
+  if (profile_find_rank(sum, (struct rank_row){.name = profile_find_string(sum, name)})) {
+    free(name);
+    name = format_string("%s, number %" PRIu64, path, profile_rank_count(sum) + 1);
+  }
+  profile_add_rank(part, (struct rank_row){profile_intern(part, name), profile_totals(part)});
+  free(name);
+  uint64_t *own = allocate(profile_function_count(part) + 1, sizeof *own);
+  for (row_id id = 1; id <= profile_line_count(part); id++) {
+    const struct line_row *line = profile_line(part, id);
+    own[profile_place(part, line->place)->function] += line->self.of[COST_IR];
+  }
+  for (row_id id = 1; id <= profile_function_count(part); id++)
+    if (own[id])
+      profile_add_spread(part, (struct spread_row){id, 1, own[id], own[id], own[id]});
+  free(own);
+}
+
+/* A fact stays if every process agrees on it. The first command stands for all. */
+static void merge_facts(struct profile *sum, const struct profile *part) {
+  const char *ended = profile_get_fact(part, "ended");
+  if (*ended && strcmp(ended, "exited with status 0") != 0)
+    profile_add_note(
+        sum,
+        (struct note_row){profile_format(sum, "A process ended early or badly: %s.", ended), 1});
+  for (row_id id = 1; id <= profile_fact_count(sum); id++) {
+    struct fact_row *fact = profile_fact(sum, id);
+    const char *name = profile_string(sum, fact->name);
+    if (strcmp(name, "command") != 0 &&
+        strcmp(profile_string(sum, fact->value), profile_get_fact(part, name)) != 0)
+      fact->value = 0;
+  }
+}
+
+static void check_alike(const struct profile *sum, const struct profile *part, const char *first,
+                        const char *path) {
+  const char *setting = differing_setting(sum, part);
+  if (strcmp(profile_get_fact(sum, "analyses"), profile_get_fact(part, "analyses")) != 0)
+    setting = "analyses";
+  else if (!setting && sum->measured != part->measured)
+    setting = "events";
+  if (setting)
+    fail("cannot merge %s with %s: they have different %s", path, first, setting);
+}
+
+static void merge_profile(struct profile *sum, const char *path, const char *first) {
+  struct profile part = {0};
+  load_profile(&part, path);
+  if (first)
+    check_alike(sum, &part, first, path);
+  if (!profile_rank_count(&part))
+    add_process(&part, sum, path);
+  struct merging merging = {.sum = sum, .part = &part};
+  for (int table = 0; table < TABLE_COUNT; table++) {
+    merging.ids[table] = allocate(profile_count(&part, table) + 1, sizeof(row_id));
+    if (is_per_process(table) && profile_count(&part, table))
+      add_note(sum, "Timelines and chunks' addresses are only in each process's own profile.");
+    else if (table != TABLE_findings && (table != TABLE_facts || !first))
+      merge_table(&merging, table);
+  }
+  merge_facts(sum, &part);
+  if (sum->truncated)
+    fail("out of memory");
+  if (part.truncated)
+    add_note(sum, "Memory ran out while a process was reporting, so rows are missing.");
+  sum->measured = part.measured;
+  for (int table = 0; table < TABLE_COUNT; table++)
+    free(merging.ids[table]);
+  profile_release(&part);
+}
+
+/* The file appears whole or not at all. */
+static void save(const char *folder, const char *name, const struct profile *profile,
+                 void (*write_text)(struct text *, const struct profile *)) {
+  struct text text = {0};
+  write_text(&text, profile);
+  if (text.truncated)
+    fail("out of memory");
+  char *path = format_string("%s/%s", folder, name), *unfinished = format_string("%s.tmp", path);
+  FILE *file = fopen(unfinished, "w");
+  if (!file || fwrite(text_string(&text), 1, text_size(&text), file) != text_size(&text) ||
+      fclose(file) != 0 || rename(unfinished, path) != 0) {
+    int error = errno;
+    unlink(unfinished);
+    fail("cannot write %s: %s", path, strerror(error));
+  }
+  free(path);
+  free(unfinished);
+  text_release(&text);
+}
+
+static void save_all(const char *folder, const struct profile *sum) {
+  if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+    fail("cannot make the folder %s: %s", folder, strerror(errno));
+  save(folder, "profile.json", sum, write_profile_json);
+  save(folder, "callgrind.out", sum, write_callgrind);
+  save(folder, "summary.txt", sum, write_summary);
+  char *footprint = format_string("%s/footprint.out", folder);
+  if (profile_footprint_count(sum))
+    save(folder, "footprint.out", sum, write_footprint);
+  else
+    unlink(footprint); /* an earlier merge's */
+  free(footprint);
+}
+
+/* A pattern such as out* easily takes in the result of the last merge, and would count it twice. */
+static void refuse_own_output(const char *output, const char *input) {
+  struct stat out, in;
+  if (stat(output, &out) == 0 && stat(input, &in) == 0 && out.st_dev == in.st_dev &&
+      out.st_ino == in.st_ino)
+    fail("%s is both an input and the output; choose another folder with -o", input);
+}
+
+static const struct flag *merge_flags(void) {
+  static const struct flag flags[] = {
+      {"output", 'o', "FOLDER", "Where to put the result. The default is memprof.merged."},
+      {"quiet", 'q', NULL, "Print no summary."},
+      {0},
+  };
+  return flags;
+}
+
+static int merge(int argc, char **argv) {
+  const char *output = "memprof.merged";
+  bool quiet = false;
+  for (int key; (key = next_flag(&merge_command, argc, argv)) != NO_MORE_FLAGS;) {
+    quiet |= key == 'q';
+    output = key == 'o' ? optarg : output;
+  }
+  expect_operands(&merge_command, argc, argv, 1, argc);
+  struct profile sum = {0};
+  for (int index = optind; index < argc; index++) {
+    refuse_own_output(output, argv[index]);
+    merge_profile(&sum, argv[index], index > optind ? argv[optind] : NULL);
+  }
+  profile_set_fact(&sum, "rank", "");
+  profile_set_fact(&sum, "folder", output);
+  derive_findings(&sum);
+  save_all(output, &sum);
+  struct text summary = {0};
+  if (!quiet)
+    write_summary(&summary, &sum);
+  print_text(&summary);
+  profile_release(&sum);
+  return EXIT_SUCCESS;
+}
+
+const struct command merge_command = {
+    .name = "merge",
+    .operands = "FOLDER...",
+    .brief = "Add up the profiles of several runs or MPI ranks",
+    .description = "Adds up profiles that were taken with the same settings, and writes a folder "
+                   "like that of one run. A loop gets the gravest of its verdicts. The tables "
+                   "`ranks` and `imbalance` of `memprof report` compare the processes.",
+    .flags = merge_flags,
+    .example = "memprof merge out.rank* -o all && memprof report ranks all",
+    .run = merge,
+};

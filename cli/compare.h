@@ -1,0 +1,11 @@
+/* Whether the figures of two profiles mean the same. */
+#ifndef CLI_COMPARE_H
+#define CLI_COMPARE_H
+
+#include "report/profile.h"
+
+/* The first setting that differs and changes what is counted, such as "caches"; NULL if none does.
+ */
+const char *differing_setting(const struct profile *a, const struct profile *b);
+
+#endif
