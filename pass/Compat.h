@@ -5,6 +5,7 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CodeGen.h"
 #include "llvm/Transforms/Scalar/SROA.h"
@@ -84,6 +85,19 @@ inline llvm::SROAPass makeSROA() {
 #else
   return {};
 #endif
+}
+
+// Calls Visit with each debug intrinsic or record that takes effect at an instruction.
+template <typename Visitor> void forEachDebugVariable(llvm::Instruction &I, Visitor Visit) {
+#if LLVM_VERSION_MAJOR >= 19
+  for (llvm::DbgVariableRecord &Record : llvm::filterDbgVars(I.getDbgRecordRange())) {
+    Visit(Record, Record.getVariableLocationOp(0), Record.isDbgDeclare());
+    if (Record.isDbgAssign() && !Record.getExpression()->isFragment())
+      Visit(Record, Record.getAddress(), true);
+  }
+#endif
+  if (auto *Intrinsic = llvm::dyn_cast<llvm::DbgVariableIntrinsic>(&I))
+    Visit(*Intrinsic, Intrinsic->getVariableLocationOp(0), Intrinsic->isAddressOfVariable());
 }
 
 } // namespace mprof

@@ -160,6 +160,7 @@ private:
     Description.source = Strings.add(M.getSourceFileName());
     Description.defined = List(Defined.getArrayRef());
     Description.inlined = List(Inlined.getArrayRef());
+    Description.globals = Strings.add(listGlobals(M));
     Description.left_out = List(Excluded);
     return Description;
   }

@@ -36,6 +36,9 @@ bool touchesNoMemory(const llvm::CallBase &Call);
 // DataNames.cpp: fills in each site's variable, field and MPROF_SITE_CHASES.
 void nameData(Plan &P, llvm::FunctionAnalysisManager &Analyses);
 
+// Globals.cpp: the module's `globals`.
+std::string listGlobals(const llvm::Module &M);
+
 // LoopFacts.cpp: fills in each loop's flags and scalars, and each site's reduction.
 void describeLoops(Plan &P, llvm::FunctionAnalysisManager &Analyses, bool SourceView);
 

@@ -1,31 +1,17 @@
 #include "VariableNames.h"
 
+#include "Compat.h"
 #include "Plan.h"
 #include "support/paths.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace mprof {
 namespace {
-
-// Calls Visit with each debug intrinsic or record that takes effect at an instruction.
-template <typename Visitor> void forEachDebugVariable(Instruction &I, Visitor Visit) {
-#if LLVM_VERSION_MAJOR >= 19
-  for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange())) {
-    Visit(Record, Record.getVariableLocationOp(0), Record.isDbgDeclare());
-    if (Record.isDbgAssign() && !Record.getExpression()->isFragment())
-      Visit(Record, Record.getAddress(), true);
-  }
-#endif
-  if (auto *Intrinsic = dyn_cast<DbgVariableIntrinsic>(&I))
-    Visit(*Intrinsic, Intrinsic->getVariableLocationOp(0), Intrinsic->isAddressOfVariable());
-}
 
 unsigned inlineDepth(const DILocation *Location) {
   unsigned Depth = 0;
@@ -46,7 +32,8 @@ bool isFromLibrary(const DIFile *File) { return File && is_system_header(pathOf(
 
 bool isInternalName(StringRef Name) {
   return Name.empty() || Name == "this" ||
-         (Name.size() > 1 && Name[0] == '_' && (Name[1] == '_' || (Name[1] >= 'A' && Name[1] <= 'Z')));
+         (Name.size() > 1 && Name[0] == '_' &&
+          (Name[1] == '_' || (Name[1] >= 'A' && Name[1] <= 'Z')));
 }
 
 VariableNames::VariableNames(Function &F) {

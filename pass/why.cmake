@@ -1,1 +1,2 @@
-target_sources(memprof_pass PRIVATE VariableNames.cpp)
+target_sources(memprof_pass PRIVATE AccessPaths.cpp Chasing.cpp DataNames.cpp Globals.cpp
+                                    Receivers.cpp VariableNames.cpp)

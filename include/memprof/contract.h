@@ -117,7 +117,11 @@ struct mprof_call {
   uint32_t block, place;
   mprof_string callee; /* empty for a call through a pointer */
   uint32_t library;    /* its row of library.def, or MPROF_NONE */
+  mprof_string variable; /* that receives any block which it allocates, or MPROF_RETURNED */
 };
+
+/* In place of a variable: the function only hands the block on to its caller. */
+#define MPROF_RETURNED "return"
 
 enum mprof_loop_flag {
   MPROF_LOOP_RESHAPED = 1 << 0,   /* vectorised or unrolled: an iteration is not the source's */
@@ -181,6 +185,7 @@ struct mprof_module {
   mprof_string source;
   /* Lists of names, each name ended by a newline. */
   mprof_string defined, inlined, left_out;
+  mprof_string globals; /* a line for each: symbol, name, file and line, separated by tabs */
   uint32_t longest_function; /* in instructions */
 };
 
