@@ -100,7 +100,7 @@ int next_flag(const struct command *command, int argc, char **argv) {
     }
     if (key != FLAG_COLOUR)
       return key;
-    choose_colour(optarg);
+    set_colour(choose("--color", optarg, (const char *[]){"auto", "always", "never", NULL}));
   }
 }
 

@@ -127,7 +127,7 @@ void print_dot(const struct profile *profile, struct measure measure, struct sel
   print_escaped(measure.name);
   printf(", children included.%s", profile_verdict_count(profile) ? " " VERDICT_CAVEAT : "");
   if (nodes_left_out)
-    printf("\\n%zu nodes and %zu dependences are left out.", nodes_left_out, deps_left_out);
+    printf("\\nLeft out: %zu of the nodes, %zu of the dependences.", nodes_left_out, deps_left_out);
   printf("\";\n}\n");
   json_decref(rows);
   free(drawn);

@@ -1,6 +1,5 @@
 #include "cli/output.h"
 
-#include "cli/command.h"
 #include "report/layout.h"
 
 #include <errno.h>
@@ -10,7 +9,7 @@
 #include <unistd.h>
 
 static const char *output_name = "the output";
-static enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER } colour;
+static enum colour colour;
 
 static void say(const char *format, va_list arguments) {
   struct text message = {0}, line = {0};
@@ -82,9 +81,7 @@ void print_printable(const char *string) {
   fputs(text_string(&line), stdout);
 }
 
-void choose_colour(const char *when) {
-  colour = choose("--color", when, (const char *[]){"auto", "always", "never", NULL});
-}
+void set_colour(enum colour when) { colour = when; }
 
 const char *style(enum style style) {
   static const char *const escapes[] = {"\033[0m",  "\033[1m",  "\033[2m",

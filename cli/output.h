@@ -28,9 +28,9 @@ void print_text(struct text *text);
 void print_printable(const char *string);
 
 enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_GREEN, STYLE_YELLOW };
+enum colour { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
 
-/* `when` is "auto", "always" or "never". */
-void choose_colour(const char *when);
+void set_colour(enum colour when);
 /* The escape sequence that starts a style on stdout, or "" without colour. */
 const char *style(enum style style);
 

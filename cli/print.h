@@ -18,6 +18,7 @@ enum show {
   AS_NAME,    /* shortened if need be, and indented by the row's `depth` */
   AS_VERDICT, /* coloured */
   AS_WHERE,   /* the row's own file and line; the key is "file" */
+  AS_SITE,    /* as AS_WHERE, or the position at another key, with its column */
   AS_DETAIL,  /* on lines of its own below the row, behind the heading */
 };
 
@@ -27,6 +28,8 @@ struct shown {
   enum show as;
   const char *heading; /* NULL for the key */
 };
+
+bool shows_own_position(const struct shown *column);
 
 /* As JSON or CSV. */
 void print_data(const json_t *rows, enum format format);

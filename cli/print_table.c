@@ -16,10 +16,12 @@ struct layout {
   bool is_number;
 };
 
-static void add_position(struct text *cell, const json_t *position) {
+static void add_position(struct text *cell, const json_t *position, enum show as) {
   if (get_count(position, "line")) {
     layout_printable(cell, base_name(get_string(position, "file")));
     text_format(cell, ":%" PRIu64, get_count(position, "line"));
+    if (as == AS_SITE)
+      text_format(cell, ":%" PRIu64, get_count(position, "column"));
   }
 }
 
@@ -65,10 +67,14 @@ static void add_value(struct text *cell, const json_t *value, enum show as) {
   } else if (json_object_get(value, DESCRIPTION)) {
     layout_printable(cell, get_string(value, DESCRIPTION));
   } else if (json_is_object(value)) {
-    add_position(cell, value);
+    add_position(cell, value, as);
     add_value(cell, json_object_get(value, "function"), AS_NAME);
     add_value(cell, json_object_get(value, "name"), AS_NAME);
   }
+}
+
+bool shows_own_position(const struct shown *column) {
+  return (column->as == AS_WHERE || column->as == AS_SITE) && strcmp(column->key, "file") == 0;
 }
 
 static void format_cell(struct text *cell, const json_t *row, const struct shown *column) {
@@ -77,8 +83,8 @@ static void format_cell(struct text *cell, const json_t *row, const struct shown
   layout_spaces(cell, 2 * min_u64(depth, DEEPEST_INDENT));
   if (depth > DEEPEST_INDENT)
     text_format(cell, "[%" PRIu64 "] ", depth);
-  if (column->as == AS_WHERE)
-    add_position(cell, row);
+  if (shows_own_position(column))
+    add_position(cell, row, column->as);
   else
     add_value(cell, json_object_get(row, column->key), column->as);
 }

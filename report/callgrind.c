@@ -68,10 +68,12 @@ static void write_costs(struct writer *writer, row_id place, const struct costs 
   write_cost_line(writer->out, writer->profile->measured, costs);
 }
 
-static void write_call(struct writer *writer, const struct call_row *call) {
+static void write_call(struct writer *writer, const struct call_row *call, string_id image) {
   const struct function_row *callee = profile_function(writer->profile, call->callee);
-  write_name(writer, "cob", NAME_OBJECT, callee->image);
-  write_name(writer, "cfi", NAME_FILE, callee->file);
+  if (callee->image != image)
+    write_name(writer, "cob", NAME_OBJECT, callee->image);
+  if (callee->file != writer->file)
+    write_name(writer, "cfi", NAME_FILE, callee->file);
   write_name(writer, "cfn", NAME_FUNCTION, callee->name);
   /* A call that began before counting did has costs but no count, and readers refuse calls=0. */
   text_add(writer->out, "calls=");
@@ -101,7 +103,7 @@ static void write_function(struct writer *writer, row_id id, struct chains lines
     if (!call->count && !call->inclusive.of[COST_IR])
       continue;
     enter_file(writer, profile_place(profile, call->place)->file, function.file);
-    write_call(writer, call);
+    write_call(writer, call, function.image);
   }
 }
 

@@ -152,7 +152,7 @@ const struct view locality_views[] = {
                                        {"size", AS_VALUE, NULL},
                                        {"kind", AS_VALUE, "pattern"},
                                        {"variable", AS_NAME, NULL},
-                                       {"file", AS_WHERE, "where"},
+                                       {"file", AS_SITE, "where"},
                                        {"function", AS_NAME, NULL},
                                        {"runs", AS_DETAIL, ""},
                                        {"strides", AS_DETAIL, ""},

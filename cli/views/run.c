@@ -83,7 +83,7 @@ static json_t *imbalance_rows(const struct profile *profile) {
     json_t *row = plain_row(profile, TABLE_spreads, spread);
     double mean = (double)spread->total / (double)processes;
     set_count(row, "min", spread->processes < processes ? 0 : spread->min);
-    set_value(row, "mean", json_real(mean));
+    set_count(row, "mean", spread->total / processes);
     set_value(row, "over_mean", mean ? json_real((double)spread->max / mean) : json_null());
     set_value(row, "excess", json_real((double)spread->max - mean));
     json_array_append_new(rows, row);

@@ -71,7 +71,8 @@ static void add_keys(struct vector *columns, const struct view *view, json_t *ro
   for (char *name; (name = next_name(&list, separator)); free(name)) {
     struct shown column = {find_key(row, name), AS_VALUE, NULL};
     for (const struct shown *known = view->columns; known && known->key; known++)
-      if (strcmp(known->key, column.key) == 0 && known->as != AS_WHERE && known->as != AS_DETAIL)
+      if (strcmp(known->key, column.key) == 0 && !shows_own_position(known) &&
+          known->as != AS_DETAIL)
         column = *known;
     add_column(columns, column);
   }
@@ -92,7 +93,7 @@ static void add_every_key(struct vector *columns, json_t *row) {
   for (void *at = json_object_iter(row); at; at = json_object_iter_next(row, at)) {
     const char *key = json_object_iter_key(at);
     if (strcmp(key, "file") == 0)
-      add_column(columns, (struct shown){key, AS_WHERE, "where"});
+      add_column(columns, (struct shown){key, AS_SITE, "where"});
     else if (strcmp(key, "line") != 0 && strcmp(key, "column") != 0)
       add_column(columns, (struct shown){key, strcmp(key, "address") ? AS_NAME : AS_ADDRESS, NULL});
   }

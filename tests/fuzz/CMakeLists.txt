@@ -29,3 +29,10 @@ list(TRANSFORM settings PREPEND runtime/settings/)
 list(APPEND settings support/memory.c support/text.c)
 memprof_fuzzer(settings RUNS 3000 PRODUCT ${settings})
 memprof_fuzzer(alarms RUNS 10000 PRODUCT ${settings} runtime/control/plan.c)
+
+get_target_property(report memprof_report SOURCES)
+list(FILTER report EXCLUDE REGEX findings/)
+list(TRANSFORM report PREPEND report/)
+memprof_fuzzer(profile RUNS 4000 FLAGS -ljansson
+               PRODUCT ${report} cli/output.c cli/reader.c cli/tree.c support/map.c
+                       support/memory.c support/sort.c support/text.c)
