@@ -12,6 +12,7 @@ add_library(memprof_cli STATIC
 target_link_libraries(memprof_cli
   PUBLIC PkgConfig::jansson
   PRIVATE memprof_report memprof_settings memprof_support)
+add_subdirectory(html)
 
 add_executable(memprof_command main.c)
 set_target_properties(memprof_command PROPERTIES OUTPUT_NAME memprof)

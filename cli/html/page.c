@@ -1,0 +1,144 @@
+#include "cli/html/page.h"
+
+#include "cli/compare.h"
+#include "cli/match.h"
+#include "cli/output.h"
+#include "cli/views/views.h"
+#include "report/files.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* All but the data, from Embed.cmake. */
+extern const char page_code[];
+
+/* The browser shows bytes that are not UTF-8 as U+FFFD, so they need no care here. */
+static void print_template(const char *id, const char *bytes, size_t size) {
+  printf("<template id=\"%s\">", id);
+  for (const char *at = bytes; at < bytes + size; at++) {
+    if (*at == '<')
+      fputs("&lt;", stdout);
+    else if (*at == '&')
+      fputs("&amp;", stdout);
+    else
+      putchar_unlocked(*at);
+  }
+  puts("</template>");
+}
+
+/* These two release what they print. */
+static void print_text_template(const char *id, struct text *text) {
+  if (text->truncated)
+    fail("out of memory");
+  print_template(id, text_string(text), text_size(text));
+  text_release(text);
+}
+
+static void print_json_template(const char *id, json_t *value) {
+  char *json = must(json_dumps(value, JSON_COMPACT));
+  print_template(id, json, strlen(json));
+  free(json);
+  json_decref(value);
+}
+
+/* For a reference, the table that it refers to. */
+static const char *type_name(const struct column *column) {
+  switch (column->type) {
+  case COLUMN_STRING:
+    return "string";
+  case COLUMN_COSTS:
+    return "costs";
+  case COLUMN_ROW:
+    return schemas[column->target].name;
+  default:
+    return "number";
+  }
+}
+
+/* What profile.json leaves to its reader, so that the page repeats none of the .def files. */
+static json_t *legend(const struct profile *profile) {
+  json_t *types = json_object(), *events = json_object(), *usual = json_array();
+  for (const struct schema *schema = schemas; schema < schemas + TABLE_COUNT; schema++) {
+    json_t *list = json_array();
+    for (const struct column *column = schema->columns; column < schema->end; column++)
+      json_array_append_new(list, json_string(type_name(column)));
+    set_value(types, schema->name, list);
+  }
+  for (int cost = 0; cost < COST_COUNT; cost++) {
+    set_value(events, cost_names[cost], json_string(cost_meanings[cost]));
+    if (usual_measure(profile).costs >> cost & 1)
+      json_array_append_new(usual, json_string(cost_names[cost]));
+  }
+  return json_pack("{sososo}", "types", types, "events", events, "usual", usual);
+}
+
+void print_page(const struct profile *profile) {
+  struct text json = {0};
+  fputs(page_code, stdout);
+  write_profile_json(&json, profile);
+  print_text_template("profile", &json);
+  print_json_template("legend", legend(profile));
+  print_json_template("functions", function_rows(profile));
+  print_json_template("loops", loop_rows(profile));
+}
+
+/* Returns whether the file is newer than the profile. */
+static bool print_source(const struct profile *profile, string_id file,
+                         const struct source_folders *folders, int64_t written) {
+  const char *path = profile_string(profile, file);
+  struct source source;
+  if (!read_source(path, folders, &source)) {
+    complain("cannot read %s; --source-dir says where to look", path);
+    return false;
+  }
+  char *id = format_string("source-%" PRIu64, file);
+  print_text_template(id, &source.contents);
+  free(id);
+  return source.modified > written;
+}
+
+void print_sources(const struct profile *profile, const struct source_folders *folders,
+                   int64_t written) {
+  bool *printed = allocate(profile->strings.rows.count + 1, sizeof *printed);
+  json_t *changed = json_array();
+  for (row_id id = 1; id <= profile_place_count(profile); id++) {
+    const struct place_row *place = profile_place(profile, id);
+    if (!place->line || printed[place->file])
+      continue;
+    printed[place->file] = true;
+    if (print_source(profile, place->file, folders, written))
+      json_array_append_new(changed, json_integer((json_int_t)place->file));
+  }
+  print_json_template("changed-sources", changed);
+  free(printed);
+}
+
+/* The rows of `after` gain their id, so that the page can link to them. */
+static json_t *pairs(json_t *(*rows_of)(const struct profile *), const struct profile *before,
+                     const struct profile *after) {
+  json_t *earlier = rows_of(before), *later = rows_of(after);
+  json_t *matched = match_rows(earlier, later);
+  for (row_id id = 1; id <= json_array_size(later); id++)
+    set_count(row_at(later, id), "id", id);
+  json_decref(earlier);
+  json_decref(later);
+  return matched;
+}
+
+void print_comparison(const struct profile *before, const char *before_path,
+                      const struct profile *after) {
+  json_t *comparison = json_object(), *total = json_object();
+  struct costs costs = profile_totals(before);
+  const char *setting = differing_setting(before, after);
+  set_costs(total, before, &costs, false);
+  set_value(comparison, "folder", string_value(before_path));
+  set_value(comparison, "total", total);
+  set_value(comparison, "differing", string_value(setting ? setting : ""));
+  set_value(comparison, "functions", pairs(function_rows, before, after));
+  set_value(comparison, "loops", pairs(loop_rows, before, after));
+  /* If only one run had objects, all of them would seem added or removed. */
+  if (profile_object_count(before) && profile_object_count(after))
+    set_value(comparison, "objects", pairs(object_rows, before, after));
+  print_json_template("comparison", comparison);
+}

@@ -1,0 +1,37 @@
+// All that the profile knows about one source line.
+
+import {position} from 'format.js';
+import {costsByFile, sameLine} from 'lines.js';
+import {rows} from 'profile.js';
+import {href} from 'route.js';
+import {causeSection, dependenceSection, numberColumn, objectColumn, patternSection, section} from 'sections.js';
+import {costColumns} from 'table.js';
+import {costliest, nodesOf} from 'tree.js';
+import {action, actions, card, costList, hint, placeLink} from 'widgets.js';
+
+function callSection(calls, metric) {
+  const cell = ({callee}) => placeLink(callee, callee.name);
+  return section('Calls', calls, [
+    {title: 'Callee', value: call => call.callee.name, cell, wide: true},
+    numberColumn('Calls', 'count'),
+    ...costColumns(metric, call => call.inclusive),
+  ]);
+}
+
+export function describeLine(place, metric) {
+  const here = name => rows(name).filter(row => sameLine(row.place, place));
+  const line = costsByFile().get(place.file)?.lines.get(place.line);
+  const loops = rows('loops').filter(loop => sameLine(loop, place));
+  const deps = rows('deps').filter(dep => sameLine(dep.source, place) || sameLine(dep.sink, place));
+  const nodes =
+      rows('places').filter(it => sameLine(it, place)).flatMap(it => nodesOf('place', it));
+  return card(
+      position(place),
+      line ? [hint(`in ${line.within}`), costList(line.costs)] : hint('No costs on this line.'),
+      actions(
+          loops.map(loop => action('Loop', href('loops', {loop: loop.id}))),
+          nodes.length && action('In the tree', href('tree', {node: costliest(nodes, metric).id}))),
+      callSection(here('calls').filter(call => call.callee), metric),
+      causeSection(here('causes'), objectColumn('Object', 'object')),
+      patternSection(here('patterns')), dependenceSection('Dependences', deps, {carriers: true}));
+}

@@ -1,0 +1,74 @@
+// How the run was made, and what it did not see.
+
+import {el} from 'dom.js';
+import {bytes, count} from 'format.js';
+import {rows, total} from 'profile.js';
+import {numberColumn} from 'sections.js';
+import {costColumns, table} from 'table.js';
+import {card, costList, facts, hint} from 'widgets.js';
+
+const CLASSES =
+    ['load', 'store', 'load_store', 'code', 'load_code', 'store_code', 'load_store_code'];
+
+export function footprintBytes(footprint) {
+  return CLASSES.reduce((sum, name) => sum + footprint[name], 0) * footprint.chunk_size;
+}
+
+function notSeen() {
+  const note = ({text, count: times}) => el('li', text, times > 1 && ` (${count(times)} times)`);
+  const columns = [
+    {title: 'Calls whose accesses were not seen', value: call => call.callee, wide: true},
+    numberColumn('Calls', 'count', {sorted: true}),
+  ];
+  return card(
+      'What was not seen', el('ul', rows('notes').map(note)),
+      hint('A compiler pass never sees register spills, nor code that was built without it.'),
+      rows('unseen_calls').length && table(rows('unseen_calls'), columns, {limit: 10}));
+}
+
+function caches() {
+  const policy = cache => cache.policy + (cache.write_allocate ? '' : ', no write-allocate');
+  return card('Simulated caches', table(rows('caches'), [
+                {title: 'Level', value: cache => cache.level},
+                numberColumn('Size', 'size', {format: bytes}),
+                numberColumn('Ways', 'ways'),
+                numberColumn('Line', 'line', {format: bytes}),
+                {title: 'Policy', value: policy},
+                {title: 'From', value: cache => cache.origin, wide: true},
+              ]));
+}
+
+function footprints() {
+  const used = CLASSES.filter(name => rows('footprints').some(footprint => footprint[name]));
+  const column = name =>
+      ({title: name.replaceAll('_', '+'), value: it => it[name] * it.chunk_size, format: bytes});
+  return card(
+      'Footprint',
+      table(
+          rows('footprints'),
+          [
+            {title: 'Thread', value: ({thread}) => thread < 0 ? 'all' : String(thread)},
+            ...used.map(column),
+            {title: 'Total', value: footprintBytes, format: bytes, sorted: true},
+          ],
+          {limit: 10}));
+}
+
+function ranks(metric) {
+  const columns = [
+    {title: 'Process', value: rank => rank.name, wide: true},
+    ...costColumns(metric, rank => rank.total),
+  ];
+  return card('Merged processes', table(rows('ranks'), columns, {limit: 16}));
+}
+
+export function runView(metric) {
+  const run = card('Run', facts(rows('facts').map(({name, value}) => [name, value])));
+  const models = [
+    rows('caches').length && caches(),
+    rows('footprints').length && footprints(),
+    rows('ranks').length && ranks(metric),
+  ];
+  const right = el('.stack', run, card('Totals', costList(total)));
+  return {element: el('.beside', el('.stack', notSeen(), models), right)};
+}

@@ -1,0 +1,56 @@
+// Small pieces that several views share.
+
+import {el} from 'dom.js';
+import {count, percent, position} from 'format.js';
+import {fact, metrics, total} from 'profile.js';
+import {href} from 'route.js';
+import {nodeName} from 'tree.js';
+
+export const sourceHref = ({file, line}) => href('source', {file, line});
+
+export function placeLink(place, text = position(place)) {
+  return place.line ? el('a', {href: sourceHref(place), title: place.file}, text) : text;
+}
+
+export function loopLink(loop, text = position(loop)) {
+  return el('a', {href: href('loops', {loop: loop.id})}, text || loop.function);
+}
+
+export const objectLink = object => el('a', {href: href('objects', {id: object.id})}, object.name);
+export const nodeLink = (node, text = nodeName(node)) =>
+    el('a', {href: href('tree', {node: node.id})}, text);
+
+export const action = (text, target) => el('a.button', {href: target}, text);
+export const actions = (...links) => el('.actions', links);
+export const hint = (...text) => el('p.hint', text);
+export const card = (title, ...content) => el('section.card', title && el('h2', title), content);
+export const verdictBadge = verdict => el('span.badge', {'data-verdict': verdict}, verdict);
+
+// Pairs of label and value; those without a value are left out.
+export function facts(pairs) {
+  const present = pairs.filter(([, value]) => value);
+  return el('dl.facts', present.map(([label, value]) => [el('dt', label), el('dd', value)]));
+}
+
+export function shareBar(part, whole) {
+  const width = whole ? Math.min(100, 100 * part / whole) : 0;
+  return el('span.share', {style: `--share: ${width}%`}, percent(part, whole));
+}
+
+// Every event of `costs` that is not zero, with its share of the run.
+export function costList(costs, title) {
+  const rows = metrics.filter(metric => metric.of(costs)).map(metric => {
+    const value = metric.of(costs);
+    return el(
+        'tr', el('td', metric.label), el('td.number', count(value)),
+        el('td.number', shareBar(value, metric.of(total))));
+  });
+  return rows.length && [title && el('h3', title), el('table.costs', el('tbody', rows))];
+}
+
+// Takes the place of what the analyses would have shown.
+export function analysisOff(analyses, answers) {
+  return el(
+      '.off', el('p', `The analysis for this view was off. ${answers} To turn it on, run:`),
+      el('pre', `MEMPROF_ANALYSES=${analyses} ${fact('command')}`));
+}
