@@ -118,9 +118,13 @@ void Probes::access(uint32_t Site, Value *Address) {
   uint64_t Window = offsetof(mprof_thread, windows);
   uint64_t Bounds = Window + offsetof(mprof_window, bounds) + IsStore * sizeof(mprof_bounds);
   // $0 clock, $1 window, $2 end; $4 thread, $5 frame, $6 address.
-  std::string Code =
-      fill("incq $0\n"
-           "movl ${6:k}, ${1:k}\n"
+  std::string Code = "incq $0\n";
+  if (Row.flags & MPROF_SITE_RANGE)
+    Code += "leaq <size>-1($6), $2\n"
+            "xorq $6, $2\n"
+            "cmpq <line>($4), $2\n"
+            "jae " SLOW "\n";
+  Code = fill(Code + "movl ${6:k}, ${1:k}\n"
            "andl $$<mask>, ${1:k}\n"
            "cmpq <low>($4,$1), $6\n"
            "jb " SLOW "\n"
@@ -133,6 +137,7 @@ void Probes::access(uint32_t Site, Value *Address) {
             {"high", Bounds + offsetof(mprof_bounds, high)},
             {"stamp", Window + offsetof(mprof_window, stamp)},
             {"size", Row.size},
+            {"line", offsetof(mprof_thread, line_size)},
             {"word", Site << MPROF_ACCESS_SITE_SHIFT | Row.size << MPROF_ACCESS_SIZE_SHIFT | IsStore},
             {"hook", hookOffset(MPROF_HOOK_ACCESS)}});
   Value *Results = emit(Code, "=&r,=&r,=&r,0,r,r,r", 3, {get(Clock), Thread, get(Frame), Address});

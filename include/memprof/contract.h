@@ -297,7 +297,8 @@ struct mprof_thread {
   uint64_t deadline;       /* loops, entries and returns trap once the clock reaches it */
   uint64_t wants_births, wants_releases;
   void *api_frame; /* the caller of our API, which may be given another frame to go on in */
-  uint64_t reserved[3];
+  uint64_t line_size; /* a short copy that crosses a line is two accesses, and so traps */
+  uint64_t reserved[2];
   struct mprof_window windows[MPROF_WINDOW_COUNT];
 };
 

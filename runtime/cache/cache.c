@@ -1,3 +1,162 @@
-#include "runtime/core/analysis.h"
+/* Each thread has its own I1, D1, L2 and prefetcher, and all share LL. */
+#include "runtime/cache/cache.h"
 
-struct analysis cache_analysis;
+#include "runtime/cache/data.h"
+#include "runtime/core/analyses.h"
+#include "runtime/core/collect.h"
+#include "runtime/core/thread.h"
+
+#include <string.h>
+
+struct cache_thread {
+  struct caches caches;
+  uint64_t accesses; /* the clock for events, which gives each a tick of its own */
+  uint32_t event;
+  struct vector fills;
+};
+
+static const enum level levels[DEPTH_COUNT] = {LEVEL_D1, LEVEL_L2, LEVEL_LL};
+static const enum cost read_costs[DEPTH_COUNT] = {COST_D1MR, COST_D2MR, COST_DLMR};
+static const enum cost write_costs[DEPTH_COUNT] = {COST_D1MW, COST_D2MW, COST_DLMW};
+static const enum cost fetch_costs[DEPTH_COUNT] = {COST_I1MR, COST_I2MR, COST_ILMR};
+static const enum cost write_back_costs[DEPTH_COUNT] = {COST_D1WB, COST_D2WB, COST_DLWB};
+
+static struct outer_level last_level;
+
+static bool start(void) {
+  for (enum depth depth = 0; depth < DEPTH_COUNT; depth++) {
+    if (settings.caches[levels[depth]].size)
+      cache_analysis.measures |= UINT64_C(1) << read_costs[depth] | UINT64_C(1) << write_costs[depth] |
+                                 UINT64_C(1) << write_back_costs[depth];
+    if (settings.caches[depth == DEPTH_FIRST ? LEVEL_I1 : levels[depth]].size)
+      cache_analysis.measures |= UINT64_C(1) << fetch_costs[depth];
+  }
+  return outer_level_start(&last_level, &settings.caches[LEVEL_LL], true);
+}
+
+static void take_all_task(struct thread *thread, void *caches) {
+  (void)thread;
+  caches_take_requests(caches, threads_are_many, true);
+}
+
+LEAN static void drain(struct caches *caches) { thread_run(thread_current(), take_all_task, caches); }
+
+void cache_flush(struct thread *thread) {
+  caches_take_requests(caches_of(thread), threads_are_many, thread == thread_current());
+}
+
+static bool start_thread(struct thread *thread) {
+  struct cache_thread *state = thread_state(thread, &cache_analysis);
+  if (!caches_start(&state->caches, settings.caches, &last_level, thread->shared.windows))
+    return false;
+  state->caches.drain = drain;
+  state->caches.outer.prefetches = settings.prefetch;
+  if (!settings.shortcuts)
+    state->caches.outer.kernel = lru_take_portable;
+  return true;
+}
+
+static void end_thread(struct thread *thread) {
+  caches_release(caches_of(thread));
+  memset(thread->shared.windows, 0, sizeof thread->shared.windows);
+}
+
+static void note_fill(struct outer *outer, enum depth depth, uint64_t address, uint64_t evicted) {
+  struct cache_thread *state = (void *)((char *)outer - offsetof(struct cache_thread, caches.outer));
+  struct fill *fill = vector_extend(&state->fills, sizeof *fill, 1);
+  if (fill)
+    *fill = (struct fill){state->event, levels[depth], address, evicted};
+  else
+    note_loss("cache fills were not explained, for lack of memory", 1);
+}
+
+static bool consume(struct thread *thread, struct batch *batch) {
+  struct cache_thread *state = thread_state(thread, &cache_analysis);
+  struct caches *caches = &state->caches;
+  state->fills.count = 0;
+  if (!(analyses.wants & WANTS_ACCESSES))
+    return true;
+  /* What is queued now is fetches, which came before these events. */
+  cache_flush(thread);
+  caches->filled = caches->outer.filled = analyses.wants & WANTS_FILLS ? note_fill : NULL;
+  bool has_first_level = caches->data.sets, is_plain = !settings.shortcuts;
+  for (uint32_t index = 0; index < batch->count; index++) {
+    struct event *event = &batch->events[index];
+    if (!event_is_access(event))
+      continue;
+    struct access access = {event->address, event->size, ++state->accesses, event->kind == EVENT_STORE};
+    struct misses *charged = batch->counted ? misses_of(event->use) : &caches->uncounted;
+    state->event = index;
+    if (unlikely(is_plain) ? data_access_anyhow(caches, access, true, charged)
+                           : data_access(caches, access, charged))
+      continue;
+    unsigned missed = caches_take_requests(caches, threads_are_many, true);
+    event->flags |= (has_first_level ? EVENT_MISSED_D1 : 0) |
+                    (missed >> DEPTH_L2 & 1 ? EVENT_MISSED_L2 : 0) |
+                    (missed >> DEPTH_LL & 1 ? EVENT_MISSED_LL : 0);
+  }
+  caches->filled = caches->outer.filled = NULL;
+  batch->fills = state->fills.items;
+  batch->fill_count = state->fills.count;
+  return true;
+}
+
+static void reset_thread(struct thread *thread) {
+  for (struct use *use = thread->uses; use; use = use->next)
+    *misses_of(use) = (struct misses){0};
+  for (struct frame *frame = thread->root; frame; frame = frame->next)
+    for (uint32_t block = 0; frame->fetch_misses && block < frame->function->block_count; block++)
+      if (frame->fetch_misses[block])
+        *frame->fetch_misses[block] = (struct misses){0};
+}
+
+/* False if there are none. */
+static bool to_costs(struct costs *costs, const struct misses *misses, const enum cost *miss_costs) {
+  *costs = (struct costs){0};
+  if (!misses || !misses->misses[DEPTH_FIRST])
+    return false;
+  for (enum depth depth = 0; depth < DEPTH_COUNT; depth++) {
+    if (cache_analysis.measures >> miss_costs[depth] & 1)
+      costs->of[miss_costs[depth]] = misses->misses[depth];
+    costs->of[write_back_costs[depth]] = misses->write_backs[depth];
+  }
+  return true;
+}
+
+static void collect(struct collector *collector) {
+  struct profile *profile = collector_profile(collector);
+  for (enum level level = 0; level < LEVEL_COUNT; level++) {
+    const struct geometry *geometry = &settings.caches[level];
+    if (geometry->size)
+      profile_add_cache(profile, (struct cache_row){
+          .level = profile_intern(profile, level_name(level)), .size = geometry->size,
+          .ways = geometry->ways, .line = geometry->line,
+          .policy = profile_intern(profile, policy_name(geometry->policy)),
+          .write_allocate = geometry->write_allocate,
+          .origin = profile_intern(profile, geometry->origin)});
+  }
+  profile_set_fact(profile, "cpu", settings.cpu);
+  profile_set_fact(profile, "prefetch", settings.prefetch ? "stream" : "off");
+
+  struct costs costs;
+  for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
+    for (const struct use *use = thread->uses; use; use = use->next)
+      if (to_costs(&costs, misses_of(use), use->site->kind == MPROF_SITE_STORE ? write_costs : read_costs))
+        charge_use(collector, use, &costs);
+    for (const struct frame *frame = thread->root; frame; frame = frame->next)
+      for (uint32_t block = 0; frame->fetch_misses && block < frame->function->block_count; block++)
+        if (to_costs(&costs, frame->fetch_misses[block], fetch_costs))
+          charge_block(collector, frame, block, &costs);
+  }
+}
+
+struct analysis cache_analysis = {
+    .thread_size = sizeof(struct cache_thread),
+    .use_size = sizeof(struct misses),
+    .start = start,
+    .start_thread = start_thread,
+    .consume = consume,
+    .end_thread = end_thread,
+    .reset_thread = reset_thread,
+    .collect = collect,
+};

@@ -26,7 +26,7 @@ struct use {
   struct node *node;        /* the innermost around it; set when an analysis follows the tree */
   struct use *next;         /* in the thread's list */
   uint32_t site_number;     /* the same in every context and thread */
-  int64_t accesses, bytes;  /* beyond what the block's count implies */
+  uint64_t accesses, bytes; /* beyond what the block's count implies */
   /* The analyses' own state follows. */
 };
 
@@ -50,6 +50,7 @@ struct frame {
   bool recursive;     /* deeper calls were folded onto it */
   bool toggled;       /* within a function of MEMPROF_TOGGLE */
   const char *region; /* if set, this is the parent's function going on inside a named region */
+  uint64_t region_entries;
   struct node **nodes; /* its own, then its loops'; NULL until one is needed */
   struct trips *trips; /* by loop; NULL until one ends */
   struct misses **fetch_misses; /* the cache analysis's, by block */

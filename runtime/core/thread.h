@@ -10,6 +10,9 @@
 #include "runtime/core/queue.h"
 #include "support/lock.h"
 
+/* For a lean function in a file that is not. */
+#define LEAN __attribute__((target("general-regs-only")))
+
 enum mode {
   MODE_OFF,  /* nothing is simulated or counted */
   MODE_WARM, /* simulated, not counted */
@@ -26,11 +29,12 @@ struct thread {
   enum mode wanted; /* what control asked for; MEMPROF_TOGGLE may lower it */
   bool toggled;     /* within a function of MEMPROF_TOGGLE */
   struct queue queue;
-  struct vector quiet_gates, quiet_trips;
+  struct vector quiet_gates, quiet_trips, open_windows;
 
   uint64_t deadline;        /* the clock at which control_deadline is due */
   atomic_bool interrupted;  /* it is due now */
   bool stepping;            /* it is so near that every block traps */
+  bool is_reset_pending;    /* another thread asked for it, so the frames' counts are void */
   struct vector exiting;    /* frames of watched functions that are about to return */
 
   struct lock lock; /* held during a task, and by whoever reads this thread from another */
@@ -61,6 +65,8 @@ struct thread {
 };
 
 enum { BUSY = 1, BUSY_SIGNAL_DEFERRED = 2, BUSY_CALLBACKS = 4 };
+
+void threads_start(void);
 
 /* NULL if the calling thread has run no instrumented code. */
 struct thread *thread_current(void);

@@ -1,0 +1,34 @@
+/* The analyses that are switched on, taken together. */
+#ifndef RUNTIME_CORE_ANALYSES_H
+#define RUNTIME_CORE_ANALYSES_H
+
+#include "runtime/core/analysis.h"
+
+#include <stdatomic.h>
+
+extern struct analyses {
+  unsigned wants;
+  uint64_t measures;
+  size_t thread_size, node_size, use_size; /* with the core's own part */
+  _Atomic uint32_t running;                /* a bit for each that has not run out of memory */
+} analyses;
+
+static inline bool analysis_is_running(enum analysis_id id) {
+  return atomic_load_explicit(&analyses.running, memory_order_relaxed) >> id & 1;
+}
+
+/* It has run out of memory. */
+void analysis_stop(enum analysis_id id);
+
+/* Each of these calls the callback of that name. */
+void analyses_start(void);
+void analyses_start_thread(struct thread *thread);
+void analyses_consume(struct thread *thread, struct batch *batch);
+void analyses_resume(struct thread *thread);
+void analyses_end_thread(struct thread *thread);
+void analyses_reset_thread(struct thread *thread);
+void analyses_reset(void);
+void analyses_forked(void);
+void analyses_collect(struct collector *collector);
+
+#endif

@@ -1,0 +1,35 @@
+/* Turns a thread's queue of raw records into batches of events, and hands them to the analyses. */
+#ifndef RUNTIME_CORE_COOK_H
+#define RUNTIME_CORE_COOK_H
+
+#include "runtime/core/event.h"
+#include "runtime/core/thread.h"
+
+enum { BATCH_SIZE = 1024 };
+
+struct cook {
+  struct thread *thread;
+  size_t count;
+  uint64_t clock, cycles;   /* as of the latest block */
+  struct vector activations; /* the tracker's */
+  struct event events[BATCH_SIZE];
+};
+
+/* False without memory. */
+bool cook_start(struct thread *thread);
+/* Flushes the thread, and then leaves every loop and function that it is in. */
+void cook_unwind(struct thread *thread, bool is_partial);
+
+/* The rest of a loop whose first header has been recorded. */
+void cook_streams(struct thread *thread, struct frame *frame, const struct mprof_block *block,
+                  const struct mprof_streams *streams, uint64_t clock);
+
+void cook_serve(struct cook *cook);
+
+static inline void cook_add(struct cook *cook, struct event event) {
+  cook->events[cook->count++] = event;
+  if (cook->count == BATCH_SIZE)
+    cook_serve(cook);
+}
+
+#endif
