@@ -29,7 +29,7 @@ void builds_collect(struct profile *profile) {
   }
   all &= some;
   profile_set_fact(profile, "view", all & MPROF_MODULE_SOURCE_VIEW ? "source" : some & MPROF_MODULE_SOURCE_VIEW ? "mixed" : "optimized");
-  profile_set_fact(profile, "debug_info", all & MPROF_MODULE_NO_DEBUG_INFO ? "no" : some & MPROF_MODULE_NO_DEBUG_INFO ? "partly" : "yes");
+  profile_set_fact(profile, "debug_info", all & MPROF_MODULE_NO_DEBUG_INFO ? "no" : some & MPROF_MODULE_NO_DEBUG_INFO ? "partial" : "yes");
   if (some & MPROF_MODULE_BEFORE_LTO)
     profile_set_fact(profile, "lto", "yes");
 }

@@ -1,6 +1,4 @@
 target_sources(memprof_runtime PRIVATE
   ending.c exec.c files.c folder.c leftovers.c naming.c owner.c process.c redirects.c results.c
   signals.c stacks.c)
-if(TARGET memprof_interposers)
-  target_sources(memprof_interposers PRIVATE interposers.c)
-endif()
+target_sources(memprof_interposers PRIVATE interposers.c)
