@@ -252,7 +252,7 @@ private:
     New.At = &At;
     New.IsApi = loadsApi(At.getCalledOperand());
     New.IsTail = mayBeJump(At) && isa<ReturnInst>(nextOpaque(At.getNextNode()));
-    New.Row = {0, uint32_t(P.Blocks.size() - 1), placeOf(At), 0, MPROF_NONE};
+    New.Row = {0, uint32_t(P.Blocks.size() - 1), placeOf(At), 0, MPROF_NONE, 0};
     if (auto *Callee = dyn_cast<GlobalValue>(At.getCalledOperand()->stripPointerCasts()))
       New.Row.callee = P.Strings.addSymbol(Callee->getName());
 
