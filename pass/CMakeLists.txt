@@ -9,16 +9,15 @@ add_custom_command(
 
 # LLVM's symbols come from the clang that loads the plugin.
 add_library(memprof_pass MODULE
-  Accesses.cpp Choose.cpp CompiledCopy.cpp Linkage.cpp MachineCode.cpp Plan.cpp Plugin.cpp
-  Probes.cpp Rewrite.cpp Streams.cpp "${loader_bitcode}")
+  AccessPaths.cpp Accesses.cpp Births.cpp Chasing.cpp Choose.cpp CompiledCopy.cpp DataNames.cpp
+  Exclusions.cpp Globals.cpp Library.cpp Linkage.cpp LoopControl.cpp LoopFacts.cpp MachineCode.cpp
+  Plan.cpp Plugin.cpp Probes.cpp Receivers.cpp Redirects.cpp Reductions.cpp Rewrite.cpp
+  SourceView.cpp Streams.cpp VariableNames.cpp "${loader_bitcode}")
 set_target_properties(memprof_pass PROPERTIES
-  PREFIX "" OUTPUT_NAME memprof CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  PREFIX "" OUTPUT_NAME memprof CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+  UNITY_BUILD ${MEMPROF_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(memprof_pass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # Full debug information for LLVM's headers would double the time that the build takes.
 target_compile_options(memprof_pass PRIVATE -fno-rtti -fno-exceptions -O1 -g1)
-set_source_files_properties(Linkage.cpp PROPERTIES
+set_source_files_properties(Linkage.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "MPROF_LOADER_BITCODE=\"${loader_bitcode}\"" OBJECT_DEPENDS "${loader_bitcode}")
-
-foreach(part process project deps why)
-  include("${CMAKE_CURRENT_SOURCE_DIR}/${part}.cmake" OPTIONAL)
-endforeach()

@@ -5,9 +5,7 @@
 
 #include "Plan.h"
 
-namespace llvm {
-class GlobalVariable;
-} // namespace llvm
+#include "llvm/IR/Module.h"
 
 namespace mprof {
 

@@ -49,7 +49,8 @@ bool precedesWrites(Instruction &I, const BasicBlock *Header) {
 
 } // namespace
 
-LoopControl::LoopControl(Loop &L, ScalarEvolution &Evolution, const DominatorTree &Dominators)
+LoopControl::LoopControl(llvm::Loop &L, ScalarEvolution &Evolution,
+                         const DominatorTree &Dominators)
     : L(L), Evolution(Evolution), Dominators(Dominators) {
   findExits();
 }

@@ -83,7 +83,7 @@ private:
     if (Target.getArch() == Triple::x86_64 && Target.isOSLinux() && !Target.isX32())
       return true;
     M.getContext().diagnose(DiagnosticInfoInlineAsm(
-        "memprof: code for " + Target.str() + " is not instrumented; only x86-64 Linux is",
+        0, "memprof: code for " + Target.str() + " is not instrumented; only x86-64 Linux is",
         DS_Warning));
     return false;
   }

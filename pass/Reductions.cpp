@@ -12,7 +12,7 @@ namespace mprof {
 namespace {
 
 // These bound the time that we take.
-constexpr unsigned DeepestExpression = 8, LongestChain = 256;
+constexpr unsigned DeepestComparison = 8, LongestChain = 256;
 
 bool hasEffect(const Instruction &I) {
   return I.mayHaveSideEffects() && !I.isLifetimeStartOrEnd() && !I.isDebugOrPseudoInst();
@@ -161,7 +161,7 @@ mprof_operator operatorAt(const Use &Operand) {
 class Chain {
 public:
   // Uses outside `Within`, if there is one, see only the final value.
-  Chain(Instruction &Start, const Loop *Within) : Start(Start), Within(Within) {}
+  Chain(Instruction &Start, const llvm::Loop *Within) : Start(Start), Within(Within) {}
 
   mprof_operator follow() {
     Links.insert(&Start);
@@ -299,7 +299,7 @@ private:
   }
 
   Instruction &Start;
-  const Loop *Within;
+  const llvm::Loop *Within;
   SmallSetVector<Instruction *, 8> Links;
   SmallDenseMap<Instruction *, Choice, 2> Choices;
   mprof_operator Operator = MPROF_OPERATOR_NONE;
@@ -345,7 +345,7 @@ bool isSameValue(const Value *A, const Value *B, unsigned Depth) {
   if (A == B)
     return true;
   const auto *First = dyn_cast<Instruction>(A), *Second = dyn_cast<Instruction>(B);
-  if (!First || !Second || Depth == DeepestExpression || !First->isSameOperationAs(Second) ||
+  if (!First || !Second || Depth == DeepestComparison || !First->isSameOperationAs(Second) ||
       isa<PHINode, AllocaInst>(First) || hasEffect(*First))
     return false;
   if (First->mayReadFromMemory() && !followsQuietly(First, Second) &&
@@ -355,7 +355,7 @@ bool isSameValue(const Value *A, const Value *B, unsigned Depth) {
                     [&](const Value *X, const Value *Y) { return isSameValue(X, Y, Depth + 1); });
 }
 
-mprof_operator reductionOf(PHINode &Phi, const Loop &L) {
+mprof_operator reductionOf(PHINode &Phi, const llvm::Loop &L) {
   Chain Values(Phi, &L);
   mprof_operator Operator = Values.follow();
   for (BasicBlock *From : Phi.blocks())

@@ -1,2 +1,0 @@
-target_sources(memprof_pass PRIVATE
-  Births.cpp LoopControl.cpp LoopFacts.cpp Reductions.cpp SourceView.cpp)

@@ -1,1 +1,0 @@
-target_sources(memprof_pass PRIVATE Library.cpp Redirects.cpp)

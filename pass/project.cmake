@@ -1,1 +1,0 @@
-target_sources(memprof_pass PRIVATE Exclusions.cpp)
