@@ -11,7 +11,7 @@ add_custom_command(
 add_library(memprof_pass MODULE
   AccessPaths.cpp Accesses.cpp Births.cpp Chasing.cpp Choose.cpp CompiledCopy.cpp DataNames.cpp
   Exclusions.cpp Globals.cpp Library.cpp Linkage.cpp LoopControl.cpp LoopFacts.cpp MachineCode.cpp
-  Plan.cpp Plugin.cpp Probes.cpp Receivers.cpp Redirects.cpp Reductions.cpp Rewrite.cpp
+  Origins.cpp Plan.cpp Plugin.cpp Probes.cpp Receivers.cpp Redirects.cpp Reductions.cpp Rewrite.cpp
   SourceView.cpp Streams.cpp VariableNames.cpp "${loader_bitcode}")
 set_target_properties(memprof_pass PROPERTIES
   PREFIX "" OUTPUT_NAME memprof CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON

@@ -1,6 +1,7 @@
 // What a verdict needs to know and no access shows: how a loop ends, what passes between its
 // iterations in registers, and what its variables would be called in an OpenMP clause.
 #include "LoopControl.h"
+#include "Origins.h"
 #include "Reductions.h"
 #include "Steps.h"
 #include "VariableNames.h"
@@ -30,6 +31,10 @@ const DIType *withoutAliases(const DIType *Type) {
 std::string reductionItem(const DIVariable *Variable) {
   const DIType *Type = withoutAliases(Variable ? Variable->getType() : nullptr);
   std::string Sections;
+  if (Type && Type->getTag() == dwarf::DW_TAG_pointer_type) {
+    Sections = "[:LENGTH]";
+    Type = withoutAliases(cast<DIDerivedType>(Type)->getBaseType());
+  }
   while (Type && Type->getTag() == dwarf::DW_TAG_array_type && !Type->isVector()) {
     const auto *Array = cast<DICompositeType>(Type);
     for (size_t Dimension = 0; Dimension < Array->getElements().size(); ++Dimension)
@@ -220,29 +225,36 @@ private:
            controlOf(*Inner).counter() == Phi;
   }
 
-  // Variables in memory that a clause could give each thread a copy of. Each has the place of a
-  // call that it is passed to, if there is one.
+  // Data in memory that a clause could name. A clause does not reach into inlined functions, nor
+  // through a pointer that was taken before the loop.
   void addObjects() {
-    MapVector<const DIVariable *, const Instruction *> Objects;
+    SetVector<const Value *> Objects;
     for (BasicBlock *BB : L.blocks())
-      for (Instruction &I : *BB) {
-        if (I.isLifetimeStartOrEnd() || I.isDebugOrPseudoInst() || !I.mayReadOrWriteMemory())
-          continue;
-        for (Value *Operand : I.operands())
-          if (const DIVariable *Variable = objectAt(Operand))
-            Objects.insert({Variable, &I});
-      }
-    for (const auto &[Variable, Use] : Objects)
-      add(MPROF_SCALAR_OBJECT, Variable, Use, reductionItem(Variable));
+      for (Instruction &I : *BB)
+        if (I.mayReadOrWriteMemory() && !I.isLifetimeStartOrEnd())
+          for (Value *Operand : I.operands())
+            if (Operand->getType()->isPointerTy() && !isa<Function>(Operand))
+              if (const Value *Object = getUnderlyingObject(Operand);
+                  isInOwnText(I) || !isa<Constant>(Object))
+                Objects.insert(Object);
+    for (const Binding &B : Names.all())
+      if (!B.IsAddress && !L.contains(B.At) && B.Value->getType()->isPointerTy() && isVisible(B))
+        if (const Value *Object = getUnderlyingObject(B.Value);
+            B.Variable != visibleVariable(Object))
+          Objects.remove(Object);
+    for (const Value *Object : Objects) {
+      const GlobalVariable *Global = globalBehind(Object);
+      const DIVariable *Variable = Global ? Names.variableOf(Global) : visibleVariable(Object);
+      const auto *Computed = dyn_cast<Instruction>(Object);
+      bool IsFixed = Global ? !Global->isConstant() && !Global->isThreadLocal()
+                            : !Computed || !L.contains(Computed);
+      if (Variable && IsFixed && !Listed.count(Variable))
+        add(MPROF_SCALAR_OBJECT, Variable, nullptr, reductionItem(Variable));
+    }
   }
 
-  const DIVariable *objectAt(Value *Pointer) const {
-    if (!Pointer->getType()->isPointerTy())
-      return nullptr;
-    const Value *Object = getUnderlyingObject(Pointer);
-    if (const auto *Global = dyn_cast<GlobalVariable>(Object))
-      return Global->isConstant() || Global->isThreadLocal() ? nullptr : Names.variableOf(Global);
-    return isa<AllocaInst>(Object) ? visibleVariable(Object) : nullptr;
+  bool isInOwnText(const Instruction &I) const {
+    return Start && I.getDebugLoc() && I.getDebugLoc().getInlinedAt() == Start->getInlinedAt();
   }
 
   Plan &P;
@@ -275,9 +287,8 @@ void markReductions(Plan &P) {
 
 void describeLoops(Plan &P, FunctionAnalysisManager &Analyses, bool SourceView) {
   markReductions(P);
-  if (P.Loops.empty())
-    return;
   VariableNames Names(P.F);
+  findOrigins(P, Names);
   for (Loop &L : P.Loops)
     LoopDescriber(P, L, Names, Analyses).run(SourceView);
 }

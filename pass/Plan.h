@@ -96,6 +96,7 @@ struct Plan {
   std::vector<Call> Calls;
   std::vector<Loop> Loops;
   std::vector<mprof_scalar> Scalars;
+  std::vector<mprof_origin> Origins;
 
 private:
   llvm::DenseMap<const llvm::DILocation *, uint32_t> PlaceOfLocation;

@@ -96,6 +96,17 @@ struct mprof_site {
   mprof_string variable; /* the name through which it reaches the data, or that receives a block */
   uint32_t field;        /* of the struct that it reaches into, or MPROF_NONE */
   uint32_t reduction;    /* the mprof_operator, if it is half of `x op= y` and nothing more */
+  uint32_t origin;       /* or MPROF_NONE */
+};
+
+enum mprof_origin_kind { MPROF_ORIGIN_LOCAL, MPROF_ORIGIN_GLOBAL, MPROF_ORIGIN_POINTER };
+
+/* The variable that an address lies in, or the pointer that it is computed from. */
+struct mprof_origin {
+  uint32_t kind;
+  mprof_string name;
+  uint32_t parameter;      /* which of the function's that pointer is, or MPROF_NONE */
+  uint32_t call, argument; /* where the address is passed; MPROF_NONE for a site's */
 };
 
 /* A struct's fields lie together, in order of offset. */
@@ -159,7 +170,7 @@ struct mprof_scalar {
 
 #define MPROF_TABLES(TABLE)                                                                        \
   TABLE(place) TABLE(block) TABLE(span) TABLE(share) TABLE(site) TABLE(field) TABLE(call)          \
-  TABLE(loop) TABLE(scalar)
+  TABLE(loop) TABLE(scalar) TABLE(origin)
 
 /* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own. */
 struct mprof_tables {
