@@ -16,8 +16,11 @@ from profiles import report
 
 def holds(key: str, value: str, loop: dict[str, Any], carried: list[dict[str, Any]]) -> bool:
     if key == "carries":
-        return all(min((dep["min_distance"] for dep in carried if dep["kind"] == kind), default=0) == int(distance)
-                   for kind, distance in (item.split(":") for item in value.split(",")))
+        return all(
+            min((dep["min_distance"] for dep in carried if dep["kind"] == kind), default=0)
+            == int(distance)
+            for kind, distance in (item.split(":") for item in value.split(","))
+        )
     if key in ("private", "reduction"):
         return set(loop[key]) == set(value.split(",")) - {""}
     if key in ("reason", "pragma"):
@@ -26,18 +29,29 @@ def holds(key: str, value: str, loop: dict[str, Any], carried: list[dict[str, An
 
 
 def main(view: str, source: str, folder: str) -> None:
-    loops = {row["line"]: row for row in report("loops", folder) if Path(row["file"]).name == Path(source).name}
+    loops = {
+        row["line"]: row
+        for row in report("loops", folder)
+        if Path(row["file"]).name == Path(source).name
+    }
     deps, errors = report("deps", folder), []
     for line, text in enumerate(Path(source).read_text().splitlines(), 1):
         labels = dict(word.split("=", 1) for word in shlex.split(text.partition("// loop:")[2]))
         loop = loops.get(line)
         if view == "optimized":
-            if loop and labels.get("verdict") == "serial" and loop["verdict"].startswith("parallel"):
+            if (
+                loop
+                and labels.get("verdict") == "serial"
+                and loop["verdict"].startswith("parallel")
+            ):
                 errors.append(f"line {line} is serial, but: {loop}")
             continue
         carried = [dep for dep in deps if dep["carried_by"] and dep["carried_by"]["line"] == line]
-        errors += [f"line {line} should have {key}={value}, but: {loop}" for key, value in labels.items()
-                   if not loop or not holds(key, value, loop, carried)]
+        errors += [
+            f"line {line} should have {key}={value}, but: {loop}"
+            for key, value in labels.items()
+            if not loop or not holds(key, value, loop, carried)
+        ]
     sys.exit("\n".join(errors) or None)
 
 

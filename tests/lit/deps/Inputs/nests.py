@@ -21,6 +21,7 @@ Vector = tuple[tuple["Loop", int, int], ...]  # loop, entry and iteration, outer
 @dataclass
 class Reference:
     """A variable. An index is an expression that means the same in C and Python."""
+
     name: str
     index: Optional[str] = None
 
@@ -49,7 +50,9 @@ class Loop:
     operators: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
     def is_serial(self) -> bool:
-        return any(self.operators[name] not in ({"+="}, {"^="}, {"max"}) for name in self.passing_values)
+        return any(
+            self.operators[name] not in ({"+="}, {"^="}, {"max"}) for name in self.passing_values
+        )
 
 
 class Generator:
@@ -59,9 +62,24 @@ class Generator:
     def index(self, counters: list[str]) -> str:
         i, j = counters[-1], self.random.choice(counters)
         near, far = self.random.randrange(4), self.random.choice((8, 16, 33, 100))
-        return self.random.choice([i, i, i, f"{i} + {near}", f"{j} + {near}", f"{i} + {far}", str(near),
-                                   f"2 * {i} + {near}", f"{j} >> 1", f"{i} ^ 1", f"{far} + 40 - {i}",
-                                   f"{i} + {j}", f"{i} * 7 % 11", f"{counters[0]} * 5 + {i}"])
+        return self.random.choice(
+            [
+                i,
+                i,
+                i,
+                f"{i} + {near}",
+                f"{j} + {near}",
+                f"{i} + {far}",
+                str(near),
+                f"2 * {i} + {near}",
+                f"{j} >> 1",
+                f"{i} ^ 1",
+                f"{far} + 40 - {i}",
+                f"{i} + {j}",
+                f"{i} * 7 % 11",
+                f"{counters[0]} * 5 + {i}",
+            ]
+        )
 
     def reference(self, counters: list[str]) -> Reference:
         if self.random.random() < 0.2:
@@ -77,14 +95,22 @@ class Generator:
     def loop(self, outer: list[str], levels: int) -> Loop:
         counters = [*outer, "ijk"[len(outer)]]
         body: list[Union[Loop, Statement]] = [
-            self.statement(counters) for _ in range(self.random.randint(levels == 1, 1 + (levels == 1)))]
+            self.statement(counters)
+            for _ in range(self.random.randint(levels == 1, 1 + (levels == 1)))
+        ]
         for _ in range(self.random.choice((1, 1, 2)) if levels > 1 else 0):
             body.insert(self.random.randint(0, len(body)), self.loop(counters, levels - 1))
-        return Loop(counters[-1], self.random.choice((2, 3, 5, 9, 18, 35) if levels == 1 else (2, 3, 5)), body)
+        return Loop(
+            counters[-1],
+            self.random.choice((2, 3, 5, 9, 18, 35) if levels == 1 else (2, 3, 5)),
+            body,
+        )
 
 
 def write_loop(loop: Loop, lines: list[str], indent: str) -> None:
-    lines.append(f"{indent}for (int {loop.counter} = 0; {loop.counter} < {loop.trips} * one; {loop.counter}++) {{")
+    lines.append(
+        f"{indent}for (int {loop.counter} = 0; {loop.counter} < {loop.trips} * one; {loop.counter}++) {{"
+    )
     loop.line = len(lines)
     for item in loop.body:
         if isinstance(item, Loop):
@@ -92,23 +118,34 @@ def write_loop(loop: Loop, lines: list[str], indent: str) -> None:
             continue
         item.line = len(lines) + 1
         value = " + ".join([*map(str, item.sources), f"{item.line}u * {loop.counter}"])
-        text = (f"{{ unsigned v = {value}; if (v > {item.target}) {item.target} = v; }}" if item.operator == "max"
-                else f"{item.target} {item.operator} {value};")
+        text = (
+            f"{{ unsigned v = {value}; if (v > {item.target}) {item.target} = v; }}"
+            if item.operator == "max"
+            else f"{item.target} {item.operator} {value};"
+        )
         lines.append(f"{indent}  {f'if ({item.guard}) ' if item.guard else ''}{text}")
     lines.append(indent + "}")
 
 
 def write_program(nests: list[Loop]) -> str:
-    lines = ["#include <stdio.h>", f"unsigned a[{SIZE}], b[{SIZE}], c[{SIZE}];", "volatile int unknown_one = 1;",
-             "static void fill(void) {",
-             f"  for (unsigned n = 0; n < {SIZE}; n++) a[n] = n * 31 % 97, b[n] = n * 17 % 89, c[n] = n * 13 % 83;",
-             "}", "__attribute__((noinline)) static void print(unsigned hash) {",
-             f"  for (int n = 0; n < {SIZE}; n++) hash = ((hash * 31 + a[n]) * 31 + b[n]) * 31 + c[n];",
-             '  printf("%u\\n", hash);', "}"]
+    lines = [
+        "#include <stdio.h>",
+        f"unsigned a[{SIZE}], b[{SIZE}], c[{SIZE}];",
+        "volatile int unknown_one = 1;",
+        "static void fill(void) {",
+        f"  for (unsigned n = 0; n < {SIZE}; n++) a[n] = n * 31 % 97, b[n] = n * 17 % 89, c[n] = n * 13 % 83;",
+        "}",
+        "__attribute__((noinline)) static void print(unsigned hash) {",
+        f"  for (int n = 0; n < {SIZE}; n++) hash = ((hash * 31 + a[n]) * 31 + b[n]) * 31 + c[n];",
+        '  printf("%u\\n", hash);',
+        "}",
+    ]
     for number, nest in enumerate(nests):
         # The optimiser treats known and unknown trip counts quite differently.
-        lines += [f"__attribute__((noinline)) unsigned nest{number}(unsigned s, unsigned t) {{",
-                  f"  const int one = {'unknown_one' if number % 2 else 1};"]
+        lines += [
+            f"__attribute__((noinline)) unsigned nest{number}(unsigned s, unsigned t) {{",
+            f"  const int one = {'unknown_one' if number % 2 else 1};",
+        ]
         write_loop(nest, lines, "  ")
         lines += ["  return s * 31 + t;", "}"]
     calls = [f"  fill(), print(nest{number}(3, 5));" for number in range(len(nests))]
@@ -119,8 +156,11 @@ class Oracle:
     """Runs a nest, keeping every access with its iteration vector."""
 
     def __init__(self, nest: Loop, backwards: Optional[Loop] = None) -> None:
-        self.values = {(name, n): n * step % limit for n in range(SIZE)
-                       for name, step, limit in (("a", 31, 97), ("b", 17, 89), ("c", 13, 83))}
+        self.values = {
+            (name, n): n * step % limit
+            for n in range(SIZE)
+            for name, step, limit in (("a", 31, 97), ("b", 17, 89), ("c", 13, 83))
+        }
         self.values.update({("s", 0): 3, ("t", 0): 5})
         self.backwards, self.entries = backwards, 0
         self.writes: dict[Cell, tuple[Vector, int]] = {}
@@ -151,7 +191,9 @@ class Oracle:
                 if name in ARRAYS:
                     self.flows[source, line, carried[0].line].append(carried[2])
         if is_write:
-            for carried in filter(None, (self.carrier(read, now) for read in self.reads.pop(cell, ()))):
+            for carried in filter(
+                None, (self.carrier(read, now) for read in self.reads.pop(cell, ()))
+            ):
                 carried[0].linked.add(name)
                 if all(entry != carried[1] for _, entry, _ in written):
                     carried[0].passing_values.add(name)
@@ -164,13 +206,20 @@ class Oracle:
         counters = {loop.counter: iteration for loop, _, iteration in now}
         if statement.guard and not eval(statement.guard, counters):
             return
-        cells = [(each.name, eval(each.index or "0", counters)) for each in (statement.target, *statement.sources)]
+        cells = [
+            (each.name, eval(each.index or "0", counters))
+            for each in (statement.target, *statement.sources)
+        ]
         target, line, operator = cells[0], statement.line, statement.operator
-        value = (sum(self.access(cell, now, line, "=", False) for cell in cells[1:]) + line * now[-1][2]) % MODULUS
+        value = (
+            sum(self.access(cell, now, line, "=", False) for cell in cells[1:]) + line * now[-1][2]
+        ) % MODULUS
         old = self.access(target, now, line, operator, False) if operator != "=" else 0
         if operator != "max" or value > old:
             self.access(target, now, line, operator, True)
-            self.values[target] = {"+=": (old + value) % MODULUS, "^=": old ^ value}.get(operator, value)
+            self.values[target] = {"+=": (old + value) % MODULUS, "^=": old ^ value}.get(
+                operator, value
+            )
 
     def run(self, loop: Loop, outer: Vector) -> None:
         self.entries += 1
@@ -185,7 +234,10 @@ class Oracle:
 
 
 def loops_of(loop: Loop) -> list[Loop]:
-    return [loop, *(inner for item in loop.body if isinstance(item, Loop) for inner in loops_of(item))]
+    return [
+        loop,
+        *(inner for item in loop.body if isinstance(item, Loop) for inner in loops_of(item)),
+    ]
 
 
 def check_verdict(loop: Loop, verdict: str) -> Optional[str]:
@@ -194,9 +246,14 @@ def check_verdict(loop: Loop, verdict: str) -> Optional[str]:
     if loop.linked & set(ARRAYS) and verdict == "parallel":
         return f"links iterations through {sorted(loop.linked)}"
     # Scalars are judged by the compiler, which must allow for paths that did not run.
-    has_scalars = any(isinstance(item, Statement) and item.target.name in SCALARS
-                      for inner in loops_of(loop) for item in inner.body)
-    return "is independent" if not loop.linked and not has_scalars and verdict != "parallel" else None
+    has_scalars = any(
+        isinstance(item, Statement) and item.target.name in SCALARS
+        for inner in loops_of(loop)
+        for item in inner.body
+    )
+    return (
+        "is independent" if not loop.linked and not has_scalars and verdict != "parallel" else None
+    )
 
 
 def compare(nests: list[Loop], view: str, folder: str) -> list[str]:
@@ -204,14 +261,19 @@ def compare(nests: list[Loop], view: str, folder: str) -> list[str]:
     errors, expected = [], {}
     for nest in nests:
         oracle = Oracle(nest)
-        expected.update({key: (len(found), min(found), max(found)) for key, found in oracle.flows.items()})
+        expected.update(
+            {key: (len(found), min(found), max(found)) for key, found in oracle.flows.items()}
+        )
         for loop in loops_of(nest):
             verdict = verdicts.get(loop.line, "absent")
             if view == "source":
                 error = check_verdict(loop, verdict)
             else:
-                is_wrong = (verdict.startswith("parallel") and loop.is_serial()
-                            and Oracle(nest, backwards=loop).values != oracle.values)
+                is_wrong = (
+                    verdict.startswith("parallel")
+                    and loop.is_serial()
+                    and Oracle(nest, backwards=loop).values != oracle.values
+                )
                 error = "gives other results backwards" if is_wrong else None
             if error:
                 errors.append(f"the loop at line {loop.line} {error}, but is called {verdict}")
@@ -219,12 +281,23 @@ def compare(nests: list[Loop], view: str, folder: str) -> list[str]:
         return errors
     found: dict[tuple[int, int, int], tuple[int, int, int]] = {}
     for row in report("deps", folder):
-        if row["kind"] == "RAW" and row["carried_by"] and row["carried_by"]["line"] >= nests[0].line:
+        if (
+            row["kind"] == "RAW"
+            and row["carried_by"]
+            and row["carried_by"]["line"] >= nests[0].line
+        ):
             key = row["source"]["line"], row["sink"]["line"], row["carried_by"]["line"]
             count, least, most = found.get(key, (0, row["min_distance"], 0))
-            found[key] = count + row["count"], min(least, row["min_distance"]), max(most, row["max_distance"])
-    return errors + [f"RAW (source, sink, carrier) {key} is {found.get(key)}, not {expected.get(key)}"
-                     for key in sorted({*found, *expected}) if found.get(key) != expected.get(key)]
+            found[key] = (
+                count + row["count"],
+                min(least, row["min_distance"]),
+                max(most, row["max_distance"]),
+            )
+    return errors + [
+        f"RAW (source, sink, carrier) {key} is {found.get(key)}, not {expected.get(key)}"
+        for key in sorted({*found, *expected})
+        if found.get(key) != expected.get(key)
+    ]
 
 
 def main(command: str, seed: str, folder: str = "") -> None:
