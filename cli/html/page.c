@@ -58,29 +58,40 @@ static const char *type_name(const struct column *column) {
 
 /* What profile.json leaves to its reader, so that the page repeats none of the .def files. */
 static json_t *legend(const struct profile *profile) {
-  json_t *types = json_object(), *events = json_object(), *usual = json_array();
+  static const char *const rules[] = {[RULE_KEY] = "key",
+                                      [RULE_SUM] = "sum",
+                                      [RULE_MIN] = "min",
+                                      [RULE_MAX] = "max",
+                                      [RULE_FIRST] = "first"};
+  json_t *tables = json_object(), *events = json_object(), *usual = json_array();
   for (const struct schema *schema = schemas; schema < schemas + TABLE_COUNT; schema++) {
-    json_t *list = json_array();
+    json_t *columns = json_object();
     for (const struct column *column = schema->columns; column < schema->end; column++)
-      json_array_append_new(list, json_string(type_name(column)));
-    set_value(types, schema->name, list);
+      set_value(columns, column->name,
+                json_pack("{ssss}", "type", type_name(column), "rule", rules[column->rule]));
+    set_value(tables, schema->name, columns);
   }
   for (int cost = 0; cost < COST_COUNT; cost++) {
     set_value(events, cost_names[cost], json_string(cost_meanings[cost]));
     if (usual_measure(profile).costs >> cost & 1)
       json_array_append_new(usual, json_string(cost_names[cost]));
   }
-  return json_pack("{sososo}", "types", types, "events", events, "usual", usual);
+  return json_pack("{sososo}", "tables", tables, "events", events, "usual", usual);
 }
 
 void print_page(const struct profile *profile) {
-  struct text json = {0};
+  struct text json = {0}, summary = {0};
   fputs(page_code, stdout);
   write_profile_json(&json, profile);
   print_text_template("profile", &json);
+  write_summary(&summary, profile);
+  print_text_template("summary", &summary);
   print_json_template("legend", legend(profile));
   print_json_template("functions", function_rows(profile));
   print_json_template("loops", loop_rows(profile));
+  struct view imbalance;
+  find_view("imbalance", &imbalance);
+  print_json_template("imbalance", view_rows(&imbalance, profile));
 }
 
 /* Returns whether the file is newer than the profile. */

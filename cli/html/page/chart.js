@@ -1,8 +1,8 @@
-// A line chart whose cursor follows the pointer or the arrow keys.
+// A step chart whose cursor follows the pointer or the arrow keys.
 
 import {el, fill, keys, svg} from 'dom.js';
 
-const WIDTH = 1000, HEIGHT = 380, LEFT = 76, RIGHT = WIDTH - 28, TOP = 26, BOTTOM = HEIGHT - 50;
+const WIDTH = 1200, HEIGHT = 320, LEFT = 76, RIGHT = WIDTH - 28, TOP = 26, BOTTOM = HEIGHT - 50;
 
 // Ticks from 0 to at least `max`, at 1, 2 or 5 times a power of ten.
 export function decimalTicks(max) {
@@ -42,16 +42,15 @@ function axes(x, y, toX, toY) {
 }
 
 // An axis is {title, ticks, format, log, marks: [{at, label}]}. Each series, {label, values}, has
-// a value for each of `xs`. With `end`, a value holds until the next x, and the last until `end`.
-export function lineChart({x, y, xs, series, end}) {
+// a value for each of `xs`, which holds until the next x, or for the last until `end`.
+export function stepChart({x, y, xs, series, end}) {
   const toX = scale(x, LEFT, RIGHT), toY = scale(y, BOTTOM, TOP);
-  const lines = series.map(({values}, number) => {
-    const points = values.map((value, index) => {
-      const from = `${toX(xs[index])},${toY(value)}`;
-      return end ? `${from} H${toX(xs[index + 1] ?? end)} ` : `${from} `;
-    });
-    return svg(`path.series-${number}`, {d: `M${points.join('L')}`});
+  const outlines = series.map(({values}) => {
+    const steps = values.map((value, index) => `V${toY(value)} H${toX(xs[index + 1] ?? end)}`);
+    return `M${toX(xs[0])},${toY(values[0])} ${steps.join(' ')}`;
   });
+  const area = svg('path.area.series-0', {d: `${outlines[0]} V${BOTTOM} H${toX(xs[0])}`});
+  const lines = outlines.map((d, number) => svg(`path.series-${number}`, {d}));
 
   const cursor = svg('g'), legend = el('figcaption', {'aria-live': 'polite'});
   let current = -1;
@@ -87,6 +86,7 @@ export function lineChart({x, y, xs, series, end}) {
   const label = `${y.title} against ${x.title.toLowerCase()}`;
   return el(
       'figure.chart', {onkeydown},
-      svg('svg', {...picture, 'aria-label': label}, axes(x, y, toX, toY), lines.reverse(), cursor),
+      svg('svg', {...picture, 'aria-label': label}, axes(x, y, toX, toY), area, lines.reverse(),
+          cursor),
       legend);
 }

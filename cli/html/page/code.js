@@ -49,6 +49,12 @@ export function colouredLine(lines, index) {
   return el('code', parts, text.slice(done));
 }
 
+// The text of one line, without its indentation.
+export function lineOfCode({file, line}) {
+  const lines = linesOf(file);
+  return line <= lines?.length && colouredLine(lines, line - 1);
+}
+
 // A few lines around a position, which lead to the annotated source.
 export function excerpt({file, line}, before = 2, after = 2) {
   const lines = linesOf(file);

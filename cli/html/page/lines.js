@@ -1,6 +1,6 @@
 // Costs by source line, over all the columns and inlined copies of each.
 
-import {addCosts, noCosts, once, rows} from 'profile.js';
+import {addCosts, columnsOf, grouped, noCosts, once, rows} from 'profile.js';
 
 // A map from file to {file, costs, lines}, where `lines` maps a number to {file, line, within,
 // costs}.
@@ -25,6 +25,29 @@ export function costliestLines(metric, file) {
   return files.flatMap(entry => [...entry.lines.values()])
       .filter(line => metric.of(line.costs))
       .sort((a, b) => metric.of(b.costs) - metric.of(a.costs));
+}
+
+const COMBINE = {
+  sum: (a, b) => Array.isArray(a) ? addCosts([...a], b) : a + b,
+  min: Math.min,
+  max: Math.max,
+};
+
+// Combines those of a table's rows that differ only in the column or the inlined copy of a line.
+export function bySourceLine(table, entries) {
+  const columns = Object.entries(columnsOf(table));
+  const part = (value, type) =>
+      type === 'places' ? [value?.file, value?.line || value?.function?.id] : value?.id ?? value;
+  const keys = columns.filter(([, {rule}]) => rule === 'key');
+  const keyOf = entry => JSON.stringify(keys.map(([name, {type}]) => part(entry[name], type)));
+  const combine = (sum, entry) => {
+    for (const [name, {rule}] of columns) {
+      if (rule in COMBINE) sum[name] = COMBINE[rule](sum[name], entry[name]);
+    }
+    return sum;
+  };
+  return [...grouped(entries, keyOf).values()].map(
+      ([first, ...rest]) => rest.reduce(combine, {...first}));
 }
 
 export const sameLine = (a, b) => a?.line === b.line && a.file === b.file;

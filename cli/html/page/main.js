@@ -33,7 +33,7 @@ const VIEWS = [
 
 const content = el('main', {tabindex: -1});
 const links = VIEWS.map(({name, title, key}) => {
-  return el('a', {href: href(name), 'aria-keyshortcuts': key}, title, el('kbd', key));
+  return el('a', {href: href(name), 'aria-keyshortcuts': key, title: `Key ${key}`}, title);
 });
 let metric = defaultMetric;
 let current = {};
@@ -78,14 +78,17 @@ prefersDark.addEventListener('change', event => setTheme(event.matches));
 fill(
     document.getElementById('page'),
     el('header', el('h1', 'memprof'), el('code', {title: fact('command')}, fact('command')),
-       metricChoice(), el('button.button', {onclick: switchTheme}, 'Light / dark')),
+       fact('view') && el('span.badge', `${fact('view')} view`), metricChoice(),
+       el('button.button', {onclick: switchTheme}, 'Light / dark')),
     el('nav', {'aria-label': 'Views'}, links), content);
 
+const shortcuts = keys({
+  ...Object.fromEntries(VIEWS.map(({key, name}) => [key, () => go(name)])),
+  '/': () => content.querySelector('input')?.focus(),
+  'c': () => document.getElementById('metric').focus(),
+  't': switchTheme,
+});
+
 addEventListener('hashchange', show);
-addEventListener('keydown', keys({
-                   ...Object.fromEntries(VIEWS.map(({key, name}) => [key, () => go(name)])),
-                   '/': () => content.querySelector('input')?.focus(),
-                   'c': () => document.getElementById('metric').focus(),
-                   't': switchTheme,
-                 }));
+addEventListener('keydown', shortcuts);
 show();

@@ -40,11 +40,14 @@ function decoder(type, ownTable, ownRows) {
   return value => value ? targets[value - 1] : undefined;
 }
 
+// Each column's `type`, and the `rule` by which rows with equal keys combine it.
+export const columnsOf = table => legend.tables[table];
+
 export const rows = once(table => {
   const {columns = [], rows: encoded = []} = profile.tables[table] ?? {};
   const decoded = encoded.map((_, index) => ({id: index + 1}));
   columns.forEach((column, position) => {
-    const decode = decoder(legend.types[table][position], table, decoded);
+    const decode = decoder(columnsOf(table)[column].type, table, decoded);
     encoded.forEach((values, index) => decoded[index][column] = decode(values[position]));
   });
   return decoded;
@@ -65,18 +68,23 @@ export const reportedRows = once(table => {
 
 export const row = (table, id) => rows(table)[id - 1];
 
-const indexes = once(table => once(column => {
-                       const index = new Map();
-                       for (const entry of rows(table)) {
-                         if (!index.has(entry[column])) index.set(entry[column], []);
-                         index.get(entry[column]).push(entry);
-                       }
-                       return index;
-                     }));
+// A map from each key to the items that have it.
+export function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
+const indexes = once(table => once(column => grouped(rows(table), entry => entry[column])));
 
 // The rows whose column has this value.
 export const related = (table, column, value) => [...indexes(table)(column).get(value) ?? []];
 
+export const truncated = profile.truncated;
 export const fact = name => related('facts', 'name', name)[0]?.value ?? '';
 export const ran = analysis => fact('analyses').split(',').includes(analysis);
 export const total = rows('lines').reduce((sum, line) => addCosts(sum, line.self), noCosts());
@@ -88,15 +96,22 @@ function metric(name, label, events) {
   return positions.includes(-1) ? [] : [{name, label, events, of}];
 }
 
-export const metrics = [
-  metric('accesses', 'Data accesses', ['Dr', 'Dw']),
+export const mainMetrics = [
   metric('Ir', legend.events.Ir, ['Ir']),
+  metric('accesses', 'Data accesses', ['Dr', 'Dw']),
   metric('D1m', 'D1 misses', ['D1mr', 'D1mw']),
   metric('D2m', 'L2 misses', ['D2mr', 'D2mw']),
   metric('DLm', 'LL misses', ['DLmr', 'DLmw']),
-  ...profile.events.filter(event => event !== 'Ir')
-      .map(event => metric(event, legend.events[event], [event])),
 ].flat();
+export const otherMetrics = profile.events.filter(event => event !== 'Ir')
+                                .flatMap(event => metric(event, legend.events[event], [event]));
+export const metrics = [...mainMetrics, ...otherMetrics];
 
 export const metricNamed = name => metrics.find(candidate => candidate.name === name);
-export const defaultMetric = metrics.find(({events}) => String(events) === String(legend.usual));
+export const defaultMetric =
+    metrics.find(({events}) => String(events) === String(legend.usual)) ?? metrics[0];
+
+// Objects have no instructions, say, so accesses stand in for such a metric.
+export function dataMetric(chosen) {
+  return rows('objects').some(object => chosen.of(object.costs)) ? chosen : metricNamed('accesses');
+}

@@ -2,6 +2,7 @@
 
 import {el} from 'dom.js';
 import {count, mean, percent, position, range} from 'format.js';
+import {bySourceLine} from 'lines.js';
 import {related} from 'profile.js';
 import {table} from 'table.js';
 import {loopLink, objectLink, placeLink} from 'widgets.js';
@@ -27,7 +28,7 @@ export function distanceColumn() {
 
 export function dependenceSection(title, deps, {carriers}) {
   const scope = dep => dep.between_threads ? 'another thread' : 'no loop';
-  return section(title, deps, [
+  return section(title, bySourceLine('deps', deps), [
     {title: 'Kind', value: dep => dep.kind},
     {title: 'Variable', value: dep => dep.variable, wide: true},
     placeColumn('From', dep => dep.source),
@@ -42,16 +43,16 @@ export function dependenceSection(title, deps, {carriers}) {
   ]);
 }
 
-export const objectColumn = (title, key) => ({
+export const objectColumn = (title, objectOf) => ({
   title,
-  value: row => row[key]?.name,
-  cell: row => row[key] && objectLink(row[key]),
+  value: row => objectOf(row)?.name,
+  cell: row => objectOf(row) && objectLink(objectOf(row)),
   wide: true,
 });
 
 // `subject` is the column that tells the rows apart.
 export function causeSection(causes, subject) {
-  return section('Why it misses', causes, [
+  return section('Why it misses', bySourceLine('causes', causes), [
     subject,
     {title: 'Level', value: cause => cause.level},
     numberColumn('Cold', 'cold'),

@@ -2,7 +2,7 @@
 
 import {el} from 'dom.js';
 import {count, percent, position} from 'format.js';
-import {fact, metrics, total} from 'profile.js';
+import {fact, mainMetrics, otherMetrics, total} from 'profile.js';
 import {href} from 'route.js';
 import {nodeName} from 'tree.js';
 
@@ -37,15 +37,24 @@ export function shareBar(part, whole) {
   return el('span.share', {style: `--share: ${width}%`}, percent(part, whole));
 }
 
-// Every event of `costs` that is not zero, with its share of the run.
-export function costList(costs, title) {
+function costTable(costs, metrics) {
   const rows = metrics.filter(metric => metric.of(costs)).map(metric => {
     const value = metric.of(costs);
     return el(
         'tr', el('td', metric.label), el('td.number', count(value)),
         el('td.number', shareBar(value, metric.of(total))));
   });
-  return rows.length && [title && el('h3', title), el('table.costs', el('tbody', rows))];
+  return rows.length && el('table.costs', el('tbody', rows));
+}
+
+// Every event of `costs` that is not zero, with its share of the run.
+export function costList(costs, title) {
+  const others = costTable(costs, otherMetrics);
+  return costs.some(Boolean) && [
+    title && el('h3', title),
+    costTable(costs, mainMetrics),
+    others && el('details', el('summary', 'Other events'), others),
+  ];
 }
 
 // Takes the place of what the analyses would have shown.

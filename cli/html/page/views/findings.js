@@ -1,12 +1,12 @@
 // The first screen: totals, what to change, and the costliest lines.
 
-import {excerpt} from 'code.js';
+import {excerpt, lineOfCode} from 'code.js';
 import {el} from 'dom.js';
-import {bytes, compact, count, percent, position} from 'format.js';
-import {costliestLines} from 'lines.js';
-import {metricNamed, ran, rows, total} from 'profile.js';
+import {bytes, compact, count, percent} from 'format.js';
+import {costliestLines, sameLine} from 'lines.js';
+import {dataMetric, fact, metricNamed, ran, rows, total, truncated} from 'profile.js';
 import {href} from 'route.js';
-import {placeColumn} from 'sections.js';
+import {objectColumn, placeColumn} from 'sections.js';
 import {costColumns, table} from 'table.js';
 import {footprintBytes} from 'views/run.js';
 import {action, actions, analysisOff, card, facts, hint, placeLink, sourceHref} from 'widgets.js';
@@ -28,13 +28,20 @@ function totals() {
       footprint && tile('Footprint', bytes(footprintBytes(footprint)), 'data and code'));
 }
 
+// Several objects may have one name. Those that the finding's own line touched are meant.
+function objectsOf({object, place}) {
+  const named = rows('objects').filter(({name}) => `, ${object},`.includes(` ${name},`));
+  if (named.length < 2 || !place) return named;
+  const touched = rows('touches').filter(touch => sameLine(touch.place, place));
+  const meant = named.filter(it => touched.some(touch => touch.object === it));
+  return named.filter(it => meant.includes(it) || !meant.some(({name}) => name === it.name));
+}
+
 function findingCard(finding, index) {
-  const {place} = finding;
-  const names = finding.object.split(/, */);
-  const objects = rows('objects').filter(object => names.includes(object.name));
+  const {place} = finding, objects = objectsOf(finding);
   const where = place && [placeLink(place), ` in ${place.within || place.function?.name}`];
   return el(
-      'section.card.finding',
+      'section.card.finding', {id: `finding-${finding.id}`},
       el('h2', el('span.rank', String(index + 1)), finding.title, el('span.cost', finding.share)),
       el('.beside', facts([
            ['where', where],
@@ -44,7 +51,7 @@ function findingCard(finding, index) {
          ]),
          place && excerpt(place, 3, 2)),
       actions(
-          place?.line && action(`Source ${position(place)}`, sourceHref(place)),
+          place?.line && action('Source', sourceHref(place)),
           objects.map(({id, name}) => action(`Object ${name}`, href('objects', {id})))));
 }
 
@@ -58,21 +65,47 @@ function findings() {
 function notesBanner() {
   const notes = rows('notes').length, unseen = rows('unseen_calls').length;
   const parts = [
+    truncated && 'memory ran out while reporting, so rows are missing',
+    fact('measured_share') && `${fact('measured_share')} of the instructions measured`,
+    fact('ended'),
     notes && `${count(notes)} ${notes === 1 ? 'note' : 'notes'} on this run`,
     unseen && `${count(unseen)} ${unseen === 1 ? 'function' : 'functions'} called but not seen`,
   ].filter(Boolean);
-  return parts.length && hint(el('a', {href: href('run')}, parts.join('; ')));
+  return parts.length && hint(el('a', {href: href('run')}, parts.join(' · ')));
 }
 
-export function findingsView(metric) {
+function objectsCard(metric) {
+  const objects = rows('objects').filter(object => metric.of(object.costs));
+  const columns = [
+    objectColumn('Object', object => object),
+    {title: 'Kind', value: object => object.kind},
+    placeColumn('Where', object => object),
+    ...costColumns(metric, object => object.costs),
+  ];
+  return objects.length && card('Costliest objects', table(objects, columns, {limit: 5}));
+}
+
+function linesCard(metric) {
   const columns = [
     placeColumn('Line', line => line),
-    {title: 'Function', value: line => line.within, wide: true},
+    {
+      title: 'Code',
+      value: line => line.within,
+      cell: line => lineOfCode(line) || line.within,
+      wide: true
+    },
     ...costColumns(metric, line => line.costs),
   ];
   const empty = 'No line has this cost. Lines are known only for code compiled with -g.';
   const lines = table(costliestLines(metric), columns, {limit: 8, link: sourceHref, empty});
+  return card('Costliest lines', lines);
+}
+
+export function findingsView(metric) {
   return {
-    element: el('.stack', totals(), findings(), card('Costliest lines', lines, notesBanner()))
+    element:
+        el('.stack', totals(), findings(), linesCard(metric), objectsCard(dataMetric(metric)),
+           notesBanner()),
+    show: ({id}) => document.getElementById(`finding-${id}`)?.scrollIntoView({block: 'nearest'}),
   };
 }

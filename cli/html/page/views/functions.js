@@ -1,6 +1,7 @@
 // Functions by their own and their inclusive costs, with callers and callees.
 
 import {count} from 'format.js';
+import {bySourceLine} from 'lines.js';
 import {reportedRows, row, rows} from 'profile.js';
 import {href} from 'route.js';
 import {numberColumn, placeColumn, section} from 'sections.js';
@@ -17,7 +18,8 @@ function callSection(title, calls, otherEnd, metric) {
     numberColumn('Calls', 'count'),
     ...costColumns(metric, call => call.inclusive),
   ];
-  return section(title, calls, columns, {link: call => link(otherEnd(call))});
+  return section(
+      title, bySourceLine('calls', calls), columns, {link: call => link(otherEnd(call))});
 }
 
 function describe(entry, metric) {

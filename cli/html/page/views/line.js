@@ -1,7 +1,7 @@
 // All that the profile knows about one source line.
 
 import {position} from 'format.js';
-import {costsByFile, sameLine} from 'lines.js';
+import {bySourceLine, costsByFile, sameLine} from 'lines.js';
 import {rows} from 'profile.js';
 import {href} from 'route.js';
 import {causeSection, dependenceSection, numberColumn, objectColumn, patternSection, section} from 'sections.js';
@@ -11,7 +11,7 @@ import {action, actions, card, costList, hint, placeLink} from 'widgets.js';
 
 function callSection(calls, metric) {
   const cell = ({callee}) => placeLink(callee, callee.name);
-  return section('Calls', calls, [
+  return section('Calls', bySourceLine('calls', calls), [
     {title: 'Callee', value: call => call.callee.name, cell, wide: true},
     numberColumn('Calls', 'count'),
     ...costColumns(metric, call => call.inclusive),
@@ -32,6 +32,6 @@ export function describeLine(place, metric) {
           loops.map(loop => action('Loop', href('loops', {loop: loop.id}))),
           nodes.length && action('In the tree', href('tree', {node: costliest(nodes, metric).id}))),
       callSection(here('calls').filter(call => call.callee), metric),
-      causeSection(here('causes'), objectColumn('Object', 'object')),
+      causeSection(here('causes'), objectColumn('Object', cause => cause.object)),
       patternSection(here('patterns')), dependenceSection('Dependences', deps, {carriers: true}));
 }

@@ -2,7 +2,8 @@
 
 import {el} from 'dom.js';
 import {bytes, count} from 'format.js';
-import {metricNamed, ran, related, row, rows} from 'profile.js';
+import {bySourceLine} from 'lines.js';
+import {dataMetric, ran, related, row, rows} from 'profile.js';
 import {href} from 'route.js';
 import {causeSection, numberColumn, objectColumn, placeColumn, section} from 'sections.js';
 import {costColumns, Table, tableWithDetails} from 'table.js';
@@ -36,7 +37,7 @@ function fieldSections(object, metric) {
 }
 
 function touchSection(object, metric) {
-  const touches = related('touches', 'object', object);
+  const touches = bySourceLine('touches', related('touches', 'object', object));
   return section(
       'Accessed at', touches,
       [
@@ -50,9 +51,9 @@ function touchSection(object, metric) {
 
 function evictionSection(object) {
   return section(
-      'Evicted by', related('evictions', 'object', object),
+      'Evicted by', bySourceLine('evictions', related('evictions', 'object', object)),
       [
-        objectColumn('Object', 'by_object'),
+        objectColumn('Object', eviction => eviction.by_object),
         placeColumn('At', eviction => eviction.by_place),
         placeColumn('Missed at', eviction => eviction.place),
         {title: 'Level', value: eviction => eviction.level},
@@ -98,7 +99,7 @@ export function objectsView(chosen) {
     const answers = 'It counts accesses and misses by variable, allocation and field.';
     return {element: card('Objects', analysisOff('objects,causes', answers))};
   }
-  const metric = forData(chosen);
+  const metric = dataMetric(chosen);
   const columns = [
     {title: 'Object', value: object => object.name, wide: true},
     {title: 'Kind', value: object => object.kind},
@@ -109,9 +110,4 @@ export function objectsView(chosen) {
   const link = ({id}) => href('objects', {id});
   const list = new Table(rows('objects'), columns, {link, filter: 'Filter objects'});
   return tableWithDetails(list, ({id}) => row('objects', id), object => describe(object, metric));
-}
-
-// Objects have no instructions, say, so accesses stand in for such a metric.
-function forData(metric) {
-  return rows('objects').some(object => metric.of(object.costs)) ? metric : metricNamed('accesses');
 }

@@ -1,30 +1,28 @@
 // Miss ratio against cache size, from reuse distances, for the program, a loop or an object.
 
-import {binaryTicks, decimalTicks, lineChart} from 'chart.js';
+import {binaryTicks, decimalTicks, stepChart} from 'chart.js';
 import {el, fill} from 'dom.js';
-import {bytes, count, percent, position} from 'format.js';
-import {once, row, rows} from 'profile.js';
+import {bytes, percent, position} from 'format.js';
+import {grouped, once, row, rows} from 'profile.js';
 import {href} from 'route.js';
 import {numberColumn} from 'sections.js';
 import {Table} from 'table.js';
 import {analysisOff, card, hint, loopLink, objectLink} from 'widgets.js';
 
+const accessesIn = bins => bins.reduce((sum, bin) => sum + bin.accesses, 0);
+
 // One for each {loop, object} of the table, with its `bins` and all their `accesses`.
 const curves = once(() => {
-  const byScope = new Map();
-  for (const bin of rows('reuse')) {
-    const {loop, object} = bin, key = `${loop?.id} ${object?.id}`;
-    if (!byScope.has(key)) byScope.set(key, {loop, object, bins: [], accesses: 0});
-    byScope.get(key).bins.push(bin);
-    byScope.get(key).accesses += bin.accesses;
-  }
-  return [...byScope.values()];
+  const scopes = grouped(rows('reuse'), ({loop, object}) => `${loop?.id} ${object?.id}`);
+  const curve = bins =>
+      ({loop: bins[0].loop, object: bins[0].object, bins, accesses: accessesIn(bins)});
+  return [...scopes.values()].map(curve);
 });
 
 // First uses, whose bin has 0 bytes, miss at any size.
 function missRatio({bins, accesses}, size) {
   const missed = bins.filter(bin => bin.bytes === 0 || bin.bytes > size);
-  return accesses && missed.reduce((sum, bin) => sum + bin.accesses, 0) / accesses;
+  return accesses && accessesIn(missed) / accesses;
 }
 
 function nameOf({loop, object}) {
@@ -36,18 +34,18 @@ const ratio = value => percent(value, 1);
 
 function chart(shown, levels) {
   const sizes = [...rows('reuse').map(bin => bin.bytes), ...levels.map(level => level.size)];
-  const known = [...new Set(sizes)].filter(Boolean).sort((a, b) => a - b);
-  const ticks = binaryTicks(known[0] ?? 1, known[known.length - 1] ?? 1);
-  const xs = [...new Set([...known, ticks[ticks.length - 1]])];
+  const xs = [...new Set(sizes)].filter(Boolean).sort((a, b) => a - b);
+  const ticks = binaryTicks(xs[0] ?? 1, 2 * (xs[xs.length - 1] ?? 1));
   const series =
       shown.map(curve => ({label: nameOf(curve), values: xs.map(x => missRatio(curve, x))}));
   const marks = levels.map(({level, size}) => ({at: size, label: `${level} ${bytes(size)}`}));
   const highest = Math.max(...series.map(({values}) => values[0]));
-  return lineChart({
+  return stepChart({
     x: {title: 'Cache size', ticks, format: bytes, log: true, marks},
     y: {title: 'Miss ratio', ticks: decimalTicks(highest), format: ratio},
     xs,
     series,
+    end: ticks[ticks.length - 1],
   });
 }
 
@@ -61,7 +59,7 @@ export function reuseView() {
   const link = ({loop, object}) => href('reuse', {loop: loop?.id ?? 0, object: object?.id ?? 0});
   const columns = [
     {title: 'Accesses of', value: nameOf, wide: true},
-    numberColumn('Accesses', 'accesses', {sorted: true, format: count}),
+    numberColumn('Accesses', 'accesses', {sorted: true}),
     ...levels.map(({level, size}) => {
       return {title: `At ${level}'s size`, value: curve => missRatio(curve, size), format: ratio};
     }),

@@ -2,7 +2,7 @@
 
 import {el} from 'dom.js';
 import {bytes, count} from 'format.js';
-import {rows, total} from 'profile.js';
+import {embedded, rows, total} from 'profile.js';
 import {numberColumn} from 'sections.js';
 import {costColumns, table} from 'table.js';
 import {card, costList, facts, hint} from 'widgets.js';
@@ -13,6 +13,8 @@ const CLASSES =
 export function footprintBytes(footprint) {
   return CLASSES.reduce((sum, name) => sum + footprint[name], 0) * footprint.chunk_size;
 }
+
+const ratio = value => value.toFixed(2);
 
 function notSeen() {
   const note = ({text, count: times}) => el('li', text, times > 1 && ` (${count(times)} times)`);
@@ -55,11 +57,26 @@ function footprints() {
 }
 
 function ranks(metric) {
+  const mean = metric.of(total) / rows('ranks').length;
   const columns = [
     {title: 'Process', value: rank => rank.name, wide: true},
     ...costColumns(metric, rank => rank.total),
+    {title: 'Over mean', value: rank => mean && metric.of(rank.total) / mean, format: ratio},
   ];
   return card('Merged processes', table(rows('ranks'), columns, {limit: 16}));
+}
+
+function imbalance() {
+  const columns = [
+    {title: 'Function', value: spread => spread.function, wide: true},
+    numberColumn('Least', 'min'),
+    numberColumn('Most', 'max'),
+    numberColumn('Most − mean', 'excess', {sorted: true}),
+    numberColumn('Most / mean', 'over_mean', {format: ratio}),
+  ];
+  return card(
+      'Imbalance', hint('Of each function’s own instructions in one process.'),
+      table(JSON.parse(embedded('imbalance')), columns, {limit: 10}));
 }
 
 export function runView(metric) {
@@ -67,8 +84,9 @@ export function runView(metric) {
   const models = [
     rows('caches').length && caches(),
     rows('footprints').length && footprints(),
-    rows('ranks').length && ranks(metric),
   ];
-  const right = el('.stack', run, card('Totals', costList(total)));
-  return {element: el('.beside', el('.stack', notSeen(), models), right)};
+  const merged = rows('ranks').length && [ranks(metric), imbalance()];
+  const summary = card('Summary', el('pre.summary', embedded('summary')));
+  const right = el('.stack', summary, run, card('Totals', costList(total)));
+  return {element: el('.beside', el('.stack', merged, notSeen(), models), right)};
 }

@@ -20,8 +20,8 @@ function badgesOf(file) {
     const verdict = loop.report.verdict ?? undefined;
     add(loop.line, {text: verdict ?? 'loop', verdict, to: href('loops', {loop: loop.id})});
   }
-  for (const {place, title} of rows('findings').filter(row => row.place?.file === file)) {
-    add(place.line, {text: title, verdict: 'finding', to: href('findings')});
+  for (const {id, place, title} of rows('findings').filter(row => row.place?.file === file)) {
+    add(place.line, {text: title, verdict: 'finding', to: href('findings', {id})});
   }
   return badges;
 }
@@ -99,12 +99,12 @@ export function sourceView(metric) {
   let listing;
   const option = ({file, costs}) =>
       el('option', {value: file},
-         `${percent(metric.of(costs), metric.of(total))} · ${baseName(file)} · ${file}`);
+         `${baseName(file)} · ${percent(metric.of(costs), metric.of(total))} · ${file}`);
   const onchange = event => go('source', {file: event.target.value});
   const choice = el('select', {'aria-label': 'File', onchange}, files.map(option));
   const stepper = (text, key, by) =>
       el('button.button', {onclick: () => listing.stepByCost(by)}, text, el('kbd', key));
-  const toolbar = el('.toolbar', choice, stepper('Costlier', 'p', -1), stepper('Next', 'n', 1));
+  const toolbar = el('.toolbar', choice, stepper('Costlier', 'p', -1), stepper('Cheaper', 'n', 1));
   const body = el('.fills'), details = el('aside.details');
   const onkeydown = keys({
     ArrowDown: () => listing.select(listing.selected + 1),

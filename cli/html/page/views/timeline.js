@@ -1,6 +1,6 @@
 // The memory that each thread touched in each interval of its instructions.
 
-import {binaryTicks, decimalTicks, lineChart} from 'chart.js';
+import {binaryTicks, decimalTicks, stepChart} from 'chart.js';
 import {el, fill} from 'dom.js';
 import {bytes, compact, count} from 'format.js';
 import {related, rows} from 'profile.js';
@@ -35,7 +35,7 @@ function chart(intervals) {
           .filter(
               ({level, size}) => level !== 'I1' && size >= ticks[0] && size <= Math.max(...ticks))
           .map(({level, size}) => ({at: size, label: `${level} ${bytes(size)}`}));
-  return lineChart({
+  return stepChart({
     x: {title: 'Instructions', ticks: decimalTicks(end), format: compact},
     y: {title: 'Working set', ticks, format: bytes, log: true, marks},
     xs: intervals.map(interval => interval.start),
