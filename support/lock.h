@@ -3,9 +3,9 @@
 #ifndef SUPPORT_LOCK_H
 #define SUPPORT_LOCK_H
 
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <sys/syscall.h>
 
 struct lock {
   atomic_bool held;
@@ -15,13 +15,19 @@ static inline bool lock_try(struct lock *lock) {
   return !atomic_exchange_explicit(&lock->held, true, memory_order_acquire);
 }
 
+/* A bare system call: sched_yield may be interposed by code that changes vector registers. */
+static inline void lock_yield(void) {
+  long number = SYS_sched_yield;
+  __asm__ volatile("syscall" : "+a"(number) : : "rcx", "r11", "memory");
+}
+
 static inline void lock_acquire(struct lock *lock) {
   enum { SPINS_BEFORE_YIELD = 64 };
   for (unsigned spins = 0; !lock_try(lock); spins++)
     if (spins < SPINS_BEFORE_YIELD)
       __builtin_ia32_pause();
     else
-      sched_yield();
+      lock_yield();
 }
 
 static inline void lock_release(struct lock *lock) {
