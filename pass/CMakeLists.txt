@@ -10,9 +10,9 @@ add_custom_command(
 # LLVM's symbols come from the clang that loads the plugin.
 add_library(memprof_pass MODULE
   AccessPaths.cpp Accesses.cpp Births.cpp Chasing.cpp Choose.cpp CompiledCopy.cpp DataNames.cpp
-  Exclusions.cpp Globals.cpp Library.cpp Linkage.cpp LoopControl.cpp LoopFacts.cpp MachineCode.cpp
-  Origins.cpp Plan.cpp Plugin.cpp Probes.cpp Receivers.cpp Redirects.cpp Reductions.cpp Rewrite.cpp
-  SourceView.cpp Streams.cpp VariableNames.cpp "${loader_bitcode}")
+  Exclusions.cpp Globals.cpp IndirectAllocators.cpp Library.cpp Linkage.cpp LoopControl.cpp
+  LoopFacts.cpp MachineCode.cpp Origins.cpp Plan.cpp Plugin.cpp Probes.cpp Receivers.cpp
+  Redirects.cpp Reductions.cpp Rewrite.cpp SourceView.cpp Streams.cpp VariableNames.cpp "${loader_bitcode}")
 set_target_properties(memprof_pass PROPERTIES
   PREFIX "" OUTPUT_NAME memprof CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
   UNITY_BUILD ${MEMPROF_UNITY} UNITY_BUILD_BATCH_SIZE 0)

@@ -5,7 +5,7 @@
 #include "llvm/ADT/StringRef.h"
 
 namespace llvm {
-class CallBase;
+class Function;
 class FunctionType;
 } // namespace llvm
 
@@ -14,8 +14,9 @@ namespace mprof {
 // Whether a type is the one that a signature of library.def or redirects.def describes.
 bool hasSignature(const llvm::FunctionType &Type, llvm::StringRef Signature);
 
-// Whether the callee touches none of the program's data. errno does not count.
-bool touchesNoMemory(const llvm::CallBase &Call);
+// IndirectAllocators.cpp: lets findLibraryCall see allocators that are called through pointers.
+// False if the function is unchanged.
+bool exposeIndirectAllocators(llvm::Function &F);
 
 } // namespace mprof
 

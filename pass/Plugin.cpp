@@ -3,6 +3,7 @@
 // The source view is instrumented before the optimiser runs, and the optimized view after it. What
 // cannot be instrumented early, such as a coroutine that is not yet split, is left for the end.
 #include "Compat.h"
+#include "Library.h"
 #include "Linkage.h"
 #include "Steps.h"
 
@@ -110,6 +111,8 @@ private:
     std::vector<Plan> Plans;
     Plans.reserve(Functions.size());
     for (Function *F : Functions) {
+      if (exposeIndirectAllocators(*F))
+        Analyses.invalidate(*F, PreservedAnalyses::none());
       Plan &P = Plans.emplace_back(*F, Strings);
       choose(P, Analyses);
       nameData(P, Analyses);
