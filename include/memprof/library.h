@@ -7,9 +7,9 @@
 enum library_trait {
   LIBRARY_ALLOCATES = 1 << 0,
   LIBRARY_FREES = 1 << 1,
-  LIBRARY_SYSTEM = 1 << 2, /* wraps a system call */
-  LIBRARY_STATEFUL =
-      1 << 3, /* also uses state that its model leaves out, such as a file's position */
+  LIBRARY_SYSTEM = 1 << 2,   /* wraps a system call */
+  LIBRARY_STATEFUL = 1 << 3, /* uses state that its model leaves out, such as a file's position */
+  LIBRARY_LIMITS = 1 << 4,   /* may change how much memory the process can have */
 };
 
 enum library_row {

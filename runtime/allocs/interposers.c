@@ -1,6 +1,7 @@
 /* The allocators, for libraries that were not instrumented. new, strdup and the rest end up here,
  * so they need no interposers of their own. */
 #include "memprof/library.h"
+#include "runtime/library/heap.h"
 #include "runtime/library/tally.h"
 #include "runtime/process/interpose.h"
 #include "runtime/process/process.h"
@@ -45,3 +46,8 @@ ALLOCATOR(void *, aligned_alloc, (size_t alignment, size_t size), (alignment, si
 ALLOCATOR(int, posix_memalign, (void **block, size_t alignment, size_t size),
           (block, alignment, size), result == 0, size)
 /* clang-format on */
+
+void *realloc_behind_ours(void) {
+  void *first = dlsym(RTLD_DEFAULT, "realloc");
+  return first == (void *)interposed_realloc ? next_realloc() : first;
+}

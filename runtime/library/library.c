@@ -1,14 +1,17 @@
 /* Runs the model of a call that is listed in library.def. */
+#include "runtime/core/frames.h"
 #include "runtime/core/layers.h"
 #include "runtime/library/callers.h"
 #include "runtime/library/models.h"
 #include "runtime/library/timing.h"
+#include "runtime/process/ending.h"
 
 #include <poll.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/utsname.h>
 
@@ -32,10 +35,10 @@ static const struct {
 /* Whether the program defines the function itself, in another file that was instrumented. Any
  * other callee of this call was called back, as when strdup calls the program's own malloc. */
 static bool was_instrumented(const struct thread *thread, const char *name) {
-  for (const struct edge *edge = (const struct edge *)thread->shared.slot->edge; edge;
-       edge = edge->next) {
+  const struct edge *first = first_edge(thread->shared.slot);
+  for (const struct edge *edge = first; edge; edge = next_edge(first, edge)) {
     const struct function *callee = edge->shared.callee;
-    if (callee && (!strcmp(callee->linkage_name, name) || !strcmp(callee->name, name)))
+    if (!strcmp(callee->linkage_name, name) || !strcmp(callee->name, name))
       return true;
   }
   return false;
@@ -44,7 +47,7 @@ static bool was_instrumented(const struct thread *thread, const char *name) {
 static struct timed_calls *timed_calls_of(const struct call *call) {
   struct use *use = frame_use(call->frame, call->site);
   if (!use)
-    note_loss("Memory ran out, so some system calls were not counted.", 1);
+    note_loss("system calls were not counted, for lack of memory", 1);
   return use ? use_state(use, &syscalls_analysis) : NULL;
 }
 
@@ -54,7 +57,9 @@ static bool is_timed(const struct call *call, unsigned traits) {
 }
 
 static void before_call(const struct call *call, uint32_t row, unsigned traits) {
-  if (traits == LIBRARY_FREES) {
+  if (row == LIBRARY_ROW_syscall && A0 == SYS_exit_group) {
+    end_run_by_exit((int)A1);
+  } else if (traits == LIBRARY_FREES) {
     /* Afterwards, another thread might have been given the block already. */
     models[row].run(call);
   } else if (traits == (LIBRARY_ALLOCATES | LIBRARY_FREES)) {
@@ -76,7 +81,7 @@ static void after_call(struct call *call, uint32_t row, unsigned traits) {
   }
   call->sees_accesses =
       call->thread->mode != MODE_OFF && !was_instrumented(call->thread, models[row].name);
-  if (call->sees_accesses || traits & (LIBRARY_ALLOCATES | LIBRARY_FREES))
+  if (call->sees_accesses || traits & (LIBRARY_ALLOCATES | LIBRARY_FREES | LIBRARY_LIMITS))
     models[row].run(call);
 }
 

@@ -80,9 +80,11 @@ void call_allocate(const struct call *call, uint64_t address, uint64_t size);
 void call_free(const struct call *call, uint64_t address, uint64_t size);
 void before_realloc(const struct call *call);
 void model_realloc(const struct call *call, uint64_t count, uint64_t size);
+void model_calloc(const struct call *call);
 void model_posix_memalign(const struct call *call);
 void model_duplicate(const struct call *call, uint64_t most);
 void model_mremap(const struct call *call);
 void model_munmap(const struct call *call);
+void model_limit(const struct call *call, uint64_t resource, uint64_t limit);
 
 #endif

@@ -4,9 +4,6 @@
 #include "runtime/core/collect.h"
 #include "runtime/library/callers.h"
 
-void charge_call(struct collector *collector, const struct frame *frame, uint32_t call,
-                 const struct costs *costs);
-
 struct thread *tally_thread(enum analysis_id analysis, unsigned counted_traits) {
   struct thread *thread = settings_want(&settings, analysis) ? thread_current() : NULL;
   if (!thread || thread->busy || thread->mode != MODE_ON)
@@ -26,7 +23,7 @@ static void add_indirect(struct thread *thread, void *argument) {
   const struct addition *addition = argument;
   struct caller caller = current_caller(thread);
   if (!caller.frame) {
-    note_loss("Allocations and system calls with no instrumented caller were not counted.", 1);
+    note_loss("allocations or system calls had no instrumented caller, and were not counted", 1);
     return;
   }
   struct tallies *tallies = thread_state(thread, addition->analysis);
@@ -37,7 +34,7 @@ static void add_indirect(struct thread *thread, void *argument) {
   if (entry && entry->pointer)
     tally_add(entry->pointer, addition->amount);
   else
-    note_loss("Memory ran out, so some allocations and system calls were not counted.", 1);
+    note_loss("allocations or system calls were not counted, for lack of memory", 1);
 }
 
 void tally_indirect(struct thread *thread, const struct analysis *analysis, uint64_t amount) {

@@ -65,6 +65,11 @@ void end_run(struct outcome outcome) {
   errno = saved_errno;
 }
 
+void end_run_by_exit(int status) {
+  end_run((struct outcome){
+      .how = "called _exit", .status = status & UINT8_MAX, .is_certain = true, .is_instant = true});
+}
+
 /* A redirected call may go on to an interposer, so this can be called twice for one exec. */
 void ending_expect(const char *how) {
   if (!process_is_ours() || expecter == syscall(SYS_gettid))

@@ -8,6 +8,8 @@ void ending_start(void);
 void ending_forked(void);
 
 void end_run(struct outcome outcome);
+/* Before _exit. */
+void end_run_by_exit(int status);
 
 /* Around a call that ends the run if it succeeds, such as exec. */
 void ending_expect(const char *how);

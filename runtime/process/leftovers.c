@@ -11,7 +11,7 @@
 /* # stands for a number. */
 static const char *const results[] = {
     "profile.json", "summary.txt", "callgrind.out", "footprint.out", "control.log", "trace.#",
-    "trace.#.#",    "trace.sites", "order.#",       "order.sites",   "dump.#",
+    "trace.#.#",    "trace.sites", "order.#",       "order.sites",   "dump.#",      "report.html",
 };
 
 static bool matches(const char *pattern, const char *name) {

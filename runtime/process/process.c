@@ -69,7 +69,7 @@ static void start_child(struct thread *thread, void *unused) {
   threads_forked(thread);
 }
 
-static void before_fork(void) {
+void process_before_fork(void) {
   struct thread *thread = process_is_ours() ? ending_thread() : NULL;
   if (!thread || thread->busy)
     return;
@@ -91,8 +91,8 @@ static void after_fork(task_function *task) {
   signals_restore(mask);
 }
 
-static void after_fork_in_parent(void) { after_fork(resume_parent); }
-static void after_fork_in_child(void) { after_fork(start_child); }
+void process_after_fork_in_parent(void) { after_fork(resume_parent); }
+void process_after_fork_in_child(void) { after_fork(start_child); }
 
 bool process_start(int argc, char **argv, struct text *messages) {
   if (!settings.analyses)
@@ -104,7 +104,7 @@ bool process_start(int argc, char **argv, struct text *messages) {
   for (int index = 0; index < argc && argv[index]; index++)
     add_argument(&command, argv[index]);
   our_pid = syscall(SYS_getpid);
-  pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+  pthread_atfork(process_before_fork, process_after_fork_in_parent, process_after_fork_in_child);
   heap_start();
   results_start();
   ending_start();

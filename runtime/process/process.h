@@ -4,9 +4,12 @@
 
 #include "runtime/core/thread.h"
 
+#include <signal.h>
+
 /* What thread.process points at, unless memory ran out. */
 struct thread_process {
   _Atomic uint64_t deferred_signals; /* blocked until the thread leaves the runtime */
+  siginfo_t overtaken;               /* see deferral.c */
   char *signal_stack;                /* ours, for when the thread's own stack overflows */
   struct fiber_stack {
     const void *bottom;
@@ -16,8 +19,13 @@ struct thread_process {
   bool in_allocator;     /* an interposed one, whose own allocations are not the program's */
 };
 
-/* False before start-up, and in a child that fork's handlers did not see: one of vfork, clone or
- * _Fork. Such a child may share our memory, so it must leave the process's state alone. */
+/* False before start-up, and in a child that fork's handlers did not see: one of vfork or
+ * clone. Such a child may share our memory, so it must leave the process's state alone. */
 bool process_is_ours(void);
+
+/* Fork's handlers. If calls of them nest, only the first before and the first after act. */
+void process_before_fork(void);
+void process_after_fork_in_parent(void);
+void process_after_fork_in_child(void);
 
 #endif

@@ -1,10 +1,10 @@
 /* The kernel has one of two handlers of ours in place of what the program asked for. on_fatal
  * stands for a default action that kills, and writes the results first. on_caught stands for a
- * handler. Either puts a signal off while its thread is in the runtime, by blocking it and sending
- * it again, so a handler never sees half-made state and is free to jump out. */
+ * handler. Either puts a signal off while its thread is in the runtime, so a handler never sees
+ * half-made state and is free to jump out. */
 #include "runtime/process/signals.h"
 
-#include "runtime/core/layers.h"
+#include "runtime/process/deferral.h"
 #include "runtime/process/ending.h"
 #include "runtime/process/output.h"
 #include "runtime/process/process.h"
@@ -176,14 +176,6 @@ bool signals_claim(int number, void (*handler)(int number)) {
   return true;
 }
 
-static void send_again(int number, siginfo_t *info) {
-  int saved_errno = errno;
-  long pid = syscall(SYS_getpid), tid = syscall(SYS_gettid);
-  if (syscall(SYS_rt_tgsigqueueinfo, pid, tid, number, info) < 0)
-    syscall(SYS_tgkill, pid, tid, number);
-  errno = saved_errno;
-}
-
 static bool is_fault(int number, const siginfo_t *info) {
   return can_be_fault(number) && info->si_code > 0;
 }
@@ -191,31 +183,6 @@ static bool is_fault(int number, const siginfo_t *info) {
 /* Code that we do not see may have saved one of our handlers, and call it from its own with any
  * arguments. The kernel puts the context just above the return address. */
 #define CALLED_BY_KERNEL(context) ((void **)__builtin_frame_address(0) + 2 == (void **)(context))
-
-static bool put_off(int number, siginfo_t *info, ucontext_t *context) {
-  struct thread *thread = thread_current();
-  if (!thread || !thread->busy || !thread->process || is_fault(number, info))
-    return false;
-  struct thread_process *process = thread->process;
-  signals_block();
-  process->deferred_signals |= signal_bit(number);
-  thread->busy |= BUSY_SIGNAL_DEFERRED;
-  sigaddset(&context->uc_sigmask, number);
-  send_again(number, info);
-  return true;
-}
-
-/* The program's vector registers and errno may be live, so this calls nothing. */
-__attribute__((target("general-regs-only"))) void signals_deliver_deferred(struct thread *thread) {
-  struct thread_process *process = thread->process;
-  uint64_t deferred = atomic_exchange(&process->deferred_signals, 0);
-  long result = SYS_rt_sigprocmask;
-  register size_t size __asm__("r10") = sizeof deferred;
-  __asm__ volatile("syscall"
-                   : "+a"(result)
-                   : "D"(SIG_UNBLOCK), "S"(&deferred), "d"(0L), "r"(size)
-                   : "rcx", "r11", "memory");
-}
 
 static void write_and_default(int number) {
   end_run((struct outcome){
@@ -233,13 +200,13 @@ static void on_fatal(int number, siginfo_t *info, void *context) {
     }
     return;
   }
-  if (put_off(number, info, context))
+  if (!is_fault(number, info) && signal_defer(number, info, context))
     return;
   write_and_default(number);
   /* The signal strikes again on return, so that a core file shows the program's registers. */
   uint64_t only_this = ~signal_bit(number);
   memcpy(&((ucontext_t *)context)->uc_sigmask, &only_this, sizeof only_this);
-  send_again(number, info);
+  signal_send_again(number, info);
 }
 
 /* Returns the program's action, and resets it if it is for one use. */
@@ -283,8 +250,9 @@ static void on_caught(int number, siginfo_t *info, void *context) {
       wanted[number].handler(number, info, context);
     return;
   }
-  if (put_off(number, info, context))
+  if (!is_fault(number, info) && signal_defer(number, info, context))
     return;
+  signal_restore_order(number, info);
   if (claims[number] && process_is_ours()) {
     int saved_errno = errno;
     claims[number](number);
@@ -300,6 +268,6 @@ static void on_caught(int number, siginfo_t *info, void *context) {
     /* The action changed under us, or code that we do not see restored a stale one. */
     signals_block();
     install(number, stand_in(number, action));
-    send_again(number, info);
+    signal_send_again(number, info);
   }
 }

@@ -24,6 +24,8 @@ static void ensure_signal_stack(struct thread *thread) {
     stack = (stack_t){.ss_sp = process->signal_stack, .ss_size = SIGNAL_STACK_SIZE};
     syscall(SYS_sigaltstack, &stack, NULL);
   }
+  thread->signal_stack = (uintptr_t)stack.ss_sp;
+  thread->signal_stack_size = stack.ss_size;
 }
 
 void stacks_start_thread(struct thread *thread) {

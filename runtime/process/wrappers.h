@@ -6,6 +6,7 @@
 
 #include "runtime/process/ending.h"
 #include "runtime/process/exec.h"
+#include "runtime/process/process.h"
 #include "runtime/process/signals.h"
 #include "runtime/process/stacks.h"
 
@@ -14,11 +15,17 @@
 
 #define WRAP_EXIT(wrapper, original)                                                               \
   void wrapper(int status) {                                                                       \
-    end_run((struct outcome){.how = "called _exit",                                                \
-                             .status = status & UINT8_MAX,                                         \
-                             .is_certain = true,                                                   \
-                             .is_instant = true});                                                 \
+    end_run_by_exit(status);                                                                       \
     original(status);                                                                              \
+  }
+
+/* For a fork that runs no handlers. */
+#define WRAP_FORK(wrapper, original)                                                               \
+  pid_t wrapper(void) {                                                                            \
+    process_before_fork();                                                                         \
+    pid_t child = original();                                                                      \
+    (child ? process_after_fork_in_parent : process_after_fork_in_child)();                        \
+    return child;                                                                                  \
   }
 
 #define WRAP_LEAVING(wrapper, parameters, expect, call)                                            \
@@ -48,6 +55,11 @@
 #define WRAP_FEXECVE(wrapper, original)                                                            \
   WRAP_LEAVING(wrapper, (int descriptor, char *const argv[], char *const envp[]),                  \
                ending_expect("replaced by exec"), original(descriptor, argv, envp))
+
+#define WRAP_EXECVEAT(wrapper, original)                                                           \
+  WRAP_LEAVING(wrapper,                                                                            \
+               (int folder, const char *path, char *const argv[], char *const envp[], int flags),  \
+               ending_expect("replaced by exec"), original(folder, path, argv, envp, flags))
 
 #define WRAP_EXEC_LIST(wrapper, kind)                                                              \
   int wrapper(const char *file, const char *first, ...) {                                          \

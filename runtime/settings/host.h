@@ -13,6 +13,9 @@ void sysfs_decode(const char *root, struct geometry found[LEVEL_COUNT]);
  * the second is LL and L2 is off. */
 void host_caches(cpuid_function *ask, const char *root, struct geometry caches[LEVEL_COUNT]);
 
+/* The lesser of ulimit -v and ulimit -d. */
+uint64_t host_resource_limit(void);
+
 /* The least of the machine's memory, the process's resource limits and those of its cgroups. */
 uint64_t host_memory(const char *root);
 

@@ -1,0 +1,55 @@
+/* A real-time signal that is sent again goes to the back of its queue. So we keep the original,
+ * mark the copy, and until that comes round give each arrival the details of the one before. */
+#include "runtime/process/deferral.h"
+
+#include "runtime/core/layers.h"
+#include "runtime/process/process.h"
+#include "runtime/process/signals.h"
+
+#include <errno.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* A field that the kernel carries, and that no real-time signal uses. */
+#define IS_COPY(info) ((info)->si_stime)
+
+void signal_send_again(int number, const siginfo_t *info) {
+  int saved_errno = errno;
+  long pid = syscall(SYS_getpid), tid = syscall(SYS_gettid);
+  if (syscall(SYS_rt_tgsigqueueinfo, pid, tid, number, info) < 0)
+    syscall(SYS_tgkill, pid, tid, number);
+  errno = saved_errno;
+}
+
+bool signal_defer(int number, siginfo_t *info, ucontext_t *context) {
+  struct thread *thread = thread_current();
+  if (!thread || !thread->busy || !thread->process)
+    return false;
+  struct thread_process *process = thread->process;
+  signals_block();
+  process->deferred_signals |= signal_bit(number);
+  thread->busy |= BUSY_SIGNAL_DEFERRED;
+  sigaddset(&context->uc_sigmask, number);
+  if (number >= SIGRTMIN && !process->overtaken.si_signo) {
+    process->overtaken = *info;
+    IS_COPY(info) = true;
+  }
+  signal_send_again(number, info);
+  return true;
+}
+
+void signal_restore_order(int number, siginfo_t *info) {
+  const struct thread *thread = thread_current();
+  struct thread_process *process = thread ? thread->process : NULL;
+  if (!process || process->overtaken.si_signo != number)
+    return;
+  siginfo_t due = process->overtaken;
+  process->overtaken = IS_COPY(info) ? (siginfo_t){0} : *info;
+  *info = due;
+}
+
+void signals_deliver_deferred(struct thread *thread) {
+  struct thread_process *process = thread->process;
+  uint64_t deferred = atomic_exchange(&process->deferred_signals, 0);
+  syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &deferred, NULL, sizeof deferred);
+}

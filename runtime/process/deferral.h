@@ -1,0 +1,18 @@
+/* A signal that finds its thread in the runtime is blocked and sent again, and the thread unblocks
+ * it on its way out. These are for our signal handlers. */
+#ifndef RUNTIME_PROCESS_DEFERRAL_H
+#define RUNTIME_PROCESS_DEFERRAL_H
+
+#include <signal.h>
+#include <stdbool.h>
+
+/* True if the signal was put off, in which case the handler must return at once. */
+bool signal_defer(int number, siginfo_t *info, ucontext_t *context);
+
+/* For a signal that was not put off: replaces `info` if an earlier one is due first. */
+void signal_restore_order(int number, siginfo_t *info);
+
+/* To the calling thread. */
+void signal_send_again(int number, const siginfo_t *info);
+
+#endif
