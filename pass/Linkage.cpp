@@ -25,7 +25,7 @@ namespace mprof {
 namespace {
 
 // Before every constructor that a program can write.
-constexpr int ConstructorPriority = 1;
+constexpr StringLiteral ConstructorSection = ".init_array.00001";
 
 // Objects made for different contracts must not share a loader: the runtime has to see both.
 std::string versioned(StringRef Name) { return (Name + ".v" + Twine(MPROF_CONTRACT_VERSION)).str(); }
@@ -184,8 +184,10 @@ void ModuleTables::addConstructor() {
              Builder.CreatePointerCast(Builder.CreateGlobalString(Complaint), Parameters[2]),
              Builder.getInt64(Complaint.size()), Constructor->getArg(0), Constructor->getArg(1)});
   Builder.CreateRetVoid();
-  // glibc passes argc and argv to constructors, though the list's type does not say so.
-  appendToGlobalCtors(M, Constructor, ConstructorPriority);
+  // glibc passes argc and argv to constructors, but the type of llvm.global_ctors forbids them.
+  GlobalVariable *Entry = addPrivate(M, Constructor, false, "init");
+  Entry->setSection(ConstructorSection);
+  appendToCompilerUsed(M, Entry);
 }
 
 } // namespace mprof
