@@ -4,6 +4,7 @@
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 #include <cstddef>
@@ -226,7 +227,24 @@ void Probes::beforeReturn() {
   store(Home, Thread, offsetof(mprof_thread, slot));
 }
 
+// Probes push, unknown to the back end, which would otherwise free an array of run-time size while
+// it is still in use.
+void Probes::pinStackRestores() {
+  for (Instruction &I : instructions(P.F)) {
+    auto *Restore = dyn_cast<IntrinsicInst>(&I);
+    if (!Restore || Restore->getIntrinsicID() != Intrinsic::stackrestore)
+      continue;
+    Builder.SetInsertPoint(Restore);
+    Value *Saved = Restore->getArgOperand(0);
+    Restore->setArgOperand(
+        0, Builder.CreateIntToPtr(
+               emit("", "=r,0", 1, {Builder.CreatePtrToInt(Saved, Builder.getInt64Ty())}),
+               Saved->getType()));
+  }
+}
+
 void Probes::finish() {
+  pinStackRestores();
   DominatorTree Dominators(P.F);
   PromoteMemToReg(Variables, Dominators);
 }

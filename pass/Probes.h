@@ -45,6 +45,7 @@ public:
   static uint64_t frameSize(const Plan &P);
 
 private:
+  void pinStackRestores();
   void hookIfWanted(uint64_t Flag, mprof_hook Hook, llvm::Value *Word, llvm::Value *Address);
   llvm::Value *emit(const std::string &Code, llvm::StringRef Constraints, unsigned Outputs,
                     llvm::ArrayRef<llvm::Value *> Inputs);
