@@ -1,1 +1,1 @@
-target_sources(memprof_report PRIVATE findings.c)
+target_sources(memprof_report PRIVATE advice.c findings.c phrases.c rules.c suspects.c)

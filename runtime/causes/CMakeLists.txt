@@ -1,1 +1,1 @@
-target_sources(memprof_runtime PRIVATE causes.c)
+target_sources(memprof_runtime PRIVATE causes.c lines.c rows.c)

@@ -13,9 +13,9 @@ static struct map numbers;    /* by hashes of the contents */
 static uint64_t hash_string(const char *string) { return hash_bytes(string, strlen(string)); }
 
 uint32_t data_add_object(struct object object) {
-  struct map_key key = {hash_mix(hash_string(object.name), object.kind),
-                        hash_mix(hash_mix(hash_string(object.file), hash_string(object.function)),
-                                 object.line)};
+  struct map_key key = {
+      hash_mix(hash_string(object.name), object.kind),
+      hash_mix(hash_mix(hash_string(object.file), hash_string(object.function)), object.line)};
   lock_acquire(&lock);
   struct map_entry *entry = map_insert(&numbers, key);
   struct object *added = entry && !entry->number ? vector_extend(&objects, sizeof *added, 1) : NULL;
@@ -24,6 +24,10 @@ uint32_t data_add_object(struct object object) {
     entry->number = objects.count;
   }
   uint32_t number = entry ? (uint32_t)entry->number : NO_OBJECT;
+  if (number) {
+    struct object *kept = (struct object *)objects.items + number - 1;
+    kept->size = max_u64(kept->size, object.size);
+  }
   lock_release(&lock);
   return number;
 }
@@ -42,5 +46,6 @@ row_id collect_object(struct collector *collector, uint32_t number) {
                                          .file = profile_intern(profile, object->file),
                                          .line = object->line,
                                          .function = profile_intern(profile, object->function),
+                                         .size = object->size,
                                      });
 }

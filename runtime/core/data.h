@@ -13,6 +13,7 @@ struct object {
   enum object_kind kind;
   uint32_t line;
   const char *name, *file, *function;
+  uint64_t size; /* if it is known in advance; equal objects keep the largest */
 };
 
 /* Data of which nothing is known. Other numbers are dense, from 1. */

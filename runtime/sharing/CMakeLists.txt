@@ -1,1 +1,1 @@
-target_sources(memprof_runtime PRIVATE sharing.c)
+target_sources(memprof_runtime PRIVATE contention.c sharing.c)

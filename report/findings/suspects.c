@@ -1,0 +1,144 @@
+#include "report/findings/suspects.h"
+
+#include <string.h>
+
+/* A field is hot if it is used at least this fraction as often as the one that misses. */
+enum { HOT_FIELD_DIVISOR = 4 };
+
+static void find_levels(struct inquiry *inquiry) {
+  const struct profile *profile = inquiry->profile;
+  for (const struct data_level *level = data_levels; level < data_levels + DATA_LEVELS; level++) {
+    struct cache_row key = {.level = profile_find_string(profile, level->name)};
+    const struct cache_row *cache = profile_cache(profile, profile_find_cache(profile, key));
+    if (cache->line && cache->ways && cache->size / cache->line >= cache->ways)
+      inquiry->levels[inquiry->depths++] = (struct cache_level){level, *cache};
+  }
+}
+
+static struct suspect *find(const struct map *index, row_id place, row_id object) {
+  const struct map_entry *entry = map_find(index, (struct map_key){place, object});
+  return entry ? entry->pointer : NULL;
+}
+
+static bool add_touches(struct inquiry *inquiry, struct map *index) {
+  const struct profile *profile = inquiry->profile;
+  for (row_id id = 1; id <= profile_touch_count(profile); id++) {
+    const struct touch_row *touch = profile_touch(profile, id);
+    struct map_entry *entry = map_insert(index, (struct map_key){touch->place, touch->object});
+    if (!entry)
+      return false;
+    if (!entry->pointer)
+      entry->pointer = &inquiry->suspects[inquiry->count++];
+    struct suspect *suspect = entry->pointer;
+    struct costs sum = suspect->touch.costs;
+    if (accesses_in(&touch->costs) >= accesses_in(&sum))
+      suspect->touch = *touch;
+    costs_add(&sum, &touch->costs);
+    suspect->touch.costs = sum;
+    suspect->place = touch->place;
+    suspect->object = touch->object;
+    for (int depth = 0; depth < inquiry->depths; depth++)
+      suspect->levels[depth].misses = misses_in(inquiry, &sum, depth);
+  }
+  return true;
+}
+
+static void add_causes(const struct inquiry *inquiry, struct suspect *suspect) {
+  for (int depth = 0; depth < inquiry->depths; depth++) {
+    struct cause_row key = {.place = suspect->place,
+                            .object = suspect->object,
+                            .level = inquiry->levels[depth].cache.level};
+    const struct cause_row *row =
+        profile_cause(inquiry->profile, profile_find_cause(inquiry->profile, key));
+    suspect->levels[depth] = (struct level_evidence){suspect->levels[depth].misses,
+                                                     row->cold,
+                                                     row->capacity,
+                                                     row->conflict,
+                                                     row->bytes_fetched,
+                                                     row->bytes_used};
+  }
+}
+
+static void add_steps_and_refetches(const struct profile *profile, const struct map *index) {
+  for (row_id id = 1; id <= profile_miss_step_count(profile); id++) {
+    const struct miss_step_row *step = profile_miss_step(profile, id);
+    struct suspect *suspect = find(index, step->place, step->object);
+    if (!suspect)
+      continue;
+    suspect->regular += step->regular;
+    suspect->aligned += step->aligned;
+    if (step->strided > suspect->step.strided)
+      suspect->step = *step;
+  }
+  for (row_id id = 1; id <= profile_refetch_count(profile); id++) {
+    const struct refetch_row *refetch = profile_refetch(profile, id);
+    struct suspect *suspect = find(index, refetch->place, refetch->object);
+    if (suspect && refetch->misses > suspect->refetch.misses)
+      suspect->refetch = *refetch;
+  }
+}
+
+static void add_false_sharing(struct inquiry *inquiry) {
+  const struct profile *profile = inquiry->profile;
+  for (row_id id = 1; id <= profile_shared_count(profile); id++) {
+    const struct shared_row *row = profile_shared(profile, id);
+    if (strcmp(profile_string(profile, row->kind), "false") == 0)
+      inquiry->suspects[inquiry->count++] =
+          (struct suspect){.place = row->place, .object = row->object, .shared = id};
+  }
+}
+
+bool gather_suspects(struct inquiry *inquiry, struct profile *profile) {
+  *inquiry = (struct inquiry){.profile = profile, .totals = profile_totals(profile)};
+  find_levels(inquiry);
+  inquiry->suspects = vector_extend(&inquiry->storage, sizeof(struct suspect),
+                                    profile_touch_count(profile) + profile_shared_count(profile));
+  struct map index = {0};
+  bool has_memory = inquiry->suspects && add_touches(inquiry, &index);
+  if (has_memory) {
+    FOR_EACH_SUSPECT (suspect, inquiry)
+      add_causes(inquiry, suspect);
+    add_steps_and_refetches(profile, &index);
+    add_false_sharing(inquiry);
+  }
+  map_release(&index);
+  return has_memory;
+}
+
+uint64_t steady_stride(const struct suspect *suspect) {
+  uint64_t stride = (uint64_t)suspect->step.stride;
+  if (suspect->step.strided <= suspect->levels[0].misses / 2)
+    return 0;
+  return suspect->step.stride < 0 ? -stride : stride;
+}
+
+bool are_neighbours(const struct profile *profile, const struct touch_row *a,
+                    const struct touch_row *b) {
+  return a->loop == b->loop && (a->loop || profile_place(profile, a->place)->function ==
+                                               profile_place(profile, b->place)->function);
+}
+
+bool is_sibling_field(const struct profile *profile, row_id field, row_id other) {
+  const struct field_row *a = profile_field(profile, field), *b = profile_field(profile, other);
+  return a->object == b->object && a->type == b->type;
+}
+
+bool is_hot_field(const struct inquiry *inquiry, const struct suspect *suspect, row_id field) {
+  const struct profile *profile = inquiry->profile;
+  uint64_t accesses = 0;
+  for (row_id id = 1; id <= profile_touch_count(profile); id++) {
+    const struct touch_row *touch = profile_touch(profile, id);
+    if (touch->field == field && are_neighbours(profile, touch, &suspect->touch))
+      accesses += accesses_in(&touch->costs);
+  }
+  return accesses > suspect->levels[0].misses / HOT_FIELD_DIVISOR;
+}
+
+uint64_t hot_bytes(const struct inquiry *inquiry, const struct suspect *suspect) {
+  const struct profile *profile = inquiry->profile;
+  uint64_t bytes = 0;
+  for (row_id id = 1; id <= profile_field_count(profile); id++)
+    if (is_sibling_field(profile, id, suspect->touch.field) && is_hot_field(inquiry, suspect, id))
+      bytes += profile_field(profile, id)->size;
+  return bytes;
+}
