@@ -94,35 +94,44 @@ void print_page(const struct profile *profile) {
   print_json_template("imbalance", view_rows(&imbalance, profile));
 }
 
-/* Returns whether the file is newer than the profile. */
-static bool print_source(const struct profile *profile, string_id file,
-                         const struct source_folders *folders, int64_t written) {
-  const char *path = profile_string(profile, file);
-  struct source source;
-  if (!read_source(path, folders, &source)) {
-    complain("cannot read %s; --source-dir says where to look", path);
-    return false;
-  }
+static void print_source(string_id file, struct source *source) {
   char *id = format_string("source-%" PRIu64, file);
-  print_text_template(id, &source.contents);
+  print_text_template(id, &source->contents);
   free(id);
-  return source.modified > written;
+}
+
+static void report_missing(const char *first, size_t count) {
+  if (count == 1)
+    complain("cannot read %s; --source-dir says where to look", first);
+  else if (count)
+    complain("cannot read %zu source files, such as %s; --source-dir says where to look", count,
+             first);
 }
 
 void print_sources(const struct profile *profile, const struct source_folders *folders,
                    int64_t written) {
-  bool *printed = allocate(profile->strings.rows.count + 1, sizeof *printed);
+  bool *tried = allocate(profile->strings.rows.count + 1, sizeof *tried);
   json_t *changed = json_array();
+  const char *first_missing = NULL;
+  size_t missing = 0;
   for (row_id id = 1; id <= profile_place_count(profile); id++) {
     const struct place_row *place = profile_place(profile, id);
-    if (!place->line || printed[place->file])
+    if (!place->line || tried[place->file])
       continue;
-    printed[place->file] = true;
-    if (print_source(profile, place->file, folders, written))
-      json_array_append_new(changed, json_integer((json_int_t)place->file));
+    tried[place->file] = true;
+    const char *path = profile_string(profile, place->file);
+    struct source source;
+    if (read_source(path, folders, &source)) {
+      if (source.modified > written)
+        json_array_append_new(changed, json_integer((json_int_t)place->file));
+      print_source(place->file, &source);
+    } else if (missing++ == 0) {
+      first_missing = path;
+    }
   }
   print_json_template("changed-sources", changed);
-  free(printed);
+  report_missing(first_missing, missing);
+  free(tried);
 }
 
 /* The rows of `after` gain their id, so that the page can link to them. */

@@ -2,6 +2,9 @@
 
 import {addCosts, columnsOf, grouped, noCosts, once, rows} from 'profile.js';
 
+// The function that a place was written in, which may have been inlined.
+export const writtenIn = place => place?.within || place?.function?.name || '';
+
 // A map from file to {file, costs, lines}, where `lines` maps a number to {file, line, within,
 // costs}.
 export const costsByFile = once(() => {
@@ -11,8 +14,7 @@ export const costsByFile = once(() => {
     const {file, line} = place;
     if (!files.has(file)) files.set(file, {file, costs: noCosts(), lines: new Map()});
     const {costs, lines} = files.get(file);
-    const within = place.within || place.function?.name;
-    if (!lines.has(line)) lines.set(line, {file, line, within, costs: noCosts()});
+    if (!lines.has(line)) lines.set(line, {file, line, within: writtenIn(place), costs: noCosts()});
     addCosts(costs, self);
     addCosts(lines.get(line).costs, self);
   }

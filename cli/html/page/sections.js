@@ -16,6 +16,13 @@ export function placeColumn(title, placeOf) {
   return {title, value: row => placeOf(row) ? position(placeOf(row)) : '', cell};
 }
 
+// A name, with its position on a second line.
+export function namedPlaceColumn(title, nameOf, placeOf) {
+  const where = row => placeOf(row) && el('small', placeLink(placeOf(row)));
+  const value = row => `${nameOf(row)} ${placeOf(row) ? position(placeOf(row)) : ''}`;
+  return {title, value, cell: row => [nameOf(row), where(row)], wide: true};
+}
+
 export const numberColumn = (title, key, options) =>
     ({title, value: row => row[key], format: count, ...options});
 

@@ -1,19 +1,24 @@
 // Small pieces that several views share.
 
 import {el} from 'dom.js';
-import {count, percent, position} from 'format.js';
+import {baseName, count, percent} from 'format.js';
 import {fact, mainMetrics, otherMetrics, total} from 'profile.js';
 import {href} from 'route.js';
 import {nodeName} from 'tree.js';
 
 export const sourceHref = ({file, line}) => href('source', {file, line});
 
-export function placeLink(place, text = position(place)) {
-  return place.line ? el('a', {href: sourceHref(place), title: place.file}, text) : text;
+// Where room is short, the file's name gives way and the line stays.
+const positionText = ({file, line}) => [el('span.file', baseName(file)), `:${line}`];
+
+export function placeLink(place, text) {
+  if (!place.line) return text ?? baseName(place.file);
+  return el('a', {href: sourceHref(place), title: place.file}, text ?? positionText(place));
 }
 
-export function loopLink(loop, text = position(loop)) {
-  return el('a', {href: href('loops', {loop: loop.id})}, text || loop.function);
+export function loopLink(loop) {
+  const text = loop.line ? positionText(loop) : loop.function;
+  return el('a', {href: href('loops', {loop: loop.id}), title: loop.file}, text);
 }
 
 export const objectLink = object => el('a', {href: href('objects', {id: object.id})}, object.name);
@@ -24,7 +29,8 @@ export const action = (text, target) => el('a.button', {href: target}, text);
 export const actions = (...links) => el('.actions', links);
 export const hint = (...text) => el('p.hint', text);
 export const card = (title, ...content) => el('section.card', title && el('h2', title), content);
-export const verdictBadge = verdict => el('span.badge', {'data-verdict': verdict}, verdict);
+export const verdictBadge = (verdict, text = verdict) =>
+    el('span.badge', {'data-verdict': verdict}, text);
 
 // Pairs of label and value; those without a value are left out.
 export function facts(pairs) {

@@ -3,7 +3,7 @@
 import {excerpt, lineOfCode} from 'code.js';
 import {el} from 'dom.js';
 import {bytes, compact, count, percent} from 'format.js';
-import {costliestLines, sameLine} from 'lines.js';
+import {costliestLines, sameLine, writtenIn} from 'lines.js';
 import {dataMetric, fact, metricNamed, ran, rows, total, truncated} from 'profile.js';
 import {href} from 'route.js';
 import {objectColumn, placeColumn} from 'sections.js';
@@ -39,7 +39,7 @@ function objectsOf({object, place}) {
 
 function findingCard(finding, index) {
   const {place} = finding, objects = objectsOf(finding);
-  const where = place && [placeLink(place), ` in ${place.within || place.function?.name}`];
+  const where = place && [placeLink(place), ` in ${writtenIn(place)}`];
   return el(
       'section.card.finding', {id: `finding-${finding.id}`},
       el('h2', el('span.rank', String(index + 1)), finding.title, el('span.cost', finding.share)),

@@ -4,7 +4,7 @@ import {count} from 'format.js';
 import {bySourceLine} from 'lines.js';
 import {reportedRows, row, rows} from 'profile.js';
 import {href} from 'route.js';
-import {numberColumn, placeColumn, section} from 'sections.js';
+import {namedPlaceColumn, numberColumn, section} from 'sections.js';
 import {costColumns, Table, tableWithDetails} from 'table.js';
 import {costliest, nodeKind, nodesOf} from 'tree.js';
 import {action, actions, card, costList, facts, placeLink, sourceHref} from 'widgets.js';
@@ -13,8 +13,7 @@ const link = ({id}) => href('functions', {id});
 
 function callSection(title, calls, otherEnd, metric) {
   const columns = [
-    {title: 'Function', value: call => otherEnd(call).name, wide: true},
-    placeColumn('Called at', call => call.place),
+    namedPlaceColumn('Function and call', call => otherEnd(call).name, call => call.place),
     numberColumn('Calls', 'count'),
     ...costColumns(metric, call => call.inclusive),
   ];

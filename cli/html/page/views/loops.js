@@ -5,7 +5,7 @@ import {el} from 'dom.js';
 import {bytes, count, mean, position} from 'format.js';
 import {ran, related, reportedRows, row} from 'profile.js';
 import {href} from 'route.js';
-import {dependenceSection, numberColumn, section} from 'sections.js';
+import {dependenceSection, namedPlaceColumn, numberColumn, section} from 'sections.js';
 import {costColumns, Table, tableWithDetails} from 'table.js';
 import {nodeKind, nodeName, nodesOf, pathTo} from 'tree.js';
 import {action, actions, analysisOff, card, costList, facts, verdictBadge} from 'widgets.js';
@@ -48,10 +48,10 @@ function describe(loop, metric) {
 
 export function loopsView(metric) {
   const reported = key => loop => loop.report[key] ?? undefined;
-  const badge = loop => verdictBadge(loop.report.verdict);
+  const badge = ({report: {verdict}}) =>
+      verdictBadge(verdict, verdict.replace('parallel-with-', 'with '));
   const columns = [
-    {title: 'Loop', value: position, wide: true},
-    {title: 'Function', value: loop => loop.function, wide: true},
+    namedPlaceColumn('Loop', loop => loop.function, loop => loop),
     ran('deps') && {title: 'Verdict', value: reported('verdict'), cell: badge},
     numberColumn('Entries', 'entries'),
     {

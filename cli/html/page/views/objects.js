@@ -2,10 +2,10 @@
 
 import {el} from 'dom.js';
 import {bytes, count} from 'format.js';
-import {bySourceLine} from 'lines.js';
+import {bySourceLine, writtenIn} from 'lines.js';
 import {dataMetric, ran, related, row, rows} from 'profile.js';
 import {href} from 'route.js';
-import {causeSection, numberColumn, objectColumn, placeColumn, section} from 'sections.js';
+import {causeSection, namedPlaceColumn, numberColumn, objectColumn, placeColumn, section} from 'sections.js';
 import {costColumns, Table, tableWithDetails} from 'table.js';
 import {action, actions, analysisOff, card, costList, facts, placeLink} from 'widgets.js';
 
@@ -41,8 +41,7 @@ function touchSection(object, metric) {
   return section(
       'Accessed at', touches,
       [
-        placeColumn('Line', touch => touch.place),
-        {title: 'Function', value: touch => touch.place?.within, wide: true},
+        namedPlaceColumn('Function', touch => writtenIn(touch.place), touch => touch.place),
         touches.some(touch => touch.field) && {title: 'Field', value: touch => touch.field?.name},
         ...costColumns(metric, touch => touch.costs),
       ],
@@ -101,9 +100,8 @@ export function objectsView(chosen) {
   }
   const metric = dataMetric(chosen);
   const columns = [
-    {title: 'Object', value: object => object.name, wide: true},
+    namedPlaceColumn('Object', object => object.name, object => object),
     {title: 'Kind', value: object => object.kind},
-    placeColumn('Where', object => object),
     {title: 'Size', value: object => object.size || undefined, format: bytes},
     ...costColumns(metric, object => object.costs),
   ];

@@ -47,7 +47,7 @@ class FlameGraph {
       onclick: () => this.select(node),
       ondblclick: () => this.zoom(node),
     });
-    return fill(box, width > 0.02 && el('span', name));
+    return fill(box, width > 0.03 && el('span', name));
   }
 
   draw() {
