@@ -1,7 +1,7 @@
 // Tables that several views show, each for its own choice of rows. No rows give no section.
 
 import {el} from 'dom.js';
-import {count, mean, percent, position, range} from 'format.js';
+import {count, percent, position, range} from 'format.js';
 import {bySourceLine} from 'lines.js';
 import {related} from 'profile.js';
 import {table} from 'table.js';
@@ -26,28 +26,35 @@ export function namedPlaceColumn(title, nameOf, placeOf) {
 export const numberColumn = (title, key, options) =>
     ({title, value: row => row[key], format: count, ...options});
 
-export function distanceColumn() {
-  const average = dep => dep.carrier ? dep.total_distance / dep.count : undefined;
-  const cell = dep => dep.carrier &&
-      (dep.at_least ? '≥ ' : '') + range(dep.min_distance, average(dep), dep.max_distance);
-  return {title: 'Distance', value: average, format: mean, cell};
+function distance({carrier, at_least, min_distance, total_distance, max_distance, count: times}) {
+  if (!carrier) return null;
+  const span = range(min_distance, total_distance / times, max_distance);
+  return el('small', `distance ${span}${at_least ? ' or more' : ''}`);
 }
 
-export function dependenceSection(title, deps, {carriers}) {
-  const scope = dep => dep.between_threads ? 'another thread' : 'no loop';
-  return section(title, bySourceLine('deps', deps), [
-    {title: 'Kind', value: dep => dep.kind},
-    {title: 'Variable', value: dep => dep.variable, wide: true},
-    placeColumn('From', dep => dep.source),
-    placeColumn('To', dep => dep.sink),
-    carriers && {
-      title: 'Carried by',
-      value: dep => dep.carrier ? position(dep.carrier) : scope(dep),
-      cell: dep => dep.carrier ? loopLink(dep.carrier) : scope(dep),
-    },
-    distanceColumn(),
-    numberColumn('Count', 'count', {sorted: true}),
-  ]);
+// `linkTo` shows an end of a dependence, and `across` what lies between its ends.
+export function dependenceTable(title, deps, linkTo, across) {
+  const name = dep => `${dep.kind} ${dep.variable}`;
+  const ends = ({source, sink}) =>
+      el('small', source && linkTo(source), ' → ', sink && linkTo(sink));
+  return section(
+      title, deps,
+      [
+        {title: 'Dependence', value: name, cell: dep => [name(dep), ends(dep)], wide: true},
+        {
+          title: 'Across',
+          value: dep => String(dep.carrier?.id ?? ''),
+          cell: dep => [across(dep), distance(dep)]
+        },
+        numberColumn('Count', 'count', {sorted: true}),
+      ],
+      {limit: 8});
+}
+
+export function dependenceSection(title, deps) {
+  const scope = dep => dep.between_threads ? 'threads' : 'no loop';
+  const across = dep => dep.carrier ? ['loop ', loopLink(dep.carrier)] : scope(dep);
+  return dependenceTable(title, bySourceLine('deps', deps), placeLink, across);
 }
 
 export const objectColumn = (title, objectOf) => ({

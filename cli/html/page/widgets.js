@@ -40,7 +40,8 @@ export function facts(pairs) {
 
 export function shareBar(part, whole) {
   const width = whole ? Math.min(100, 100 * part / whole) : 0;
-  return el('span.share', {style: `--share: ${width}%`}, percent(part, whole));
+  const text = width && width < 0.01 ? '<0.01%' : percent(part, whole);
+  return el('span.share', {style: `--share: ${width}%`}, text);
 }
 
 function costTable(costs, metrics) {

@@ -33,5 +33,5 @@ export function describeLine(place, metric) {
           nodes.length && action('In the tree', href('tree', {node: costliest(nodes, metric).id}))),
       callSection(here('calls').filter(call => call.callee), metric),
       causeSection(here('causes'), objectColumn('Object', cause => cause.object)),
-      patternSection(here('patterns')), dependenceSection('Dependences', deps, {carriers: true}));
+      patternSection(here('patterns')), dependenceSection('Dependences', deps));
 }

@@ -41,8 +41,7 @@ function describe(loop, metric) {
   return card(
       `Loop ${position(loop)} in ${loop.function}`, verdictSection(loop), excerpt(loop, 0, 4),
       actions(hasCurve && action('Misses by cache size', href('reuse', {loop: loop.id}))),
-      dependenceSection(
-          'Dependences that it carries', related('deps', 'carrier', loop), {carriers: false}),
+      dependenceSection('Dependences that it carries', related('deps', 'carrier', loop)),
       contextSection(loop, metric), costList(loop.inclusive, 'Costs, with all that it runs'));
 }
 

@@ -3,7 +3,7 @@
 import {bytes, count, mean, range} from 'format.js';
 import {related} from 'profile.js';
 import {href} from 'route.js';
-import {distanceColumn, numberColumn, section} from 'sections.js';
+import {dependenceTable, numberColumn, section} from 'sections.js';
 import {costColumns} from 'table.js';
 import {nodeKind, nodeName} from 'tree.js';
 import {action, actions, card, costList, facts, nodeLink, placeLink} from 'widgets.js';
@@ -22,23 +22,14 @@ function workingSets(node) {
   });
 }
 
+const SCOPES = {
+  iteration: 'no loop',
+  loop: 'iterations'
+};
+
 function dependences(node) {
-  const end = (title, key) => ({
-    title,
-    value: dep => dep[key] ? nodeName(dep[key]) : '',
-    cell: dep => dep[key] && nodeLink(dep[key]),
-    wide: true,
-  });
   const deps = new Set(['source', 'sink'].flatMap(key => related('node_deps', key, node)));
-  return section('Dependences', [...deps], [
-    {title: 'Kind', value: dep => dep.kind},
-    {title: 'Variable', value: dep => dep.variable, wide: true},
-    end('From', 'source'),
-    end('To', 'sink'),
-    {title: 'Across', value: dep => dep.scope},
-    distanceColumn(),
-    numberColumn('Count', 'count', {sorted: true}),
-  ]);
+  return dependenceTable('Dependences', [...deps], nodeLink, ({scope}) => SCOPES[scope] ?? scope);
 }
 
 export function describeNode(node, metric) {
