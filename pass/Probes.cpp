@@ -76,7 +76,9 @@ Probes::Probes(const Plan &P, IRBuilder<> &Builder, Constant *Descriptor, Consta
             {"gate", offsetof(mprof_edge, gate)},
             {"frame", offsetof(mprof_edge, frame)},
             {"home", offsetof(mprof_slot, home)}});
-  bool IsNear = P.F.isDSOLocal();
+  // To the assembler, an @ in a symbol, as vectorcall adds, begins a kind of relocation.
+  bool IsNear = P.F.isDSOLocal() && !P.F.getName().contains('@') &&
+                P.F.getCallingConv() != CallingConv::X86_VectorCall;
   Code += IsNear ? "leaq ${6:c}(%rip), $0\npushq $0\n" : "pushq $6\n";
   Code += fill("leaq ${5:c}(%rip), $0\npushq $0\n"
                "callq *${4:c}+<enter>(%rip)\n"

@@ -42,6 +42,9 @@ __attribute__((noinline)) long renamed(int count) { BUMP(count); }
 
 // CHECK-DAG: preserving Dr=0 Dw=1
 __attribute__((noinline, preserve_all)) void preserving(long value) { cells[99] = value; }
+// Its symbol ends in @@8.
+// CHECK-DAG: vectorial{{.*}} Dr=0 Dw=1
+__attribute__((noinline, vectorcall)) void vectorial(long value) { cells[98] = value; }
 
 int main(void) {
   // Call k of the nine leaves k, k - 1, ... 1 in ten cells each: 10 * (1 + 3 + ... + 45) = 1650.
@@ -55,6 +58,7 @@ int main(void) {
   sum += realigned(80);
   sum += renamed(90);
   preserving(sum);
+  vectorial(sum);
   printf("%ld\n", sum);
   return 0;
 }
