@@ -1,3 +1,140 @@
+/* Each thread's data TLB: one or two set-associative LRU levels, with one size of page.
+ *
+ * As in the caches, an access that lies in two pages touches both, is at most one miss a level, and
+ * goes on whole to the second level when it misses the first. */
 #include "runtime/core/analysis.h"
+#include "runtime/core/collect.h"
+#include "runtime/core/thread.h"
 
-struct analysis tlb_analysis;
+enum { LEVELS = 2 };
+
+/* Each set keeps its ways newest first. A way holds its page's number plus one, or 0. */
+struct tlb_level {
+  uint64_t *tags;
+  uint32_t sets, ways;
+};
+
+struct tlb {
+  struct tlb_level levels[LEVELS];
+};
+
+struct tlb_misses {
+  uint64_t at[LEVELS];
+};
+
+static struct tlb *tlb_of(const struct thread *thread) {
+  return thread_state(thread, &tlb_analysis);
+}
+
+static struct tlb_misses *misses_of(const struct use *use) { return use_state(use, &tlb_analysis); }
+
+static bool has_second_level(void) { return settings.tlb.levels[1].entries != 0; }
+
+static bool start(void) {
+  tlb_analysis.measures = UINT64_C(1) << COST_TLB1_MISSES | (uint64_t)has_second_level()
+                                                                << COST_TLB2_MISSES;
+  return true;
+}
+
+static bool start_thread(struct thread *thread) {
+  for (int index = 0; index < 1 + has_second_level(); index++) {
+    uint32_t entries = settings.tlb.levels[index].entries, ways = settings.tlb.levels[index].ways;
+    uint64_t *tags = pages_allocate(entries * sizeof *tags);
+    if (!tags)
+      return false;
+    tlb_of(thread)->levels[index] = (struct tlb_level){tags, entries / ways, ways};
+  }
+  return true;
+}
+
+static void end_thread(struct thread *thread) {
+  for (int index = 0; index < LEVELS; index++) {
+    struct tlb_level *level = &tlb_of(thread)->levels[index];
+    pages_release(level->tags, settings.tlb.levels[index].entries * sizeof *level->tags);
+    *level = (struct tlb_level){0};
+  }
+}
+
+static inline uint64_t *set_of(struct tlb_level level, uint64_t page) {
+  bool power_of_two = (level.sets & (level.sets - 1)) == 0;
+  return level.tags + (power_of_two ? page & (level.sets - 1) : page % level.sets) * level.ways;
+}
+
+static inline bool page_misses(struct tlb_level level, uint64_t page) {
+  uint64_t *set = set_of(level, page), tag = page + 1, newer = tag;
+  for (uint32_t way = 0; way < level.ways; way++) {
+    uint64_t held = set[way];
+    set[way] = newer;
+    if (held == tag)
+      return false;
+    newer = held;
+  }
+  return true;
+}
+
+static inline bool pages_miss(struct tlb_level level, uint64_t first, uint64_t last) {
+  bool missed = page_misses(level, first);
+  while (first < last)
+    missed |= page_misses(level, ++first);
+  return missed;
+}
+
+static bool consume(struct thread *thread, struct batch *batch) {
+  const struct tlb tlb = *tlb_of(thread);
+  const unsigned page_shift = __builtin_ctzll(settings.tlb.page);
+  for (struct event *event = batch->events, *end = event + batch->count; event < end; event++) {
+    if (!event_is_access(event))
+      continue;
+    uint64_t first = event->address >> page_shift;
+    uint64_t last = (event->address + event->size - 1) >> page_shift;
+    if (first == last && *set_of(tlb.levels[0], first) == first + 1)
+      continue;
+    if (!pages_miss(tlb.levels[0], first, last))
+      continue;
+    event->flags |= EVENT_MISSED_TLB1;
+    misses_of(event->use)->at[0] += batch->counted;
+    if (tlb.levels[1].tags && pages_miss(tlb.levels[1], first, last)) {
+      event->flags |= EVENT_MISSED_TLB2;
+      misses_of(event->use)->at[1] += batch->counted;
+    }
+  }
+  return true;
+}
+
+static void reset_thread(struct thread *thread) {
+  for (struct use *use = thread->uses; use; use = use->next)
+    *misses_of(use) = (struct tlb_misses){0};
+}
+
+static void collect(struct collector *collector) {
+  struct profile *profile = collector_profile(collector);
+  const struct tlb_shape *shape = &settings.tlb;
+  string_id setting = has_second_level()
+                          ? profile_format(profile, "%u,%u,%u,%u,%lu", shape->levels[0].entries,
+                                           shape->levels[0].ways, shape->levels[1].entries,
+                                           shape->levels[1].ways, shape->page)
+                          : profile_format(profile, "%u,%u,%lu", shape->levels[0].entries,
+                                           shape->levels[0].ways, shape->page);
+  profile_add_fact(profile, (struct fact_row){profile_intern(profile, "tlb"), setting});
+
+  for (struct thread *thread = threads_first(); thread; thread = thread->next)
+    for (struct use *use = thread->uses; use; use = use->next) {
+      const struct tlb_misses *misses = misses_of(use);
+      struct costs costs = {
+          .of = {[COST_TLB1_MISSES] = misses->at[0], [COST_TLB2_MISSES] = misses->at[1]}};
+      if (misses->at[0])
+        charge_use(collector, use, &costs);
+    }
+}
+
+struct analysis tlb_analysis = {
+    .wants = WANTS_ACCESSES,
+    .thread_size = sizeof(struct tlb),
+    .use_size = sizeof(struct tlb_misses),
+    .start = start,
+    .start_thread = start_thread,
+    .consume = consume,
+    .end_thread = end_thread,
+    .reset_thread = reset_thread,
+    .collect = collect,
+};

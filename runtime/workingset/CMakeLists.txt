@@ -1,1 +1,1 @@
-target_sources(memprof_runtime PRIVATE workingset.c)
+target_sources(memprof_runtime PRIVATE timeline.c touches.c workingset.c)

@@ -1,0 +1,82 @@
+/* The distinct units that one thread touches in each of its open entries.
+ *
+ * Time ticks when an entry or a step of the timeline begins, and each unit remembers when it was
+ * last read and written. A touch is news to exactly those entries that began after the previous
+ * one. Rather than visit them all, it adds one to the innermost entry and takes one from the
+ * innermost that already had the unit; an entry that ends hands its balance to its parent. */
+#ifndef RUNTIME_WORKINGSET_TOUCHES_H
+#define RUNTIME_WORKINGSET_TOUCHES_H
+
+#include "runtime/workingset/timeline.h"
+#include "support/shadow.h"
+
+struct unit_times {
+  uint32_t last[2]; /* read, then written; 0 for never */
+};
+
+struct entry {
+  uint32_t began;
+  bool partial, counted;
+  struct node *node;
+  uint64_t balance[TOUCH_KINDS]; /* modulo 2^64 */
+};
+
+/* The stack has two entries at the bottom: all that came before the thread, and the thread. */
+enum { ENTRY_BEFORE, ENTRY_THREAD };
+
+struct touches {
+  unsigned unit_shift;
+  uint32_t now; /* the latest tick */
+  struct shadow units;
+  struct vector entries;
+  struct entry *innermost;
+  size_t hint; /* the entry that last had a unit already; neighbours tend to share it */
+  struct timeline timeline;
+};
+
+/* Wherever these return false, memory has run out. */
+
+bool touches_start(struct touches *touches, uint64_t unit);
+/* Keeps the timeline. */
+void touches_release(struct touches *touches);
+/* Empties the timeline and every open entry, which becomes partial. */
+void touches_forget(struct touches *touches);
+
+bool touches_enter(struct touches *touches, struct node *node, bool partial);
+
+/* Returns the entry, whose balance is now its count of units. It lasts until the next entry. */
+static inline const struct entry *touches_leave(struct touches *touches) {
+  const struct entry *ended = touches->innermost--;
+  touches->entries.count--;
+  for (int kind = 0; kind < TOUCH_KINDS; kind++)
+    touches->innermost->balance[kind] += ended->balance[kind];
+  touches->innermost->counted |= ended->counted;
+  return ended;
+}
+
+/* Units since the thread began or forgot. */
+static inline uint64_t touches_total(const struct touches *touches, enum touch kind) {
+  const struct entry *entries = touches->entries.items;
+  return -entries[ENTRY_BEFORE].balance[kind];
+}
+
+/* A unit that was touched at or after this time is in every open entry and in the open step. */
+static inline uint32_t touches_horizon(const struct touches *touches) {
+  uint32_t entry = touches->innermost->began, step = touches->timeline.began[0];
+  return entry > step ? entry : step;
+}
+
+bool touches_add(struct touches *touches, uint64_t address, uint64_t size, bool is_store,
+                 uint64_t instruction);
+
+/* Whether touches_add would change nothing, as is usual. */
+static inline bool touches_have(const struct touches *touches, uint64_t address, uint64_t size,
+                                bool is_store, uint64_t instruction) {
+  uint64_t unit = address >> touches->unit_shift;
+  const struct unit_times *times = shadow_find(&touches->units, unit, sizeof *times);
+  return times && times->last[is_store] >= touches_horizon(touches) &&
+         (address + size - 1) >> touches->unit_shift == unit &&
+         instruction < touches->timeline.step_end;
+}
+
+#endif
