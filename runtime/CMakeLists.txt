@@ -7,7 +7,7 @@ target_compile_options(memprof_lean PRIVATE -mgeneral-regs-only -ffreestanding
 add_library(memprof_interposers OBJECT)
 
 foreach(folder settings core control process library calls objects cache tlb footprint workingset
-               deps patterns order trace allocs syscalls causes reuse sharing)
+               deps patterns listing order trace allocs syscalls causes reuse sharing)
   add_subdirectory(${folder})
 endforeach()
 

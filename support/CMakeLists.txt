@@ -1,1 +1,1 @@
-add_library(memprof_support OBJECT map.c memory.c ranges.c shadow.c sort.c text.c)
+add_library(memprof_support OBJECT map.c memory.c ranges.c runs.c shadow.c sort.c text.c)

@@ -69,6 +69,13 @@ static inline struct mprof_slot *frame_slots(const struct frame *frame) {
   return (struct mprof_slot *)(frame_trip_cells(frame) + frame->function->loop_count);
 }
 
+/* The innermost loop that a node is or lies in, perhaps a caller's; NULL if there is none. */
+static inline const struct node *enclosing_loop(const struct node *node) {
+  while (node && node->loop == MPROF_NONE)
+    node = node->parent;
+  return node;
+}
+
 /* How often a block ran while its thread was counting. */
 uint64_t frame_block_count(const struct frame *frame, uint32_t block);
 /* How often a call ran without entering instrumented code. */

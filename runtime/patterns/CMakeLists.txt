@@ -1,1 +1,1 @@
-target_sources(memprof_runtime PRIVATE patterns.c)
+target_sources(memprof_runtime PRIVATE patterns.c tally.c)

@@ -1,1 +1,1 @@
-target_sources(memprof_runtime PRIVATE reuse.c)
+target_sources(memprof_runtime PRIVATE reuse.c stack.c)

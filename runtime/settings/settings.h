@@ -28,7 +28,7 @@ struct settings {
   struct tlb_shape tlb;
   uint64_t chunk, top_chunks;
   uint64_t working_set_unit, interval; /* 0 to fit the run */
-  bool interval_pages, cycles, trace_nodes, exact_reuse;
+  bool interval_pages, cycles, trace_nodes;
   const char *loops, *control, *toggle, *skip;
   bool main_thread_only;
   uint64_t contexts, memory_limit;

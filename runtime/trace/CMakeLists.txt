@@ -1,1 +1,1 @@
-target_sources(memprof_runtime PRIVATE trace.c)
+target_sources(memprof_runtime PRIVATE lines.c trace.c)

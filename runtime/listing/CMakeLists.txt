@@ -1,0 +1,1 @@
+target_sources(memprof_runtime PRIVATE listing.c)
