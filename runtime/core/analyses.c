@@ -56,13 +56,25 @@ void analyses_start_thread(struct thread *thread) {
       analysis_stop(id);
 }
 
-void analyses_consume(struct thread *thread, struct batch *batch) {
-  FOR_EACH (each, analyses.running, consume)
+void analyses_consume(struct thread *thread, struct batch *batch, uint32_t audience) {
+  FOR_EACH (each, analyses.running & audience, consume)
     if (!each->consume(thread, batch))
       analysis_stop(id);
-  FOR_EACH (each, analyses.running, consume_late)
+  FOR_EACH (each, analyses.running & audience, consume_late)
     if (!each->consume_late(thread, batch))
       analysis_stop(id);
+}
+
+uint32_t analyses_consume_streams(struct thread *thread, const struct stream_batch *batch) {
+  uint32_t audience = 0;
+  FOR_EACH (each, analyses.running, consume) {
+    enum taking taking =
+        each->consume_streams ? each->consume_streams(thread, batch) : TAKING_DECLINED;
+    if (taking == TAKING_FAILED)
+      analysis_stop(id);
+    audience |= (uint32_t)(taking == TAKING_DECLINED) << id;
+  }
+  return audience;
 }
 
 void analyses_resume(struct thread *thread) {

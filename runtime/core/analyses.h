@@ -23,7 +23,11 @@ void analysis_stop(enum analysis_id id);
 /* Each of these calls the callback of that name. */
 void analyses_start(void);
 void analyses_start_thread(struct thread *thread);
-void analyses_consume(struct thread *thread, struct batch *batch);
+/* An audience has a bit for each analysis that is to get the events. */
+#define EVERY_ANALYSIS UINT32_MAX
+void analyses_consume(struct thread *thread, struct batch *batch, uint32_t audience);
+/* Returns the audience that still needs them one by one. */
+uint32_t analyses_consume_streams(struct thread *thread, const struct stream_batch *batch);
 void analyses_resume(struct thread *thread);
 void analyses_end_thread(struct thread *thread);
 void analyses_reset_thread(struct thread *thread);

@@ -17,6 +17,8 @@ enum analysis_want {
   WANTS_FILLS = 1 << 3,
 };
 
+enum taking { TAKING_DECLINED, TAKING_DONE, TAKING_FAILED };
+
 struct analysis {
   unsigned wants;    /* it may be given other events too */
   uint64_t measures; /* a bit for each enum cost that it charges */
@@ -28,6 +30,9 @@ struct analysis {
   bool (*start)(void);
   bool (*start_thread)(struct thread *thread);
   bool (*consume)(struct thread *thread, struct batch *batch);
+  /* A shortcut: unless it declines, `consume` is not given these events. It can note nothing in
+   * them, and gets nothing that others would have noted. */
+  enum taking (*consume_streams)(struct thread *thread, const struct stream_batch *batch);
   /* The same batch again, with all that later analyses noted in it. */
   bool (*consume_late)(struct thread *thread, struct batch *batch);
   /* The thread was off, so it has made accesses that nobody saw. */

@@ -16,6 +16,7 @@ bool cook_start(struct thread *thread) {
   if (!thread->cook || !records)
     return false;
   thread->cook->thread = thread;
+  thread->cook->audience = EVERY_ANALYSIS;
   thread->queue = (struct queue){records, records + QUEUE_SIZE, records, records};
   return true;
 }
@@ -24,7 +25,7 @@ void cook_serve(struct cook *cook) {
   struct batch batch = {
       .events = cook->events, .count = cook->count, .counted = cook->thread->mode == MODE_ON};
   if (cook->count)
-    analyses_consume(cook->thread, &batch);
+    analyses_consume(cook->thread, &batch, cook->audience);
   cook->count = 0;
 }
 
@@ -118,7 +119,13 @@ void cook_streams(struct thread *thread, struct frame *frame, const struct mprof
                                    .clock = clock + ticks - block->site_count + index + 1};
   }
   struct node *loop = analyses.wants & WANTS_TREE ? tracker_innermost_loop(cook) : NULL;
-  for (uint64_t iteration = 0; iteration < streams->trips; iteration++) {
+  if (loop) {
+    cook_serve(cook);
+    cook->audience = analyses_consume_streams(
+        thread, &(struct stream_batch){firsts, streams->sites, block->site_count, streams->trips,
+                                       thread->mode == MODE_ON});
+  }
+  for (uint64_t iteration = 0; cook->audience && iteration < streams->trips; iteration++) {
     cook->clock = clock + iteration * ticks;
     if (iteration && loop)
       cook_add(cook, (struct event){.kind = EVENT_ITERATE, .node = loop, .cycles = cook->cycles, .clock = cook->clock});
@@ -129,6 +136,9 @@ void cook_streams(struct thread *thread, struct frame *frame, const struct mprof
       cook_add(cook, event);
     }
   }
+  cook->clock = clock + (streams->trips - 1) * ticks;
+  cook_serve(cook);
+  cook->audience = EVERY_ANALYSIS;
 }
 
 void thread_flush(struct thread *thread) {

@@ -72,4 +72,14 @@ struct batch {
   size_t fill_count;
 };
 
+/* The rest of an entry of the thread's innermost loop, whose current pass has only just begun.
+ * Each of `trips` passes makes the same accesses, at addresses that step by a constant. */
+struct stream_batch {
+  const struct event *firsts; /* the accesses of the first pass */
+  const struct mprof_stream *streams;
+  size_t count;
+  uint64_t trips;
+  bool counted;
+};
+
 #endif
