@@ -41,7 +41,7 @@ Instruction *firstUse(AllocaInst &Temporary, const DominatorTree &Dominators) {
   return Leads && !isa<LoadInst, PHINode>(First) ? First : nullptr;
 }
 
-// Unoptimised code has no lifetime markers, but it declares each variable where the source does.
+// Not everything gets lifetime markers, and nothing at -O0, but unoptimised code declares each variable where the source does.
 Instruction *declaration(AllocaInst &Variable, const VariableNames &Names,
                          const DominatorTree &Dominators) {
   ArrayRef<Binding> Bindings = Names.bindingsOf(&Variable);
@@ -56,7 +56,7 @@ Instruction *declaration(AllocaInst &Variable, const VariableNames &Names,
 
 bool declaresVariables(const Function &F) {
   const DISubprogram *Source = F.getSubprogram();
-  return F.hasOptNone() && Source &&
+  return isAsWritten(F) && Source &&
          Source->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
 }
 

@@ -74,17 +74,19 @@ bool isSamePosition(const DebugLoc &A, const DebugLoc &B) {
 }
 
 // The block that runs once for each execution of the source loop's body. That is the header unless
-// the loop tests at the top, in a branch that clang gives the position of the loop's keyword.
+// the loop tests at the top, in a branch that clang gives the position of the loop's keyword
+// or, in a range-based for, that of the branch back.
 BasicBlock *findBody(llvm::Loop &L, const LoopInfo &Loops) {
   if (any_of(predecessors(L.getHeader()),
              [&](BasicBlock *Latch) { return L.contains(Latch) && L.isLoopExiting(Latch); }))
     return L.getHeader();
+  DebugLoc Back = L.getLoopLatch() ? L.getLoopLatch()->getTerminator()->getDebugLoc() : DebugLoc();
   BasicBlock *Body = nullptr;
   for (BasicBlock *BB : L.blocks()) {
     auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
     if (!Branch || !Branch->isConditional() || Loops.getLoopFor(BB) != &L)
       continue;
-    bool IsTest = L.getStartLoc() ? isSamePosition(Branch->getDebugLoc(), L.getStartLoc())
+    bool IsTest = L.getStartLoc() ? isSamePosition(Branch->getDebugLoc(), L.getStartLoc()) || isSamePosition(Branch->getDebugLoc(), Back)
                                   : BB == L.getHeader() && L.isLoopExiting(BB) &&
                                         none_of(*BB, std::mem_fn(&Instruction::mayWriteToMemory));
     BasicBlock *Inside = Branch->getSuccessor(L.contains(Branch->getSuccessor(0)) ? 0 : 1);
@@ -269,7 +271,7 @@ private:
     }
     New.Row.flags = (New.IsApi || New.Row.library != MPROF_NONE ? MPROF_CALL_MODELLED : 0) |
                     (At.doesNotAccessMemory() || touchesNoMemory(At) ? MPROF_CALL_NO_MEMORY : 0) |
-                    (At.onlyReadsMemory() ? MPROF_CALL_READ_ONLY : 0) |
+                    (writesNoMemory(At) ? MPROF_CALL_READ_ONLY : 0) |
                     (At.isInlineAsm() ? MPROF_CALL_ASSEMBLY : 0);
     P.Blocks.back().Row.flags |= New.IsTail ? MPROF_BLOCK_TAIL_CALLS : 0;
     P.Calls.push_back(New);

@@ -2,6 +2,7 @@
 // them under -fno-builtin, and does not know most system calls.
 #include "Library.h"
 
+#include "Compat.h"
 #include "Steps.h"
 #include "memprof/library.h"
 
@@ -70,6 +71,16 @@ bool isOtherwisePure(StringRef Name) {
   return Names.count(Name);
 }
 
+// The C++ library holds the only copy of std::string's members, so even these are calls at -O0.
+bool inspectsString(StringRef Symbol) {
+  bool IsConstant = Symbol.consume_front("_ZNK");
+  if (!(IsConstant || Symbol.consume_front("_ZN")) ||
+      !Symbol.consume_front("St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"))
+    return false;
+  static const StringSet<> Members = {"ixEm", "2atEm", "4sizeEv", "6lengthEv", "5emptyEv", "5beginEv", "3endEv", "5frontEv", "4backEv", "4dataEv", "5c_strEv"};
+  return Members.count(Symbol) || (IsConstant && (hasPrefix(Symbol, "4find") || hasPrefix(Symbol, "7compare")));
+}
+
 } // namespace
 
 bool hasSignature(const FunctionType &Type, StringRef Signature) {
@@ -102,6 +113,11 @@ bool touchesNoMemory(const CallBase &Call) {
   return Callee && Callee->isDeclarationForLinker() &&
          none_of(Call.args(), [](const Use &Value) { return Value->getType()->isPointerTy(); }) &&
          (isMathematical(Callee->getName()) || isOtherwisePure(Callee->getName()));
+}
+
+bool writesNoMemory(const CallBase &Call) {
+  const Function *Callee = calleeOf(Call);
+  return Call.onlyReadsMemory() || (Callee && inspectsString(Callee->getName()));
 }
 
 } // namespace mprof

@@ -15,18 +15,22 @@ using namespace llvm;
 namespace mprof {
 namespace {
 
-constexpr unsigned DeepestExpression = 12;
+constexpr unsigned LargestTest = 256; // in instructions; bounds the time that we take
 
-// Throwing, exit() and failed assertions are not part of a loop's ordinary course.
-bool isAbnormal(const BasicBlock *Exit) {
-  constexpr unsigned LongestWay = 16;
-  for (unsigned Steps = 0; Exit && Steps < LongestWay; ++Steps) {
-    const Instruction *End = Exit->getTerminator();
-    if (Exit->isEHPad() || isa<UnreachableInst>(End))
-      return true;
-    Exit = isa<InvokeInst>(End) ? End->getSuccessor(0) : Exit->getSingleSuccessor();
+// Whether every way from an exit ends in a throw, exit() or a failed assertion of its own, without
+// joining `Ordinary` blocks.
+bool isAbnormal(BasicBlock *Exit, const SmallPtrSetImpl<const BasicBlock *> &Ordinary) {
+  constexpr unsigned LongestWay = 128;
+  SmallSetVector<BasicBlock *, 8> Reached;
+  Reached.insert(Exit);
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    BasicBlock *BB = Reached[Next];
+    if (Next == LongestWay || Ordinary.count(BB) || isa<ReturnInst>(BB->getTerminator()))
+      return false;
+    if (!BB->isEHPad())
+      Reached.insert(succ_begin(BB), succ_end(BB));
   }
-  return false;
+  return true;
 }
 
 bool writesData(const Instruction &I) {
@@ -35,16 +39,15 @@ bool writesData(const Instruction &I) {
          (Call && !isa<IntrinsicInst>(Call) && Call->mayWriteToMemory());
 }
 
-bool precedesWrites(Instruction &I, const BasicBlock *Header) {
-  BasicBlock *BB = I.getParent();
-  if (std::any_of(BB->begin(), I.getIterator(), writesData))
-    return false;
-  while (BB != Header) {
-    BB = BB->getSinglePredecessor();
-    if (!BB || any_of(*BB, writesData))
-      return false;
-  }
-  return true;
+bool isStep(const Instruction &I) {
+  return isa<GetElementPtrInst, BitCastInst>(I) || I.getOpcode() == Instruction::Add ||
+         I.getOpcode() == Instruction::Sub;
+}
+
+Value *withoutCasts(Value *V) {
+  while (auto *Cast = dyn_cast<CastInst>(V))
+    V = Cast->getOperand(0);
+  return V;
 }
 
 } // namespace
@@ -62,46 +65,88 @@ void LoopControl::findExits() {
            Dominators.dominates(Branch->getParent(), L.getLoopLatch()) &&
            isForeseeable(Branch->getCondition(), true);
   };
-  SmallVector<BranchInst *> Tests;
-  for (BasicBlock *BB : L.blocks())
-    for (BasicBlock *Next : successors(BB)) {
-      if (L.contains(Next))
-        continue;
-      if (IsSteady(BB->getTerminator()) && (Tests.empty() || !isAbnormal(Next)))
-        Tests.push_back(cast<BranchInst>(BB->getTerminator()));
-      else if (!isAbnormal(Next))
-        EarlyExit = BB->getTerminator();
-    }
-  if (Tests.empty() && !EarlyExit)
+  SmallVector<llvm::Loop::Edge> Exits;
+  L.getExitEdges(Exits);
+  SmallPtrSet<const BasicBlock *, 16> Ordinary(L.block_begin(), L.block_end());
+  // The loop's own test is the first steady one, even if all that follows it is exit().
+  auto *Test = find_if(Exits, [&](auto Exit) { return IsSteady(Exit.first->getTerminator()); });
+  for (BasicBlock *Next = Test == Exits.end() ? nullptr : Test->second;
+       Next && Ordinary.insert(Next).second;)
+    Next = Next->getSingleSuccessor();
+
+  bool HasOneTest = Test != Exits.end();
+  if (!HasOneTest)
     EarlyExit = L.getHeader()->getTerminator();
-  if (Tests.size() == 1 && !EarlyExit)
-    Counter = comparedInduction(Tests.front()->getCondition());
+  for (auto &Exit : Exits) {
+    if (&Exit == Test || Exit.second->isEHPad())
+      continue;
+    if (isAbnormal(Exit.second, Ordinary))
+      AbnormalExits.push_back(Exit);
+    else if (IsSteady(Exit.first->getTerminator()))
+      HasOneTest = false;
+    else
+      EarlyExit = Exit.first->getTerminator();
+  }
+  if (HasOneTest && !EarlyExit)
+    findCounter(cast<BranchInst>(Test->first->getTerminator())->getCondition());
 }
 
-PHINode *LoopControl::comparedInduction(Value *Condition) const {
+void LoopControl::findCounter(Value *Condition) {
   // Iterators may define != as the negation of ==.
   if (auto *Not = dyn_cast<BinaryOperator>(Condition); Not && Not->getOpcode() == Instruction::Xor)
     Condition = Not->getOperand(0);
   auto *Test = dyn_cast<ICmpInst>(Condition);
-  for (unsigned Side = 0; Test && Side < 2; ++Side) {
-    Value *Stepping = Test->getOperand(Side);
-    while (auto *Cast = dyn_cast<CastInst>(Stepping))
-      Stepping = Cast->getOperand(0);
+  for (unsigned Side = 0; Test && Side < 2 && !Counter && !CounterStore; ++Side) {
+    Value *Stepping = withoutCasts(Test->getOperand(Side));
     for (PHINode &Phi : L.getHeader()->phis())
       if ((Stepping == &Phi ||
            (L.isRotatedForm() && is_contained(Phi.incoming_values(), Stepping))) &&
-          isInduction(Phi) && isForeseeable(Test->getOperand(!Side), false))
-        return &Phi;
+          isInduction(Phi))
+        Counter = &Phi;
+    if (auto *Load = dyn_cast<LoadInst>(Stepping))
+      findCounterStore(Load->getPointerOperand());
+    if (!isForeseeable(Test->getOperand(!Side), false))
+      Counter = nullptr, CounterStore = nullptr;
   }
-  return nullptr;
+}
+
+// A counter stays in memory if it is global or its address is taken, as by `push_back(i)`. Whether
+// anything else writes it shows only when the loop runs.
+void LoopControl::findCounterStore(Value *Variable) {
+  if (!isa<AllocaInst, GlobalVariable>(Variable))
+    return;
+  for (Instruction &I : *L.getLoopLatch())
+    if (auto *Store = dyn_cast<StoreInst>(&I); Store && Store->getPointerOperand() == Variable)
+      CounterStore = Store;
+  if (!CounterStore)
+    return;
+  auto *Step = dyn_cast<Instruction>(withoutCasts(CounterStore->getValueOperand()));
+  auto *Before = Step && isStep(*Step) ? dyn_cast<LoadInst>(withoutCasts(Step->getOperand(0))) : nullptr;
+  if (!Before || Before->getPointerOperand() != Variable || !CounterStore->isSimple() ||
+      !all_of(drop_begin(Step->operands()), [&](Value *V) { return isForeseeable(V, false); }))
+    CounterStore = nullptr;
+}
+
+// Calls that only serve the test do the same each time, unless a dependence shows otherwise.
+bool LoopControl::precedesWrites(Instruction &Reader, const Visited &Seen) const {
+  auto Writes = [&](Instruction &I) { return writesData(I) && !Seen.count({&I, false}) && !Seen.count({&I, true}); };
+  BasicBlock *BB = Reader.getParent();
+  if (std::any_of(BB->begin(), Reader.getIterator(), Writes))
+    return false;
+  while (BB != L.getHeader()) {
+    BB = BB->getSinglePredecessor();
+    if (!BB || any_of(*BB, Writes))
+      return false;
+  }
+  return true;
 }
 
 // A bound that is read at the top of an iteration shows up as a dependence if the loop changes it.
 // One that is read later may have been set by the same iteration.
-bool LoopControl::readsUnchangedMemory(Instruction &Reader) const {
+bool LoopControl::readsUnchangedMemory(Instruction &Reader, const Visited &Seen) const {
   if (Reader.isAtomic())
     return false;
-  bool ReadsFirst = precedesWrites(Reader, L.getHeader());
+  bool ReadsFirst = precedesWrites(Reader, Seen);
   auto *Load = dyn_cast<LoadInst>(&Reader);
   if (ReadsFirst || !Load)
     return ReadsFirst;
@@ -115,31 +160,45 @@ bool LoopControl::readsUnchangedMemory(Instruction &Reader) const {
   return true;
 }
 
-bool LoopControl::isForeseeable(Value *V, bool MayStep, unsigned Depth) const {
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || !L.contains(I))
-    return true;
-  if (Depth == DeepestExpression)
-    return false;
-  if (auto *Phi = dyn_cast<PHINode>(I)) {
-    if (Phi->getParent() == L.getHeader())
-      return MayStep && isInduction(*Phi);
-    // The end of `a && b`, or of `a < b ? a : b`.
-    auto *Fork = dyn_cast<BranchInst>(
-        Dominators.getNode(Phi->getParent())->getIDom()->getBlock()->getTerminator());
-    auto IsArm = [&](BasicBlock *From) {
-      return From == Fork->getParent() || From->getSinglePredecessor() == Fork->getParent();
-    };
-    if (!Fork || !Fork->isConditional() || !all_of(Phi->blocks(), IsArm) ||
-        !isForeseeable(Fork->getCondition(), MayStep, Depth + 1))
+// What decides between the arms that meet at the end of `a && b`, or of `a < b ? a : b`; or null.
+Value *LoopControl::conditionOf(PHINode &Join) const {
+  BasicBlock *Top = Dominators.getNode(Join.getParent())->getIDom()->getBlock();
+  auto *Fork = dyn_cast<BranchInst>(Top->getTerminator());
+  auto IsArm = [&](BasicBlock *From) { return From == Top || From->getSinglePredecessor() == Top; };
+  return Fork && Fork->isConditional() && all_of(Join.blocks(), IsArm) ? Fork->getCondition() : nullptr;
+}
+
+bool LoopControl::isForeseeable(Value *Root, bool RootMayStep) const {
+  Visited Seen;
+  auto Visit = [&](Value *V, bool MayStep) {
+    if (auto *I = dyn_cast<Instruction>(V); I && L.contains(I))
+      Seen.insert({I, MayStep});
+  };
+  Visit(Root, RootMayStep);
+  for (size_t Next = 0; Next < Seen.size(); ++Next) {
+    Instruction *I = Seen[Next].getPointer();
+    bool MayStep = Seen[Next].getInt();
+    if (Next == LargestTest)
       return false;
-  } else if (I->mayReadOrWriteMemory()) {
-    if (!readsUnchangedMemory(*I))
+    if (auto *Phi = dyn_cast<PHINode>(I)) {
+      if (Phi->getParent() == L.getHeader()) {
+        if (!MayStep || !isInduction(*Phi))
+          return false;
+        continue;
+      }
+      Value *Condition = conditionOf(*Phi);
+      if (!Condition)
+        return false;
+      Visit(Condition, MayStep);
+    }
+    if (CounterStore && is_contained(I->operands(), CounterStore->getPointerOperand()))
       return false;
-    MayStep = false;
+    for (Value *Operand : I->operands())
+      Visit(Operand, MayStep && !I->mayReadOrWriteMemory());
   }
-  return all_of(I->operands(),
-                [&](Value *Operand) { return isForeseeable(Operand, MayStep, Depth + 1); });
+  return all_of(Seen, [&](auto Each) {
+    return !Each.getPointer()->mayReadOrWriteMemory() || readsUnchangedMemory(*Each.getPointer(), Seen);
+  });
 }
 
 std::optional<int64_t> LoopControl::stepOf(PHINode &Phi) const {
@@ -163,9 +222,7 @@ bool LoopControl::isInduction(PHINode &Phi) const {
   Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
   for (unsigned Depth = 0; Next != &Phi; ++Depth) {
     auto *Step = dyn_cast<Instruction>(Next);
-    if (!Step || Depth == DeepestExpression ||
-        !(isa<GetElementPtrInst, BitCastInst>(Step) || Step->getOpcode() == Instruction::Add ||
-          Step->getOpcode() == Instruction::Sub))
+    if (!Step || Depth == LargestTest || !isStep(*Step))
       return false;
     auto IsFixed = [&](Value *V) { return isForeseeable(V, false); };
     if (Step->getOpcode() == Instruction::Add && IsFixed(Step->getOperand(0)))

@@ -1,5 +1,6 @@
 // What a verdict needs to know and no access shows: how a loop ends, what passes between its
 // iterations in registers, and what its variables would be called in an OpenMP clause.
+#include "Compat.h"
 #include "LoopControl.h"
 #include "Origins.h"
 #include "Reductions.h"
@@ -57,10 +58,9 @@ public:
     Row.first_scalar = P.Scalars.size();
     Row.flags |= SourceView ? 0 : Control.reshaping();
     Row.flags |= Control.counter() && Control.isFor() ? MPROF_LOOP_COUNTED : 0;
-    if (Instruction *Exit = Control.earlyExit()) {
-      Row.flags |= MPROF_LOOP_EARLY_EXIT;
-      add(MPROF_SCALAR_EXIT, nullptr, Exit);
-    }
+    addExits();
+    if (SourceView && Control.counterStore())
+      addCounterInMemory(*Control.counterStore());
     for (PHINode &Phi : L.getHeader()->phis())
       addCarried(Phi, SourceView);
     addAssigned();
@@ -79,10 +79,32 @@ private:
     const auto *I = dyn_cast_or_null<Instruction>(At);
     uint32_t Place = I ? P.place(I->getDebugLoc().get()) : 0;
     Listed.insert(Variable);
-    P.Scalars.push_back({Kind, MPROF_OPERATOR_NONE,
-                         P.Strings.add(Variable ? Variable->getName() : ""),
-                         Place ? Place : Row.place, P.Strings.add(Syntax)});
+    StringRef Name = Variable ? Variable->getName() : "";
+    // That is what clang calls it in a range-based for.
+    if (hasPrefix(Name, "__begin"))
+      Name = "the iterator";
+    P.Scalars.push_back({Kind, MPROF_OPERATOR_NONE, P.Strings.add(Name), Place ? Place : Row.place,
+                         P.Strings.add(Syntax), MPROF_NONE});
     return P.Scalars.back();
+  }
+
+  void addExits() {
+    if (Instruction *Exit = Control.earlyExit())
+      add(MPROF_SCALAR_EXIT, nullptr, Exit);
+    for (llvm::Loop::Edge Exit : Control.abnormalExits()) {
+      auto Target = find_if(P.Blocks, [&](const Block &B) { return B.First->getParent() == Exit.second; });
+      add(MPROF_SCALAR_EXIT, nullptr, Exit.first->getTerminator()).block = Target - P.Blocks.begin();
+    }
+  }
+
+  // A pragma would hide a counter that is declared elsewhere from whatever else reads it.
+  void addCounterInMemory(StoreInst &Step) {
+    auto Stepping = find_if(P.Sites, [&](const Site &Access) { return Access.At == &Step && Access.Row.kind == MPROF_SITE_STORE; });
+    if (Stepping != P.Sites.end())
+      Stepping->Row.flags |= MPROF_SITE_STEPS;
+    const DILocalVariable *Variable = visibleVariable(Step.getPointerOperand());
+    if (Variable && isDeclaredByLoop(*Variable) && Control.isFor())
+      Row.flags |= MPROF_LOOP_COUNTED;
   }
 
   // Whether the variable is in scope at the loop's keyword.
@@ -149,7 +171,7 @@ private:
       return End && B.Variable->getLine() > Start->getLine() &&
              B.Variable->getLine() <= End.getLine();
     };
-    return Start && P.F.hasOptNone() && !Bindings.empty() && all_of(Bindings, IsOfBody);
+    return Start && isAsWritten(P.F) && !Bindings.empty() && all_of(Bindings, IsOfBody);
   }
 
   void addInduction(PHINode &Phi, Value *Next, const DILocalVariable *Variable, bool SourceView) {

@@ -4,6 +4,7 @@
 #include "Reductions.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -94,6 +95,32 @@ mprof_operator extremeOf(const CmpInst &Test, const Value *Kept, const Value *Ca
                                         : MPROF_OPERATOR_NONE;
 }
 
+mprof_operator operatorAt(const Use &Operand);
+
+// Of a helper such as `int max(int a, int b)`, which the source view does not inline.
+mprof_operator operatorOfHelper(Function &F) {
+  if (F.isDeclaration() || F.isInterposable() || F.arg_size() != 2)
+    return MPROF_OPERATOR_NONE;
+  Value *Result = nullptr;
+  for (Instruction &I : instructions(F)) {
+    auto *Return = dyn_cast<ReturnInst>(&I);
+    if ((Return && Result) || hasEffect(I) || (isa<CallBase>(I) && !isa<IntrinsicInst>(I)))
+      return MPROF_OPERATOR_NONE;
+    Result = Return ? Return->getReturnValue() : Result;
+  }
+  auto AreArguments = [&](Value *A, Value *B) { return isa<Argument>(A) && isa<Argument>(B) && A != B; };
+  if (auto *Binary = dyn_cast_or_null<BinaryOperator>(Result))
+    return AreArguments(Binary->getOperand(0), Binary->getOperand(1)) ? operatorAt(Binary->getOperandUse(1)) : MPROF_OPERATOR_NONE;
+  Choice Made = {};
+  auto *Branch = dyn_cast<BranchInst>(F.getEntryBlock().getTerminator());
+  if (auto *Select = dyn_cast_or_null<SelectInst>(Result))
+    Made = {Select->getCondition(), Select->getTrueValue(), Select->getFalseValue()};
+  else if (!Result || !Branch || !Branch->isConditional() || soleResultOf(*Branch, Made) != Result)
+    return MPROF_OPERATOR_NONE;
+  auto *Test = dyn_cast<CmpInst>(Made.Condition);
+  return Test && AreArguments(Made.IfTrue, Made.IfFalse) ? extremeOf(*Test, Made.IfFalse, Made.IfTrue, true) : MPROF_OPERATOR_NONE;
+}
+
 mprof_operator operatorOfCall(const CallInst &Call) {
   switch (Call.getIntrinsicID()) {
   case Intrinsic::fmuladd:
@@ -125,7 +152,7 @@ mprof_operator operatorOfCall(const CallInst &Call) {
   case Intrinsic::vector_reduce_fmax:
     return MPROF_OPERATOR_MAX;
   default:
-    return MPROF_OPERATOR_NONE;
+    return Call.getCalledFunction() ? operatorOfHelper(*Call.getCalledFunction()) : MPROF_OPERATOR_NONE;
   }
 }
 

@@ -9,13 +9,16 @@
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
 namespace mprof {
 namespace {
 
+constexpr StringLiteral SourceViewAttribute = "mprof-source-view";
 constexpr unsigned LongestAccessor = 32; // in instructions
 constexpr unsigned DeepestAccessor = 64; // in calls; bounds our own recursion
 
@@ -53,12 +56,13 @@ bool isTrivial(Function &F) {
 class Simplifier {
 public:
   Simplifier(ArrayRef<Function *> Functions, FunctionAnalysisManager &Analyses)
-      : Waiting(Functions.begin(), Functions.end()), Analyses(Analyses) {}
+      : Wanted(Functions.begin(), Functions.end()), Analyses(Analyses) {}
 
   // Callees come first, since inlining their own accessors is what makes them trivial.
   void simplify(Function &F, unsigned Depth = 0) {
     // After longjmp, a variable in a register would have an older value than one in memory.
-    if (Depth > DeepestAccessor || !Waiting.erase(&F) || F.callsFunctionThatReturnsTwice())
+    if (Depth > DeepestAccessor || !(Wanted.count(&F) || F.hasAvailableExternallyLinkage()) ||
+        !Begun.insert(&F).second || F.callsFunctionThatReturnsTwice())
       return;
     SmallVector<CallBase *> Calls;
     for (Instruction &I : instructions(F))
@@ -70,16 +74,30 @@ public:
     for (CallBase *Call : Calls) {
       Function &Callee = *Call->getCalledFunction();
       simplify(Callee, Depth + 1);
-      InlineFunctionInfo Info;
       if (Accessors.count(&Callee) && haveSameTarget(F, Callee))
-        InlineFunction(*Call, Info);
+        inlineAccessor(*Call);
     }
+    EliminateUnreachableBlocks(F);
     promoteScalars(F);
     if (isTrivial(F))
       Accessors.insert(&F);
   }
 
 private:
+  // It calls nothing, so it cannot throw. A choice between addresses, as std::max returns, frees
+  // its variables only if the load from it is in the same block.
+  static void inlineAccessor(CallBase &Call) {
+    CallBase *Plain = &Call;
+    if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
+      BasicBlock *Before = Invoke->getParent(), *After = Invoke->getNormalDest();
+      changeToCall(Invoke);
+      Plain = cast<CallBase>(Before->getTerminator()->getPrevNode());
+      MergeBlockIntoPredecessor(After);
+    }
+    InlineFunctionInfo Info;
+    InlineFunction(*Plain, Info);
+  }
+
   static bool haveSameTarget(const Function &A, const Function &B) {
     return A.getFnAttribute("target-features") == B.getFnAttribute("target-features");
   }
@@ -95,7 +113,7 @@ private:
     return count_if(F.getEntryBlock(), [](Instruction &I) { return isa<AllocaInst>(I); });
   }
 
-  SmallPtrSet<Function *, 32> Waiting, Accessors;
+  SmallPtrSet<Function *, 32> Wanted, Begun, Accessors;
   FunctionAnalysisManager &Analyses;
 };
 
@@ -103,8 +121,14 @@ private:
 
 void prepareSourceView(ArrayRef<Function *> Functions, FunctionAnalysisManager &Analyses) {
   Simplifier Steps(Functions, Analyses);
-  for (Function *F : Functions)
+  for (Function *F : Functions) {
     Steps.simplify(*F);
+    F->addFnAttr(SourceViewAttribute);
+  }
+}
+
+bool isAsWritten(const Function &F) {
+  return F.hasOptNone() || F.hasFnAttribute(SourceViewAttribute);
 }
 
 } // namespace mprof

@@ -13,6 +13,8 @@ std::vector<llvm::Function *> findExcluded(llvm::Module &M);
 // were written.
 void prepareSourceView(llvm::ArrayRef<llvm::Function *> Functions,
                        llvm::FunctionAnalysisManager &Analyses);
+// Whether the optimiser has yet to move any of the function's code.
+bool isAsWritten(const llvm::Function &F);
 
 // Choose.cpp: finds blocks, sites, calls and loops. Changes the code only to add preheaders.
 void choose(Plan &P, llvm::FunctionAnalysisManager &Analyses);
@@ -32,6 +34,7 @@ struct LibraryCall {
 };
 LibraryCall findLibraryCall(const llvm::CallBase &Call);
 bool touchesNoMemory(const llvm::CallBase &Call);
+bool writesNoMemory(const llvm::CallBase &Call);
 
 // DataNames.cpp: fills in each site's variable, field and MPROF_SITE_CHASES.
 void nameData(Plan &P, llvm::FunctionAnalysisManager &Analyses);

@@ -72,6 +72,7 @@ enum mprof_site_flag {
   MPROF_SITE_LANES = 1 << 5,
   MPROF_SITE_FS = 1 << 6, /* the address is an offset into a segment */
   MPROF_SITE_GS = 1 << 7,
+  MPROF_SITE_STEPS = 1 << 8, /* stores the next value of its loop's counter */
 };
 
 enum mprof_operator {
@@ -136,9 +137,8 @@ struct mprof_call {
 
 enum mprof_loop_flag {
   MPROF_LOOP_RESHAPED = 1 << 0,   /* vectorised or unrolled: an iteration is not the source's */
-  MPROF_LOOP_EARLY_EXIT = 1 << 1, /* can be left other than by its condition */
-  MPROF_LOOP_COUNTED = 1 << 2,    /* has the form that `omp for` needs */
-  MPROF_LOOP_MERGED = 1 << 3,     /* accesses of different iterations may have become one */
+  MPROF_LOOP_COUNTED = 1 << 1,    /* has the form that `omp for` needs */
+  MPROF_LOOP_MERGED = 1 << 2,     /* accesses of different iterations may have become one */
 };
 
 /* A loop comes after its parent. */
@@ -166,6 +166,7 @@ struct mprof_scalar {
   mprof_string name;
   uint32_t place;
   mprof_string syntax; /* for OpenMP: an induction's clause, or an object's array section */
+  uint32_t block;      /* of an exit that counts only if it was taken, or MPROF_NONE */
 };
 
 #define MPROF_TABLES(TABLE)                                                                        \
