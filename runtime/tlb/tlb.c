@@ -5,20 +5,15 @@
 #include "runtime/core/analysis.h"
 #include "runtime/core/collect.h"
 #include "runtime/core/thread.h"
+#include "runtime/tlb/level.h"
 
 enum { LEVELS = 2 };
-
-/* Each set keeps its ways newest first. A way holds its page's number plus one, or 0. */
-struct tlb_level {
-  uint64_t *tags;
-  uint32_t sets, ways;
-};
 
 struct tlb {
   struct tlb_level levels[LEVELS];
 };
 
-struct tlb_misses {
+struct miss_counts {
   uint64_t at[LEVELS];
 };
 
@@ -26,7 +21,9 @@ static struct tlb *tlb_of(const struct thread *thread) {
   return thread_state(thread, &tlb_analysis);
 }
 
-static struct tlb_misses *misses_of(const struct use *use) { return use_state(use, &tlb_analysis); }
+static struct miss_counts *misses_of(const struct use *use) {
+  return use_state(use, &tlb_analysis);
+}
 
 static bool has_second_level(void) { return settings.tlb.levels[1].entries != 0; }
 
@@ -55,30 +52,6 @@ static void end_thread(struct thread *thread) {
   }
 }
 
-static inline uint64_t *set_of(struct tlb_level level, uint64_t page) {
-  bool power_of_two = (level.sets & (level.sets - 1)) == 0;
-  return level.tags + (power_of_two ? page & (level.sets - 1) : page % level.sets) * level.ways;
-}
-
-static inline bool page_misses(struct tlb_level level, uint64_t page) {
-  uint64_t *set = set_of(level, page), tag = page + 1, newer = tag;
-  for (uint32_t way = 0; way < level.ways; way++) {
-    uint64_t held = set[way];
-    set[way] = newer;
-    if (held == tag)
-      return false;
-    newer = held;
-  }
-  return true;
-}
-
-static inline bool pages_miss(struct tlb_level level, uint64_t first, uint64_t last) {
-  bool missed = page_misses(level, first);
-  while (first < last)
-    missed |= page_misses(level, ++first);
-  return missed;
-}
-
 static bool consume(struct thread *thread, struct batch *batch) {
   const struct tlb tlb = *tlb_of(thread);
   const unsigned page_shift = __builtin_ctzll(settings.tlb.page);
@@ -87,13 +60,11 @@ static bool consume(struct thread *thread, struct batch *batch) {
       continue;
     uint64_t first = event->address >> page_shift;
     uint64_t last = (event->address + event->size - 1) >> page_shift;
-    if (first == last && *set_of(tlb.levels[0], first) == first + 1)
-      continue;
-    if (!pages_miss(tlb.levels[0], first, last))
+    if (!tlb_misses(tlb.levels[0], first, last))
       continue;
     event->flags |= EVENT_MISSED_TLB1;
     misses_of(event->use)->at[0] += batch->counted;
-    if (tlb.levels[1].tags && pages_miss(tlb.levels[1], first, last)) {
+    if (tlb.levels[1].tags && tlb_misses(tlb.levels[1], first, last)) {
       event->flags |= EVENT_MISSED_TLB2;
       misses_of(event->use)->at[1] += batch->counted;
     }
@@ -103,7 +74,7 @@ static bool consume(struct thread *thread, struct batch *batch) {
 
 static void reset_thread(struct thread *thread) {
   for (struct use *use = thread->uses; use; use = use->next)
-    *misses_of(use) = (struct tlb_misses){0};
+    *misses_of(use) = (struct miss_counts){0};
 }
 
 static void collect(struct collector *collector) {
@@ -119,7 +90,7 @@ static void collect(struct collector *collector) {
 
   for (struct thread *thread = threads_first(); thread; thread = thread->next)
     for (struct use *use = thread->uses; use; use = use->next) {
-      const struct tlb_misses *misses = misses_of(use);
+      const struct miss_counts *misses = misses_of(use);
       struct costs costs = {
           .of = {[COST_TLB1_MISSES] = misses->at[0], [COST_TLB2_MISSES] = misses->at[1]}};
       if (misses->at[0])
@@ -130,7 +101,7 @@ static void collect(struct collector *collector) {
 struct analysis tlb_analysis = {
     .wants = WANTS_ACCESSES,
     .thread_size = sizeof(struct tlb),
-    .use_size = sizeof(struct tlb_misses),
+    .use_size = sizeof(struct miss_counts),
     .start = start,
     .start_thread = start_thread,
     .consume = consume,

@@ -43,20 +43,20 @@ static void make_room_for_ticks(struct touches *touches, size_t ticks) {
     compact_times(touches);
 }
 
-bool touches_enter(struct touches *touches, struct node *node, bool partial) {
+bool touches_make_room(struct touches *touches) {
   make_room_for_ticks(touches, 1);
-  struct entry *entry = vector_extend(&touches->entries, sizeof *entry, 1);
-  if (!entry)
+  struct entry *spare = vector_extend(&touches->entries, sizeof *spare, 1);
+  if (!spare)
     return false;
-  *entry = (struct entry){.began = ++touches->now, .partial = partial, .node = node};
-  touches->innermost = entry;
+  touches->entries.count--;
+  touches->innermost = spare - 1;
   return true;
 }
 
 bool touches_start(struct touches *touches, uint64_t unit) {
   touches->unit_shift = __builtin_ctzll(unit);
-  return vector_extend(&touches->entries, sizeof(struct entry), 1) &&
-         touches_enter(touches, NULL, false);
+  touches->innermost = vector_extend(&touches->entries, sizeof(struct entry), 1);
+  return touches->innermost && touches_enter(touches, NULL, false);
 }
 
 void touches_release(struct touches *touches) {
@@ -73,6 +73,7 @@ void touches_forget(struct touches *touches) {
     entries[depth] = (struct entry){.began = depth == ENTRY_BEFORE ? 0 : ++touches->now,
                                     .partial = true,
                                     .node = entries[depth].node};
+  touches->horizon = touches->now;
 }
 
 static inline void count_touch(struct touches *touches, enum touch kind, uint32_t last) {
@@ -88,26 +89,30 @@ static inline void count_touch(struct touches *touches, enum touch kind, uint32_
   touches->innermost->balance[kind]++;
 }
 
-bool touches_add(struct touches *touches, uint64_t address, uint64_t size, bool is_store,
-                 uint64_t instruction) {
+bool touches_renew(struct touches *touches, struct unit_times *times, uint64_t unit,
+                   bool is_store) {
   struct timeline *timeline = &touches->timeline;
-  if (instruction >= timeline->step_end) {
+  uint32_t last = times->last[is_store], either = max_u64(last, times->last[!is_store]);
+  times->last[is_store] = touches->now;
+  count_touch(touches, is_store ? TOUCH_WRITTEN : TOUCH_READ, last);
+  count_touch(touches, TOUCH_EITHER, either);
+  return !timeline->page_shift || either >= timeline->began[0] ||
+         timeline_note_page(timeline, unit << touches->unit_shift);
+}
+
+bool touches_add_any(struct touches *touches, uint64_t address, uint64_t size, bool is_store,
+                     uint64_t instruction) {
+  if (instruction >= touches->timeline.step_end) {
     make_room_for_ticks(touches, 1);
-    if (!timeline_open_step(timeline, instruction, ++touches->now))
+    touches->horizon = ++touches->now;
+    if (!timeline_open_step(&touches->timeline, instruction, touches->now))
       return false;
   }
   uint64_t unit = address >> touches->unit_shift;
   for (uint64_t more = ((address + size - 1) >> touches->unit_shift) - unit;; more--, unit++) {
     struct unit_times *times = shadow_cell(&touches->units, unit, sizeof *times);
-    if (!times)
+    if (!times || !touches_renew(touches, times, unit, is_store))
       return false;
-    uint32_t either = max_u64(times->last[0], times->last[1]);
-    if (timeline->page_shift && either < timeline->began[0] &&
-        !timeline_note_page(timeline, unit << touches->unit_shift))
-      return false;
-    count_touch(touches, is_store ? TOUCH_WRITTEN : TOUCH_READ, times->last[is_store]);
-    count_touch(touches, TOUCH_EITHER, either);
-    times->last[is_store] = touches->now;
     if (!more)
       return true;
   }

@@ -26,7 +26,8 @@ enum { ENTRY_BEFORE, ENTRY_THREAD };
 
 struct touches {
   unsigned unit_shift;
-  uint32_t now; /* the latest tick */
+  uint32_t now;     /* the latest tick */
+  uint32_t horizon; /* a unit touched since then is in every open entry and in the open step */
   struct shadow units;
   struct vector entries;
   struct entry *innermost;
@@ -42,7 +43,23 @@ void touches_release(struct touches *touches);
 /* Empties the timeline and every open entry, which becomes partial. */
 void touches_forget(struct touches *touches);
 
-bool touches_enter(struct touches *touches, struct node *node, bool partial);
+/* Makes sure that there is a tick and a place on the stack for one more entry. */
+bool touches_make_room(struct touches *touches);
+
+static inline bool touches_enter(struct touches *touches, struct node *node, bool partial) {
+  bool has_room = touches->now < UINT32_MAX &&
+                  (touches->entries.count + 1) * sizeof(struct entry) <= touches->entries.bytes;
+  if (!has_room && !touches_make_room(touches))
+    return false;
+  touches->entries.count++;
+  touches->horizon = ++touches->now;
+  *++touches->innermost = (struct entry){.began = touches->now, .partial = partial, .node = node};
+  return true;
+}
+
+static inline void touches_set_horizon(struct touches *touches) {
+  touches->horizon = max_u64(touches->innermost->began, touches->timeline.began[0]);
+}
 
 /* Returns the entry, whose balance is now its count of units. It lasts until the next entry. */
 static inline const struct entry *touches_leave(struct touches *touches) {
@@ -51,6 +68,7 @@ static inline const struct entry *touches_leave(struct touches *touches) {
   for (int kind = 0; kind < TOUCH_KINDS; kind++)
     touches->innermost->balance[kind] += ended->balance[kind];
   touches->innermost->counted |= ended->counted;
+  touches_set_horizon(touches);
   return ended;
 }
 
@@ -60,23 +78,21 @@ static inline uint64_t touches_total(const struct touches *touches, enum touch k
   return -entries[ENTRY_BEFORE].balance[kind];
 }
 
-/* A unit that was touched at or after this time is in every open entry and in the open step. */
-static inline uint32_t touches_horizon(const struct touches *touches) {
-  uint32_t entry = touches->innermost->began, step = touches->timeline.began[0];
-  return entry > step ? entry : step;
-}
+/* touches_add, with no shortcut. */
+bool touches_add_any(struct touches *touches, uint64_t address, uint64_t size, bool is_store,
+                     uint64_t instruction);
+/* Counts a unit in the open step and in whichever entries lack it. */
+bool touches_renew(struct touches *touches, struct unit_times *times, uint64_t unit, bool is_store);
 
-bool touches_add(struct touches *touches, uint64_t address, uint64_t size, bool is_store,
-                 uint64_t instruction);
-
-/* Whether touches_add would change nothing, as is usual. */
-static inline bool touches_have(const struct touches *touches, uint64_t address, uint64_t size,
-                                bool is_store, uint64_t instruction) {
+static inline bool touches_add(struct touches *touches, uint64_t address, uint64_t size,
+                               bool is_store, uint64_t instruction) {
   uint64_t unit = address >> touches->unit_shift;
-  const struct unit_times *times = shadow_find(&touches->units, unit, sizeof *times);
-  return times && times->last[is_store] >= touches_horizon(touches) &&
-         (address + size - 1) >> touches->unit_shift == unit &&
-         instruction < touches->timeline.step_end;
+  struct unit_times *times = shadow_find(&touches->units, unit, sizeof *times);
+  if (__builtin_expect(!times || (address + size - 1) >> touches->unit_shift != unit ||
+                           instruction >= touches->timeline.step_end,
+                       0))
+    return touches_add_any(touches, address, size, is_store, instruction);
+  return times->last[is_store] >= touches->horizon || touches_renew(touches, times, unit, is_store);
 }
 
 #endif

@@ -81,8 +81,7 @@ static bool consume(struct thread *thread, struct batch *batch) {
     if (event_is_access(event) && counted) {
       bool is_store = event->kind == EVENT_STORE;
       instruction = event->clock / MPROF_TICKS_PER_INSTRUCTION;
-      if (!touches_have(touches, event->address, event->size, is_store, instruction) &&
-          !touches_add(touches, event->address, event->size, is_store, instruction))
+      if (!touches_add(touches, event->address, event->size, is_store, instruction))
         return false;
     } else if (event->kind == EVENT_ENTER) {
       if (!touches_enter(touches, event->node, event->flags & EVENT_PARTIAL))
