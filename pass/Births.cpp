@@ -41,7 +41,8 @@ Instruction *firstUse(AllocaInst &Temporary, const DominatorTree &Dominators) {
   return Leads && !isa<LoadInst, PHINode>(First) ? First : nullptr;
 }
 
-// Not everything gets lifetime markers, and nothing at -O0, but unoptimised code declares each variable where the source does.
+// Not everything gets lifetime markers, and nothing at -O0, but unoptimised code declares each
+// variable where the source does.
 Instruction *declaration(AllocaInst &Variable, const VariableNames &Names,
                          const DominatorTree &Dominators) {
   ArrayRef<Binding> Bindings = Names.bindingsOf(&Variable);

@@ -52,8 +52,7 @@ Value *withoutCasts(Value *V) {
 
 } // namespace
 
-LoopControl::LoopControl(llvm::Loop &L, ScalarEvolution &Evolution,
-                         const DominatorTree &Dominators)
+LoopControl::LoopControl(llvm::Loop &L, ScalarEvolution &Evolution, const DominatorTree &Dominators)
     : L(L), Evolution(Evolution), Dominators(Dominators) {
   findExits();
 }
@@ -121,7 +120,8 @@ void LoopControl::findCounterStore(Value *Variable) {
   if (!CounterStore)
     return;
   auto *Step = dyn_cast<Instruction>(withoutCasts(CounterStore->getValueOperand()));
-  auto *Before = Step && isStep(*Step) ? dyn_cast<LoadInst>(withoutCasts(Step->getOperand(0))) : nullptr;
+  auto *Before =
+      Step && isStep(*Step) ? dyn_cast<LoadInst>(withoutCasts(Step->getOperand(0))) : nullptr;
   if (!Before || Before->getPointerOperand() != Variable || !CounterStore->isSimple() ||
       !all_of(drop_begin(Step->operands()), [&](Value *V) { return isForeseeable(V, false); }))
     CounterStore = nullptr;
@@ -129,7 +129,9 @@ void LoopControl::findCounterStore(Value *Variable) {
 
 // Calls that only serve the test do the same each time, unless a dependence shows otherwise.
 bool LoopControl::precedesWrites(Instruction &Reader, const Visited &Seen) const {
-  auto Writes = [&](Instruction &I) { return writesData(I) && !Seen.count({&I, false}) && !Seen.count({&I, true}); };
+  auto Writes = [&](Instruction &I) {
+    return writesData(I) && !Seen.count({&I, false}) && !Seen.count({&I, true});
+  };
   BasicBlock *BB = Reader.getParent();
   if (std::any_of(BB->begin(), Reader.getIterator(), Writes))
     return false;
@@ -165,7 +167,8 @@ Value *LoopControl::conditionOf(PHINode &Join) const {
   BasicBlock *Top = Dominators.getNode(Join.getParent())->getIDom()->getBlock();
   auto *Fork = dyn_cast<BranchInst>(Top->getTerminator());
   auto IsArm = [&](BasicBlock *From) { return From == Top || From->getSinglePredecessor() == Top; };
-  return Fork && Fork->isConditional() && all_of(Join.blocks(), IsArm) ? Fork->getCondition() : nullptr;
+  return Fork && Fork->isConditional() && all_of(Join.blocks(), IsArm) ? Fork->getCondition()
+                                                                       : nullptr;
 }
 
 bool LoopControl::isForeseeable(Value *Root, bool RootMayStep) const {
@@ -197,7 +200,8 @@ bool LoopControl::isForeseeable(Value *Root, bool RootMayStep) const {
       Visit(Operand, MayStep && !I->mayReadOrWriteMemory());
   }
   return all_of(Seen, [&](auto Each) {
-    return !Each.getPointer()->mayReadOrWriteMemory() || readsUnchangedMemory(*Each.getPointer(), Seen);
+    return !Each.getPointer()->mayReadOrWriteMemory() ||
+           readsUnchangedMemory(*Each.getPointer(), Seen);
   });
 }
 

@@ -92,14 +92,18 @@ private:
     if (Instruction *Exit = Control.earlyExit())
       add(MPROF_SCALAR_EXIT, nullptr, Exit);
     for (llvm::Loop::Edge Exit : Control.abnormalExits()) {
-      auto Target = find_if(P.Blocks, [&](const Block &B) { return B.First->getParent() == Exit.second; });
-      add(MPROF_SCALAR_EXIT, nullptr, Exit.first->getTerminator()).block = Target - P.Blocks.begin();
+      auto Target =
+          find_if(P.Blocks, [&](const Block &B) { return B.First->getParent() == Exit.second; });
+      add(MPROF_SCALAR_EXIT, nullptr, Exit.first->getTerminator()).block =
+          Target - P.Blocks.begin();
     }
   }
 
   // A pragma would hide a counter that is declared elsewhere from whatever else reads it.
   void addCounterInMemory(StoreInst &Step) {
-    auto Stepping = find_if(P.Sites, [&](const Site &Access) { return Access.At == &Step && Access.Row.kind == MPROF_SITE_STORE; });
+    auto Stepping = find_if(P.Sites, [&](const Site &Access) {
+      return Access.At == &Step && Access.Row.kind == MPROF_SITE_STORE;
+    });
     if (Stepping != P.Sites.end())
       Stepping->Row.flags |= MPROF_SITE_STEPS;
     const DILocalVariable *Variable = visibleVariable(Step.getPointerOperand());

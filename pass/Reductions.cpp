@@ -108,9 +108,13 @@ mprof_operator operatorOfHelper(Function &F) {
       return MPROF_OPERATOR_NONE;
     Result = Return ? Return->getReturnValue() : Result;
   }
-  auto AreArguments = [&](Value *A, Value *B) { return isa<Argument>(A) && isa<Argument>(B) && A != B; };
+  auto AreArguments = [&](Value *A, Value *B) {
+    return isa<Argument>(A) && isa<Argument>(B) && A != B;
+  };
   if (auto *Binary = dyn_cast_or_null<BinaryOperator>(Result))
-    return AreArguments(Binary->getOperand(0), Binary->getOperand(1)) ? operatorAt(Binary->getOperandUse(1)) : MPROF_OPERATOR_NONE;
+    return AreArguments(Binary->getOperand(0), Binary->getOperand(1))
+               ? operatorAt(Binary->getOperandUse(1))
+               : MPROF_OPERATOR_NONE;
   Choice Made = {};
   auto *Branch = dyn_cast<BranchInst>(F.getEntryBlock().getTerminator());
   if (auto *Select = dyn_cast_or_null<SelectInst>(Result))
@@ -118,7 +122,9 @@ mprof_operator operatorOfHelper(Function &F) {
   else if (!Result || !Branch || !Branch->isConditional() || soleResultOf(*Branch, Made) != Result)
     return MPROF_OPERATOR_NONE;
   auto *Test = dyn_cast<CmpInst>(Made.Condition);
-  return Test && AreArguments(Made.IfTrue, Made.IfFalse) ? extremeOf(*Test, Made.IfFalse, Made.IfTrue, true) : MPROF_OPERATOR_NONE;
+  return Test && AreArguments(Made.IfTrue, Made.IfFalse)
+             ? extremeOf(*Test, Made.IfFalse, Made.IfTrue, true)
+             : MPROF_OPERATOR_NONE;
 }
 
 mprof_operator operatorOfCall(const CallInst &Call) {
@@ -152,7 +158,8 @@ mprof_operator operatorOfCall(const CallInst &Call) {
   case Intrinsic::vector_reduce_fmax:
     return MPROF_OPERATOR_MAX;
   default:
-    return Call.getCalledFunction() ? operatorOfHelper(*Call.getCalledFunction()) : MPROF_OPERATOR_NONE;
+    return Call.getCalledFunction() ? operatorOfHelper(*Call.getCalledFunction())
+                                    : MPROF_OPERATOR_NONE;
   }
 }
 

@@ -110,9 +110,12 @@ void analyses_collect(struct collector *collector) {
       continue;
     text_format(&names, "%s%s", text_size(&names) ? "," : "", table[id].name);
     if (!analysis_is_running(id))
-      profile_add_note(profile, (struct note_row){
-          .text = profile_format(profile, "%s ran out of memory and stopped, so it covers only the "
-                                 "start of the run; raise MEMPROF_MEMORY_LIMIT", table[id].name)});
+      profile_add_note(
+          profile, (struct note_row){.text = profile_format(
+                                         profile,
+                                         "%s ran out of memory and stopped, so it covers only the "
+                                         "start of the run; raise MEMPROF_MEMORY_LIMIT",
+                                         table[id].name)});
   }
   profile_set_fact(profile, "analyses", text_string(&names));
   text_release(&names);

@@ -34,15 +34,17 @@ static struct use *use_of(const struct cook *cook, const struct record *record, 
   return frame ? frame_use_quickly(frame, site) : NULL;
 }
 
-static void add_pieces(struct cook *cook, struct use *use, const struct record *record, uint64_t size) {
+static void add_pieces(struct cook *cook, struct use *use, const struct record *record,
+                       uint64_t size) {
   bool is_whole = !is_cut_into_pieces(use->site, size);
   for (uint64_t at = record->address, end = at + size, piece; at < end; at += piece) {
     piece = is_whole ? size : min_u64(end - at, range_piece_size - at % range_piece_size);
-    cook_add(cook, (struct event){.kind = use->site->kind == MPROF_SITE_STORE ? EVENT_STORE : EVENT_LOAD,
-                                  .size = (uint16_t)piece,
-                                  .use = use,
-                                  .address = at,
-                                  .clock = record->clock});
+    cook_add(cook,
+             (struct event){.kind = use->site->kind == MPROF_SITE_STORE ? EVENT_STORE : EVENT_LOAD,
+                            .size = (uint16_t)piece,
+                            .use = use,
+                            .address = at,
+                            .clock = record->clock});
   }
 }
 
@@ -52,7 +54,8 @@ static inline void cook_access(struct cook *cook, const struct record *record) {
     return;
   uint32_t size = access_size(record->word);
   uint64_t first = record->address, last = first + size - 1;
-  if (__builtin_expect((first ^ last) >= range_piece_size, 0) && use->site->flags & MPROF_SITE_RANGE) {
+  if (__builtin_expect((first ^ last) >= range_piece_size, 0) &&
+      use->site->flags & MPROF_SITE_RANGE) {
     use->accesses += cook->thread->mode == MODE_ON ? range_pieces(first, size) - 1 : 0;
     add_pieces(cook, use, record, size);
     return;
@@ -112,11 +115,12 @@ void cook_streams(struct thread *thread, struct frame *frame, const struct mprof
     struct use *use = frame_use_quickly(frame, block->first_site + index);
     if (!use)
       return;
-    firsts[index] = (struct event){.kind = use->site->kind == MPROF_SITE_STORE ? EVENT_STORE : EVENT_LOAD,
-                                   .size = (uint16_t)use->site->size,
-                                   .use = use,
-                                   .address = streams->sites[index].address,
-                                   .clock = clock + ticks - block->site_count + index + 1};
+    firsts[index] =
+        (struct event){.kind = use->site->kind == MPROF_SITE_STORE ? EVENT_STORE : EVENT_LOAD,
+                       .size = (uint16_t)use->site->size,
+                       .use = use,
+                       .address = streams->sites[index].address,
+                       .clock = clock + ticks - block->site_count + index + 1};
   }
   struct node *loop = analyses.wants & WANTS_TREE ? tracker_innermost_loop(cook) : NULL;
   if (loop) {
@@ -128,7 +132,10 @@ void cook_streams(struct thread *thread, struct frame *frame, const struct mprof
   for (uint64_t iteration = 0; cook->audience && iteration < streams->trips; iteration++) {
     cook->clock = clock + iteration * ticks;
     if (iteration && loop)
-      cook_add(cook, (struct event){.kind = EVENT_ITERATE, .node = loop, .cycles = cook->cycles, .clock = cook->clock});
+      cook_add(cook, (struct event){.kind = EVENT_ITERATE,
+                                    .node = loop,
+                                    .cycles = cook->cycles,
+                                    .clock = cook->clock});
     for (uint32_t index = 0; index < block->site_count; index++) {
       struct event event = firsts[index];
       event.address += iteration * (uint64_t)streams->sites[index].stride;

@@ -11,7 +11,7 @@ struct cook {
   struct thread *thread;
   size_t count;
   uint32_t audience;
-  uint64_t clock, cycles;   /* as of the latest block */
+  uint64_t clock, cycles;    /* as of the latest block */
   struct vector activations; /* the tracker's */
   struct event events[BATCH_SIZE];
 };

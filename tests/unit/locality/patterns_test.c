@@ -54,7 +54,7 @@ static void any_stream_comes_back(void **state) {
   for (int round = 0; round < 2000; round++) {
     values.count = 0;
     for (uint64_t runs = below(30); runs; runs--) {
-      struct run run = random_run(round % 3 ? 2 + round % 5 : UINT64_MAX, 0);
+      struct run run = random_run(round % 3 ? 2U + round % 5 : UINT64_MAX, 0);
       run.depth = below(2) ? run.depth : 0;
       expand(&values, &run);
     }
