@@ -10,7 +10,7 @@ add_custom_command(
 # LLVM's symbols come from the clang that loads the plugin.
 add_library(memprof_pass MODULE
   AccessPaths.cpp Accesses.cpp Births.cpp Chasing.cpp Choose.cpp CompiledCopy.cpp DataNames.cpp
-  Exclusions.cpp Globals.cpp IndirectAllocators.cpp Library.cpp Linkage.cpp LoopControl.cpp
+  Evidence.cpp Exclusions.cpp Globals.cpp IndirectAllocators.cpp Library.cpp Linkage.cpp LoopControl.cpp
   LoopFacts.cpp MachineCode.cpp Origins.cpp Plan.cpp Plugin.cpp Probes.cpp Receivers.cpp
   Redirects.cpp Reductions.cpp Rewrite.cpp SourceView.cpp Streams.cpp VariableNames.cpp "${loader_bitcode}")
 set_target_properties(memprof_pass PROPERTIES

@@ -297,11 +297,11 @@ void markReductions(Plan &P) {
   DenseMap<const Instruction *, mprof_operator> Halves;
   for (const Site &Access : P.Sites) {
     auto *Load = dyn_cast<LoadInst>(Access.At);
-    SmallVector<StoreInst *, 1> Stores;
-    if (mprof_operator Operator = Load ? reductionOf(*Load, Stores) : MPROF_OPERATOR_NONE) {
+    SmallVector<Instruction *, 2> Others;
+    if (mprof_operator Operator = Load ? reductionOf(*Load, Others) : MPROF_OPERATOR_NONE) {
       Halves[Load] = Operator;
-      for (StoreInst *Store : Stores)
-        Halves[Store] = Operator;
+      for (Instruction *Other : Others)
+        Halves[Other] = Operator;
     }
   }
   for (Site &Access : P.Sites)

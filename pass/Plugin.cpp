@@ -3,6 +3,7 @@
 // The source view is instrumented before the optimiser runs, and the optimized view after it. What
 // cannot be instrumented early, such as a coroutine that is not yet split, is left for the end.
 #include "Compat.h"
+#include "Evidence.h"
 #include "Library.h"
 #include "Linkage.h"
 #include "Steps.h"
@@ -52,6 +53,14 @@ public:
       return;
     prepareSourceView(candidates(M), functionAnalyses(M, Analyses));
     instrument(M, Analyses);
+  }
+
+  void noteEvidence(Module &M, ModuleAnalysisManager &Analyses) {
+    if (!accepts(M))
+      return;
+    for (Function &F : M)
+      if (!F.isDeclaration() && F.getSubprogram() && !F.hasFnAttribute(DoneAttribute))
+        OfLoops.note(F, functionAnalyses(M, Analyses));
   }
 
   void end(Module &M, ModuleAnalysisManager &Analyses) {
@@ -117,6 +126,8 @@ private:
       choose(P, Analyses);
       nameData(P, Analyses);
       describeLoops(P, Analyses, wantsSourceView());
+      for (Loop &L : P.Loops)
+        L.Row.flags |= OfLoops.isLostFrom(*L.Source) ? MPROF_LOOP_MERGED : 0;
     }
     bool IsMeasured = Plans.empty() || measureCode(M, Plans, OptLevel);
 
@@ -170,6 +181,7 @@ private:
 
   unsigned OptLevel;
   bool Checked = false, Accepted = false, HasTables = false;
+  Evidence OfLoops;
   StringSet<> LeftOut;
   StringSet<> Vanishing; // static functions, which may be inlined away and leave no trace
 };
@@ -204,6 +216,11 @@ void joinPipeline(PassBuilder &Builder) {
           Passes.addPass(AlwaysInlinerPass());
           Passes.addPass(StepPass(State, &Instrumenter::instrumentSource));
         }
+      });
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [StateFor](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
+        if (!StateFor(Level)->wantsSourceView())
+          Passes.addPass(StepPass(StateFor(Level), &Instrumenter::noteEvidence));
       });
   Builder.registerOptimizerLastEPCallback(
       [StateFor](ModulePassManager &Passes, OptimizationLevel Level, auto...) {

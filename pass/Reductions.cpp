@@ -197,13 +197,17 @@ public:
   // Uses outside `Within`, if there is one, see only the final value.
   Chain(Instruction &Start, const llvm::Loop *Within) : Start(Start), Within(Within) {}
 
-  mprof_operator follow() {
+  // `Twin`, if there is one, has the same value as the start.
+  mprof_operator follow(Instruction *Twin = nullptr) {
     Links.insert(&Start);
+    if (Twin)
+      Links.insert(Twin);
     for (size_t Next = 0; Next < Links.size(); ++Next)
       for (Use &Operand : Links[Next]->uses())
         if (Next == LongestChain || !addUser(*cast<Instruction>(Operand.getUser()), Operand))
           return MPROF_OPERATOR_NONE;
-    bool IsSound = all_of(drop_begin(Links), [&](Instruction *Link) { return check(*Link); });
+    bool IsSound =
+        all_of(drop_begin(Links, Twin ? 2 : 1), [&](Instruction *Link) { return check(*Link); });
     bool IsIdempotent = Operator != MPROF_OPERATOR_ADD && Operator != MPROF_OPERATOR_MULTIPLY &&
                         Operator != MPROF_OPERATOR_XOR;
     bool IsLogical = Operator == MPROF_OPERATOR_LOGICAL_AND ||
@@ -347,7 +351,7 @@ bool storesBack(const StoreInst &Store, const LoadInst &Load) {
 }
 
 // `if (x > *p) *p = x;`
-mprof_operator conditionalExtremeOf(LoadInst &Load, SmallVectorImpl<StoreInst *> &Stores) {
+mprof_operator conditionalExtremeOf(LoadInst &Load, SmallVectorImpl<Instruction *> &Others) {
   Instruction *Use = &Load;
   do
     Use = Use->hasOneUse() ? Use->user_back() : nullptr;
@@ -367,10 +371,20 @@ mprof_operator conditionalExtremeOf(LoadInst &Load, SmallVectorImpl<StoreInst *>
     };
     if (any_of(Join->phis(), Differs))
       continue;
-    Stores.push_back(Store);
+    Others.push_back(Store);
     return extremeOf(*Test, &Load, Store->getValueOperand(), Side == 0);
   }
   return MPROF_OPERATOR_NONE;
+}
+
+// The second load of `*p = x > *p ? x : *p`, or null.
+LoadInst *reloadOf(LoadInst &Load) {
+  for (BasicBlock *Arm : successors(Load.getParent()))
+    for (Instruction &I : *Arm)
+      if (isa<LoadInst>(I) && &I != &Load && isSameValue(&Load, &I) && I.hasOneUse() &&
+          isa<PHINode>(I.user_back()))
+        return cast<LoadInst>(&I);
+  return nullptr;
 }
 
 } // namespace
@@ -398,15 +412,18 @@ mprof_operator reductionOf(PHINode &Phi, const llvm::Loop &L) {
   return Operator;
 }
 
-mprof_operator reductionOf(LoadInst &Load, SmallVectorImpl<StoreInst *> &Stores) {
+mprof_operator reductionOf(LoadInst &Load, SmallVectorImpl<Instruction *> &Others) {
   if (!Load.isSimple() || Load.getType()->isPtrOrPtrVectorTy())
     return MPROF_OPERATOR_NONE;
   Chain Values(Load, nullptr);
-  mprof_operator Operator = Values.follow();
+  LoadInst *Reload = reloadOf(Load);
+  mprof_operator Operator = Values.follow(Reload);
   if (Operator == MPROF_OPERATOR_NONE || Values.Stores.empty())
-    return conditionalExtremeOf(Load, Stores);
-  Stores.append(Values.Stores);
-  return all_of(Stores, [&](StoreInst *Store) { return storesBack(*Store, Load); })
+    return conditionalExtremeOf(Load, Others);
+  Others.append(Values.Stores.begin(), Values.Stores.end());
+  if (Reload)
+    Others.push_back(Reload);
+  return all_of(Values.Stores, [&](StoreInst *Store) { return storesBack(*Store, Load); })
              ? Operator
              : MPROF_OPERATOR_NONE;
 }

@@ -12,8 +12,9 @@ namespace mprof {
 // The operator by which a phi of the loop's header is reduced, or MPROF_OPERATOR_NONE.
 mprof_operator reductionOf(llvm::PHINode &Phi, const llvm::Loop &L);
 
-// Likewise for a load whose value only goes back to its address, through `Stores`.
-mprof_operator reductionOf(llvm::LoadInst &Load, llvm::SmallVectorImpl<llvm::StoreInst *> &Stores);
+// Likewise for a load whose value only goes back to its address, through `Others`.
+mprof_operator reductionOf(llvm::LoadInst &Load,
+                           llvm::SmallVectorImpl<llvm::Instruction *> &Others);
 
 // Whether two expressions, which unoptimised code evaluates separately, have one value.
 bool isSameValue(const llvm::Value *A, const llvm::Value *B, unsigned Depth = 0);

@@ -52,8 +52,12 @@ VariableNames::VariableNames(Function &F) {
       All.push_back({Record.getVariable(), Record.getDebugLoc().get(), V, &I,
                      Fragment ? Fragment->OffsetInBits / 8 : 0, IsAddress});
     });
-  for (const Binding &B : All)
+  for (const Binding &B : All) {
     OfValue[B.Value].push_back(B);
+    // With typed pointers, a variable holds only a cast of what malloc returned.
+    if (auto *Cast = dyn_cast<BitCastInst>(B.Value); Cast && isa<CallBase>(Cast->getOperand(0)))
+      OfValue[Cast->getOperand(0)].push_back(B);
+  }
   for (auto &Entry : OfValue)
     stable_sort(Entry.second,
                 [](const Binding &A, const Binding &B) { return obscurity(A) < obscurity(B); });

@@ -46,12 +46,12 @@ class Loop:
     line: int = 0
     # What the oracle finds.
     linked: set[str] = field(default_factory=set)
-    passing_values: set[str] = field(default_factory=set)
-    operators: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    passing_values: set[tuple[int, Cell]] = field(default_factory=set)  # by entry
+    operators: dict[tuple[int, Cell], set[str]] = field(default_factory=lambda: defaultdict(set))
 
     def is_serial(self) -> bool:
         return any(
-            self.operators[name] not in ({"+="}, {"^="}, {"max"}) for name in self.passing_values
+            self.operators[key] not in ({"+="}, {"^="}, {"max"}) for key in self.passing_values
         )
 
 
@@ -182,12 +182,12 @@ class Oracle:
         if self.backwards:
             return self.values[cell]
         name, (written, source) = cell[0], self.writes.get(cell, ((), 0))
-        for loop, _, _ in now:
-            loop.operators[name].add(operator)
+        for loop, entry, _ in now:
+            loop.operators[entry, cell].add(operator)
         if carried := self.carrier(written, now):
             carried[0].linked.add(name)
             if not is_write:
-                carried[0].passing_values.add(name)
+                carried[0].passing_values.add((carried[1], cell))
                 if name in ARRAYS:
                     self.flows[source, line, carried[0].line].append(carried[2])
         if is_write:
@@ -196,7 +196,7 @@ class Oracle:
             ):
                 carried[0].linked.add(name)
                 if all(entry != carried[1] for _, entry, _ in written):
-                    carried[0].passing_values.add(name)
+                    carried[0].passing_values.add((carried[1], cell))
             self.writes[cell] = now, line
         else:
             self.reads[cell].add(now)
@@ -211,6 +211,9 @@ class Oracle:
             for each in (statement.target, *statement.sources)
         ]
         target, line, operator = cells[0], statement.line, statement.operator
+        if operator == "=" and statement.target in statement.sources:
+            operator = "+="
+            del cells[1 + statement.sources.index(statement.target)]
         value = (
             sum(self.access(cell, now, line, "=", False) for cell in cells[1:]) + line * now[-1][2]
         ) % MODULUS
@@ -242,7 +245,7 @@ def loops_of(loop: Loop) -> list[Loop]:
 
 def check_verdict(loop: Loop, verdict: str) -> Optional[str]:
     if loop.passing_values and verdict == "parallel" or loop.is_serial() and verdict != "serial":
-        return f"passes values through {sorted(loop.passing_values)}"
+        return f"passes values through {sorted({cell[0] for _, cell in loop.passing_values})}"
     if loop.linked & set(ARRAYS) and verdict == "parallel":
         return f"links iterations through {sorted(loop.linked)}"
     # Scalars are judged by the compiler, which must allow for paths that did not run.
