@@ -42,12 +42,19 @@ struct figure figure_percent(uint64_t part, uint64_t whole, int decimals) {
                : (struct figure){"-"};
 }
 
-struct figure figure_short_count(uint64_t count) {
-  const uint64_t giga = 1000000000;
-  if (count < 10 * giga)
+struct figure figure_brief_count(uint64_t count) {
+  static const char *const units[] = {"M", "G", "T"};
+  uint64_t divisor = 1000000;
+  if (count < divisor)
     return figure_count(count);
-  return count < 10000 * giga ? with_unit(quotient(count, giga, 1), "G")
-                              : with_unit(quotient(count, 1000 * giga, 1), "T");
+  size_t unit = 0;
+  for (; unit < 2 && count / divisor >= 1000; unit++)
+    divisor *= 1000;
+  return with_unit(quotient(count, divisor, 1), units[unit]);
+}
+
+struct figure figure_short_count(uint64_t count) {
+  return count < UINT64_C(10000000000) ? figure_count(count) : figure_brief_count(count);
 }
 
 struct figure figure_bytes(uint64_t bytes) {

@@ -11,7 +11,9 @@ struct figure {
 
 /* 1,234,567 */
 struct figure figure_count(uint64_t count);
-/* As figure_count, but in at most 13 columns: 12.3G from ten thousand million on. */
+/* 999,999, 1.2M, 345.6G */
+struct figure figure_brief_count(uint64_t count);
+/* As figure_count, but in at most 13 columns: brief from ten thousand million on. */
 struct figure figure_short_count(uint64_t count);
 /* 576 B, 11.0 MiB */
 struct figure figure_bytes(uint64_t bytes);

@@ -99,12 +99,25 @@ static void empty_brackets(char *out, size_t room, const char *name) {
   *out = '\0';
 }
 
+/* Only a template's name has its return type, which ends at the last space before the name. */
+static const char *skip_return_type(const char *name) {
+  const char *end = strstr(name, "<>(");
+  const char *symbol = strstr(name, "operator");
+  if (end && symbol && symbol < end)
+    end = symbol;
+  const char *space = end ? memrchr(name, ' ', (size_t)(end - name)) : NULL;
+  return space ? space + 1 : name;
+}
+
 size_t layout_name(struct text *out, const char *name, size_t columns) {
+  static const char emptied_namespace[] = "()::";
   char shorter[4 * SCREEN_COLUMNS];
   if (*skip_columns(name, columns)) {
     empty_brackets(shorter, sizeof shorter, name);
-    name = shorter;
-    /* What remains too long is a return type or a namespace, which tell least. */
+    name = skip_return_type(shorter);
+    if (strncmp(name, emptied_namespace, strlen(emptied_namespace)) == 0)
+      name += strlen(emptied_namespace);
+    /* Of what remains, the outer scopes tell least. */
     for (const char *at = name; *at && *skip_columns(name, columns); at++)
       if (at[0] == ':' && at[1] == ':')
         name = at + 2;
@@ -112,13 +125,23 @@ size_t layout_name(struct text *out, const char *name, size_t columns) {
   return layout_fit(out, name, columns);
 }
 
-void layout_paragraph(struct text *out, const char *label, const char *body) {
+/* The last space up to `end` that follows one of `marks`, or any if that is NULL. */
+static const char *last_break(const char *start, const char *end, const char *marks) {
+  for (; end > start; end--)
+    if (*end == ' ' && (!marks || strchr(marks, end[-1])))
+      return end;
+  return NULL;
+}
+
+static void wrap(struct text *out, const char *label, const char *body, const char *marks) {
   size_t indent = columns_of(label);
   text_add(out, label);
   for (;;) {
     const char *end = skip_columns(body, SCREEN_COLUMNS - indent);
-    const char *space = *end ? memrchr(body, ' ', (size_t)(end - body) + 1) : NULL;
-    if (space && space > body)
+    const char *space = *end ? last_break(body, end, marks) : end;
+    if (!space)
+      space = last_break(body, end, NULL);
+    if (space)
       end = space;
     add_printable(out, body, end);
     text_add(out, "\n");
@@ -127,4 +150,12 @@ void layout_paragraph(struct text *out, const char *label, const char *body) {
       return;
     layout_spaces(out, indent);
   }
+}
+
+void layout_paragraph(struct text *out, const char *label, const char *body) {
+  wrap(out, label, body, NULL);
+}
+
+void layout_phrases(struct text *out, const char *label, const char *body) {
+  wrap(out, label, body, ",;");
 }

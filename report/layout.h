@@ -20,5 +20,7 @@ size_t layout_fit(struct text *out, const char *string, size_t columns);
 size_t layout_name(struct text *out, const char *name, size_t columns);
 /* `label`, then `body` wrapped to the screen and indented as far as the label reaches. */
 void layout_paragraph(struct text *out, const char *label, const char *body);
+/* Likewise for a list, whose lines end at a comma or a semicolon if they can. */
+void layout_phrases(struct text *out, const char *label, const char *body);
 
 #endif

@@ -1,8 +1,12 @@
 #include "report/queries.h"
 
+#include "support/paths.h"
+
 #include <string.h>
 
 #define BIT(cost) (UINT64_C(1) << (cost))
+
+enum { LONGEST_CHAIN = 64 };
 
 const struct data_level data_levels[DATA_LEVELS] = {
     {"D1", COST_D1MR, COST_D1MW, COST_D1WB},
@@ -81,6 +85,29 @@ const char *place_function(const struct profile *profile, row_id place) {
   const struct place_row *row = profile_place(profile, place);
   return profile_string(profile,
                         row->within ? row->within : profile_function(profile, row->function)->name);
+}
+
+static row_id commonest_call(const struct profile *profile, row_id function) {
+  struct call_row best = {0};
+  for (row_id id = 1; id <= profile_call_count(profile); id++) {
+    const struct call_row *call = profile_call(profile, id);
+    if (call->callee == function && call->count > best.count &&
+        profile_place(profile, call->place)->function != function)
+      best = *call;
+  }
+  return best.place;
+}
+
+row_id own_place(const struct profile *profile, row_id place, bool follows_calls) {
+  row_id at = place;
+  for (int steps = 0; at && steps < LONGEST_CHAIN; steps++) {
+    const struct place_row *row = profile_place(profile, at);
+    if (!is_system_header(profile_string(profile, row->file)))
+      return at;
+    at = row->inlined_at || !follows_calls ? row->inlined_at
+                                           : commonest_call(profile, row->function);
+  }
+  return place;
 }
 
 uint64_t footprint_chunks(const struct footprint_row *row) {

@@ -43,6 +43,9 @@ const char *verdict_name(uint64_t verdict);
 /* The function that a place was written in. */
 const char *place_function(const struct profile *profile, row_id place);
 
+/* Where the program's own source inlined a place from a library, or else calls it most. */
+row_id own_place(const struct profile *profile, row_id place, bool follows_calls);
+
 /* Equal for the columns, inlined copies and instantiations of one source line. Without a line, a
  * function stands for itself. */
 static inline struct map_key source_line_key(const struct place_row *place) {

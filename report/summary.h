@@ -7,23 +7,30 @@
 #include "report/queries.h"
 #include "support/sort.h"
 
-enum { LONGEST_LIST = 5 };
+enum { LONGEST_LIST = 5, LABEL_COLUMNS = 11 };
 
 struct summary {
-  struct text *out;
+  struct text *out; /* the part that is being written */
   const struct profile *profile;
   struct text words; /* the paragraph or line being put together */
   struct costs totals;
-  size_t list_length; /* shorter when there is more else to show */
 };
 
-/* Writes out `words`, if there are any, as a paragraph behind the label. */
+/* Writes out `words`, if there are any, as a list of phrases behind the label. */
 void summary_paragraph(struct summary *summary, const char *label);
+/* Adds "1 load" or "2 loads" to `words`. */
+void summary_count(struct summary *summary, uint64_t count, const char *noun);
 /* Appends "file.c:12", or the function's name where there is no line. */
 void describe_place(struct text *out, const struct profile *profile, row_id place);
 
+void summarize_run(struct summary *summary);
 void summarize_caches(struct summary *summary);
+void summarize_objects(struct summary *summary);
+void summarize_omissions(struct summary *summary);
+
+/* Each of these writes nothing, or a heading and up to LONGEST_LIST items, of one line each. */
 void summarize_lines(struct summary *summary);
-void summarize_loops(struct summary *summary);
+void summarize_verdicts(struct summary *summary);
+void summarize_dependences(struct summary *summary);
 
 #endif

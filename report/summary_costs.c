@@ -1,10 +1,10 @@
-/* The summary's caches, with their hits and misses, and its costliest lines. */
+/* The summary's caches, with their hits and misses, and its costliest lines and objects. */
 #include "report/summary.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { POSITION_COLUMNS = 24, FUNCTION_COLUMNS = 30 };
+enum { POSITION_COLUMNS = 24, FUNCTION_COLUMNS = 30, MOST_OBJECTS = 3, OBJECT_COLUMNS = 16 };
 
 static void describe_cache(struct summary *summary, const struct cache_row *cache, bool with_line) {
   const char *policy = profile_string(summary->profile, cache->policy);
@@ -19,7 +19,21 @@ static void describe_cache(struct summary *summary, const struct cache_row *cach
     text_add(&summary->words, " no-write-allocate");
 }
 
-/* What neighbouring levels have in common is said once, behind the last of them. */
+/* In the order of the levels, and once for neighbours that share one. */
+static void describe_origins(struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  const char *separator = "; from ";
+  string_id last = 0;
+  for (row_id id = 1; id <= profile_cache_count(profile); id++) {
+    string_id origin = profile_cache(profile, id)->origin;
+    if (!origin || origin == last)
+      continue;
+    text_format(&summary->words, "%s%s", separator, profile_string(profile, origin));
+    separator = ", ";
+    last = origin;
+  }
+}
+
 static void describe_caches(struct summary *summary) {
   const struct profile *profile = summary->profile;
   row_id count = profile_cache_count(profile);
@@ -27,16 +41,14 @@ static void describe_caches(struct summary *summary) {
   for (row_id id = 2; id <= count; id++)
     lines_differ |= profile_cache(profile, id)->line != profile_cache(profile, 1)->line;
   for (row_id id = 1; id <= count; id++) {
-    const struct cache_row *cache = profile_cache(profile, id);
     text_add(&summary->words, id > 1 ? ", " : "");
-    describe_cache(summary, cache, lines_differ);
-    if (cache->origin && (id == count || profile_cache(profile, id + 1)->origin != cache->origin))
-      text_format(&summary->words, " (%s)", profile_string(profile, cache->origin));
+    describe_cache(summary, profile_cache(profile, id), lines_differ);
   }
   if (!lines_differ)
     text_format(&summary->words, "; %" PRIu64 " B lines", profile_cache(profile, 1)->line);
   if (strcmp(profile_get_fact(profile, "prefetch"), "stream") == 0)
     text_add(&summary->words, "; stream prefetcher");
+  describe_origins(summary);
   summary_paragraph(summary, "Caches");
 }
 
@@ -79,14 +91,14 @@ static bool add_up_lines(const struct profile *profile, struct measure measure,
     uint64_t weight = measure_of(measure, &line->self);
     if (!weight)
       continue;
-    struct map_entry *entry =
-        map_insert(&seen, source_line_key(profile_place(profile, line->place)));
+    row_id place = own_place(profile, line->place, false);
+    struct map_entry *entry = map_insert(&seen, source_line_key(profile_place(profile, place)));
     if (entry && !entry->number && vector_extend(lines, sizeof(struct ranked), 1))
       entry->number = lines->count;
     complete = entry && entry->number;
     if (complete) {
       struct ranked *sum = (struct ranked *)lines->items + (entry->number - 1);
-      *sum = (struct ranked){sum->weight + weight, line->place};
+      *sum = (struct ranked){sum->weight + weight, place};
     }
   }
   map_release(&seen);
@@ -119,13 +131,47 @@ void summarize_lines(struct summary *summary) {
   struct vector lines = {0};
   struct ranked top[LONGEST_LIST];
   size_t count = 0;
-  if (summary->list_length && add_up_lines(summary->profile, measure, &lines))
+  if (add_up_lines(summary->profile, measure, &lines))
     for (size_t index = 0; index < lines.count; index++)
-      count =
-          keep_heaviest(top, count, summary->list_length, ((struct ranked *)lines.items)[index]);
+      count = keep_heaviest(top, count, LONGEST_LIST, ((struct ranked *)lines.items)[index]);
   vector_release(&lines);
   if (count)
-    text_format(summary->out, "\n%14s %6s  where\n", measure.name, "share");
+    text_format(summary->out, "%14s %6s  where\n", measure.name, "share");
   for (size_t index = 0; index < count; index++)
     write_line(summary, top[index], measure_of(measure, &summary->totals));
+}
+
+/* The objects of one name, such as the blocks that a container allocates, count together. */
+static size_t rank_names(const struct profile *profile, struct measure measure, uint64_t least,
+                         struct ranked top[MOST_OBJECTS]) {
+  struct map sums = {0};
+  for (row_id id = 1; id <= profile_object_count(profile); id++) {
+    const struct object_row *object = profile_object(profile, id);
+    struct map_entry *sum = map_insert(&sums, (struct map_key){1, object->name});
+    if (sum)
+      sum->number += measure_of(measure, &object->costs);
+  }
+  size_t count = 0;
+  for (struct map_entry *sum = NULL; (sum = map_next(&sums, sum));)
+    if (sum->number > least)
+      count =
+          keep_heaviest(top, count, MOST_OBJECTS, (struct ranked){sum->number, sum->key.second});
+  map_release(&sums);
+  return count;
+}
+
+void summarize_objects(struct summary *summary) {
+  struct measure measure = usual_measure(summary->profile);
+  uint64_t total = measure_of(measure, &summary->totals);
+  struct ranked top[MOST_OBJECTS];
+  size_t count = rank_names(summary->profile, measure, total / 100, top);
+  for (size_t index = 0; index < count; index++) {
+    struct figure share = figure_percent(top[index].weight, total, 0);
+    if (index)
+      text_format(&summary->words, ", %s in ", share.text);
+    else
+      text_format(&summary->words, "%s of %s in ", share.text, measure.name);
+    layout_name(&summary->words, profile_string(summary->profile, top[index].id), OBJECT_COLUMNS);
+  }
+  summary_paragraph(summary, "Data");
 }

@@ -182,8 +182,7 @@ static void write_pointer_chasing(struct draft *draft) {
   int depth = costliest_depth(draft->inquiry, draft->root);
   say_share(draft, depth);
   text_format(&draft->evidence,
-              "each address comes from an earlier load, so %s scattered %s misses wait one by one, "
-              "and use ",
+              "each address comes from an earlier load, so %s %s misses wait one by one, and use ",
               figure_count(draft->levels[depth].misses).text, level_at(draft, depth));
   say_bytes_used(&draft->evidence, draft, depth);
   text_add(&draft->advice,

@@ -2,11 +2,11 @@
 
 #include "report/figures.h"
 #include "report/layout.h"
-#include "support/paths.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { DESCRIBED_OBJECTS = 2, LONGEST_CHAIN = 64 };
+enum { DESCRIBED_OBJECTS = 2 };
 
 void draft_add_object(struct draft *draft, row_id object) {
   for (size_t index = 0; index < draft->object_count; index++)
@@ -14,29 +14,6 @@ void draft_add_object(struct draft *draft, row_id object) {
       return;
   if (object && draft->object_count < MOST_OBJECTS)
     draft->objects[draft->object_count++] = object;
-}
-
-static row_id commonest_call(const struct profile *profile, row_id function) {
-  struct call_row best = {0};
-  for (row_id id = 1; id <= profile_call_count(profile); id++) {
-    const struct call_row *call = profile_call(profile, id);
-    if (call->callee == function && call->count > best.count &&
-        profile_place(profile, call->place)->function != function)
-      best = *call;
-  }
-  return best.place;
-}
-
-row_id own_place(const struct profile *profile, row_id place, bool follows_calls) {
-  row_id at = place;
-  for (int steps = 0; at && steps < LONGEST_CHAIN; steps++) {
-    const struct place_row *row = profile_place(profile, at);
-    if (!is_system_header(profile_string(profile, row->file)))
-      return at;
-    at = row->inlined_at || !follows_calls ? row->inlined_at
-                                           : commonest_call(profile, row->function);
-  }
-  return place;
 }
 
 static string_id name_of(const struct draft *draft, size_t index) {
@@ -168,10 +145,14 @@ void say_dependences(struct text *out, const struct draft *draft, row_id outer, 
     break;
   case VERDICT_SERIAL: {
     string_id variable = carried_variable(profile, loop);
-    text_format(out, "; a dependence%s%s that ", variable ? " on " : "",
-                profile_string(profile, variable));
+    if (variable)
+      text_format(out, "; a dependence on %s that ", profile_string(profile, variable));
+    else
+      text_add(out, "; a dependence that ");
     say_loop(out, draft, loop);
     text_add(out, " carries may forbid it");
+    if (!variable)
+      text_format(out, ": %s", profile_string(profile, verdict_of(profile, loop)->reason));
     break;
   }
   default:

@@ -22,9 +22,6 @@ struct draft {
 
 void draft_add_object(struct draft *draft, row_id object);
 
-/* Where the program's own source inlined a place from a library, or else calls it most. */
-row_id own_place(const struct profile *profile, row_id place, bool follows_calls);
-
 /* "a, b, c" */
 void say_object_names(struct text *out, const struct draft *draft);
 /* "readings, 11.0 MiB, allocated at line 34" */

@@ -20,6 +20,7 @@ enum {
   LONGEST_PREFETCHED_STRIDE = 2048,
   FEWEST_REFETCHES = 2,      /* of each line, for tiling to be worth a thought */
   MOST_USES_PER_FETCH = 16,  /* of each byte; beyond that, the loop is tiled well enough */
+  LARGEST_RECORD_LINES = 8,  /* a larger struct that conflicts is a buffer, and better padded */
   NEGLIGIBLE_DIVISOR = 1000, /* of the run's cost */
 };
 
@@ -61,13 +62,16 @@ static bool is_regular(const struct suspect *suspect) {
   return is_most(suspect->regular, suspect->levels[0].misses);
 }
 
-static bool chases_at_random(const struct suspect *suspect) {
-  return suspect->touch.chases && suspect->levels[0].bytes_fetched && !is_regular(suspect);
+static bool is_prefetched(const struct suspect *suspect) {
+  return is_regular(suspect) && steady_stride(suspect) <= LONGEST_PREFETCHED_STRIDE;
+}
+
+static bool waits_for_each_link(const struct suspect *suspect) {
+  return suspect->touch.chases && suspect->levels[0].bytes_fetched && !is_prefetched(suspect);
 }
 
 static uint64_t overlap_of(const struct inquiry *inquiry, const struct suspect *suspect) {
-  if (is_regular(suspect) && steady_stride(suspect) <= LONGEST_PREFETCHED_STRIDE &&
-      conflict_depth(inquiry, suspect) != 0)
+  if (is_prefetched(suspect) && conflict_depth(inquiry, suspect) != 0)
     return PREFETCHED_OVERLAP;
   return suspect->touch.chases ? DEPENDENT_OVERLAP : INDEPENDENT_OVERLAP;
 }
@@ -90,16 +94,17 @@ int conflict_depth(const struct inquiry *inquiry, const struct suspect *suspect)
   return -1;
 }
 
-static bool uses_at_most(const struct level_evidence *level, uint64_t divisor) {
+static bool uses_at_most(const struct level_evidence *level, uint64_t parts, uint64_t of) {
   /* The slack is for neighbours at the ends of an array. */
-  uint64_t share = level->bytes_fetched / divisor;
+  uint64_t share = level->bytes_fetched / of * parts;
   return level->bytes_fetched && level->bytes_used <= share + share / 16;
 }
 
 bool walks_across_lines(const struct suspect *suspect) {
   const struct refetch_row *refetch = &suspect->refetch;
-  return refetch->carrier && refetch->carrier != refetch->loop &&
-         refetch->stepping > suspect->levels[0].misses / 3 && uses_at_most(&suspect->levels[0], 2);
+  return refetch->carrier && refetch->carrier != refetch->loop && !suspect->touch.chases &&
+         refetch->stepping > suspect->levels[0].misses / 3 &&
+         uses_at_most(&suspect->levels[0], 1, 2);
 }
 
 /* As in a transposition: the loop also streams through as much other data, which a swap would make
@@ -109,7 +114,7 @@ static bool swap_moves_problem(const struct inquiry *inquiry, const struct suspe
   FOR_EACH_SUSPECT (other, inquiry) {
     const struct level_evidence *first = &other->levels[0];
     if (other->shared || !are_neighbours(inquiry->profile, &other->touch, &suspect->touch) ||
-        !is_regular(other) || uses_at_most(first, 2))
+        !is_regular(other) || uses_at_most(first, 1, 2))
       continue;
     uint64_t carried =
         other->refetch.carrier == suspect->refetch.carrier ? other->refetch.misses : 0;
@@ -118,16 +123,22 @@ static bool swap_moves_problem(const struct inquiry *inquiry, const struct suspe
   return is_most(streamed, suspect->levels[0].bytes_used);
 }
 
+static uint64_t struct_size(const struct inquiry *inquiry, const struct suspect *suspect) {
+  return profile_field(inquiry->profile, suspect->touch.field)->type_size;
+}
+
 static bool has_cold_fields(const struct inquiry *inquiry, const struct suspect *suspect) {
   const struct level_evidence *level = &suspect->levels[costliest_depth(inquiry, suspect)];
-  if (!uses_at_most(level, 2))
-    return false;
-  uint64_t size = profile_field(inquiry->profile, suspect->touch.field)->type_size;
-  uint64_t hot = size ? hot_bytes(inquiry, suspect) : 0;
-  if (!is_regular(suspect))
-    return hot && size >= inquiry->levels[0].cache.line && hot <= size / 4;
-  return (hot && hot <= size / 2) || (steady_stride(suspect) && uses_at_most(level, 4) &&
-                                      suspect->refetch.stepping <= suspect->refetch.misses / 3);
+  uint64_t size = struct_size(inquiry, suspect), hot = size ? hot_bytes(inquiry, suspect) : 0;
+  bool is_mostly_cold = hot && hot <= size / 4 && size >= inquiry->levels[0].cache.line;
+  if (!is_regular(suspect) || suspect->touch.chases)
+    return is_mostly_cold && uses_at_most(level, 1, 2);
+  if (is_mostly_cold)
+    return uses_at_most(level, 3, 4);
+  if (hot && hot <= size / 2)
+    return uses_at_most(level, 1, 2);
+  return steady_stride(suspect) && uses_at_most(level, 1, 4) &&
+         suspect->refetch.stepping <= suspect->refetch.misses / 3;
 }
 
 uint64_t refetches_per_line(const struct inquiry *inquiry, row_id object, int depth) {
@@ -145,7 +156,7 @@ uint64_t refetches_per_line(const struct inquiry *inquiry, row_id object, int de
 static bool is_reused_too_late(const struct inquiry *inquiry, const struct suspect *suspect) {
   int depth = costliest_depth(inquiry, suspect);
   const struct level_evidence *level = &suspect->levels[depth];
-  if ((depth == 0 && inquiry->depths > 1) || !is_regular(suspect) ||
+  if ((depth == 0 && inquiry->depths > 1) || !is_regular(suspect) || suspect->touch.chases ||
       !is_most(level->capacity, level->misses) ||
       refetches_per_line(inquiry, suspect->object, depth) <= FEWEST_REFETCHES)
     return false;
@@ -160,6 +171,24 @@ static bool is_reused_too_late(const struct inquiry *inquiry, const struct suspe
   return accessed / MOST_USES_PER_FETCH <= fetched;
 }
 
+/* A few pages can also evict each other from one set of the TLB, but then their lines are reused
+ * soon: within the smallest size that the reuse analysis tells apart. */
+static bool ranges_over_many_pages(const struct inquiry *inquiry, const struct suspect *suspect) {
+  enum { FEW_LINES_BYTES = 4096 };
+  struct loop_reuse_row key = {suspect->touch.loop, suspect->object, FEW_LINES_BYTES, 0};
+  uint64_t soon =
+      profile_loop_reuse(inquiry->profile, profile_find_loop_reuse(inquiry->profile, key))
+          ->accesses;
+  uint64_t accesses = 0, misses = 0;
+  FOR_EACH_SUSPECT (other, inquiry) {
+    if (other->object != suspect->object || other->touch.loop != suspect->touch.loop)
+      continue;
+    accesses += accesses_in(&other->touch.costs);
+    misses += other->touch.costs.of[COST_TLB1_MISSES];
+  }
+  return is_most(accesses - min_u64(soon, accesses), misses);
+}
+
 static enum finding_kind diagnose(const struct inquiry *inquiry, const struct suspect *suspect) {
   int conflicts_at = conflict_depth(inquiry, suspect);
   if (conflicts_at == 0)
@@ -170,13 +199,16 @@ static enum finding_kind diagnose(const struct inquiry *inquiry, const struct su
   if (walks_across)
     return conflicts_at > 0 ? SET_CONFLICT : DISTANT_REUSE;
   if (tlb_cycles(suspect) > cache_cycles(inquiry, suspect))
-    return TLB_REACH;
-  if (chases_at_random(suspect))
+    return ranges_over_many_pages(inquiry, suspect) ? TLB_REACH : HEALTHY;
+  if (waits_for_each_link(suspect))
     return POINTER_CHASING;
-  if (conflicts_at > 0)
+  uint64_t lines = struct_size(inquiry, suspect) / max_u64(inquiry->levels[0].cache.line, 1);
+  if (conflicts_at > 0 && (!lines || lines > LARGEST_RECORD_LINES))
     return SET_CONFLICT;
   if (has_cold_fields(inquiry, suspect))
     return COLD_FIELDS;
+  if (conflicts_at > 0)
+    return SET_CONFLICT;
   if (is_reused_too_late(inquiry, suspect))
     return DISTANT_REUSE;
   bool misses_all_tlbs =

@@ -90,8 +90,10 @@ static void write_views(struct results *results, bool print_summary) {
   if (settings_want(&settings, ANALYSIS_FOOTPRINT))
     write_file(results, "footprint.out", write_footprint);
   write_file(results, "summary.txt", write_summary);
-  if (print_summary && !settings.quiet && mpi_rank() <= 0)
+  if (print_summary && !settings.quiet && mpi_rank() <= 0) {
+    output_print("\n"); /* the program may not have ended its last line */
     output_print(text_string(&results->contents));
+  }
 }
 
 void results_write(struct thread *thread, void *argument) {

@@ -1,0 +1,204 @@
+/* The summary's first and last lines: what ran, how much it touched, and what was not seen. */
+#include "report/summary.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_UNSEEN = 3, MOST_NOTES = 5, CALLEE_COLUMNS = 24 };
+
+static void begin_phrase(struct summary *summary) {
+  text_add(&summary->words, text_size(&summary->words) ? ", " : "");
+}
+
+static void add_fact(struct summary *summary, const char *before, const char *name,
+                     const char *after) {
+  const char *value = profile_get_fact(summary->profile, name);
+  if (!*value)
+    return;
+  begin_phrase(summary);
+  text_format(&summary->words, "%s%s%s", before, value, after);
+}
+
+static bool fact_is(const struct summary *summary, const char *name, const char *value) {
+  return strcmp(profile_get_fact(summary->profile, name), value) == 0;
+}
+
+static void describe_process(struct summary *summary) {
+  layout_fit(&summary->words, profile_get_fact(summary->profile, "command"),
+             SCREEN_COLUMNS - LABEL_COLUMNS);
+  summary_paragraph(summary, "memprof:");
+  add_fact(summary, "", "view", " view");
+  add_fact(summary, "rank ", "rank", "");
+  if (profile_rank_count(summary->profile) > 1) {
+    begin_phrase(summary);
+    text_format(&summary->words, "%" PRIu64 " processes merged",
+                profile_rank_count(summary->profile));
+  }
+  add_fact(summary, "", "ended", "");
+  add_fact(summary, "label \"", "label", "\"");
+  summary_paragraph(summary, "Run");
+  add_fact(summary, "", "measured_share", " of the run's instructions; counts are not scaled up");
+  summary_paragraph(summary, "Measured");
+}
+
+static bool add_total(struct summary *summary, enum cost cost, const char *noun) {
+  if (!profile_measures(summary->profile, cost))
+    return false;
+  begin_phrase(summary);
+  summary_count(summary, summary->totals.of[cost], noun);
+  return summary->totals.of[cost] != 0;
+}
+
+static void summarize_counts(struct summary *summary) {
+  const uint64_t *total = summary->totals.of;
+  add_total(summary, COST_IR, "instruction");
+  add_total(summary, COST_DR, "load");
+  add_total(summary, COST_DW, "store");
+  if (add_total(summary, COST_ALLOC_COUNT, "allocation"))
+    text_format(&summary->words, " of %s", figure_bytes(total[COST_ALLOC_SIZE]).text);
+  if (add_total(summary, COST_SYS_COUNT, "system call"))
+    text_format(&summary->words, " in %s ms", figure_ratio(total[COST_SYS_TIME], 1000000, 1).text);
+  if (profile_measures(summary->profile, COST_TLB1_MISSES))
+    text_format(&summary->words, ", %s TLB miss%s", figure_count(total[COST_TLB1_MISSES]).text,
+                total[COST_TLB1_MISSES] == 1 ? "" : "es");
+  if (profile_measures(summary->profile, COST_TLB2_MISSES))
+    text_format(&summary->words, " (%s in both levels)",
+                figure_count(total[COST_TLB2_MISSES]).text);
+  summary_paragraph(summary, "Counted");
+}
+
+static void summarize_imbalance(struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  row_id count = profile_rank_count(profile);
+  if (count < 2)
+    return;
+  const struct rank_row *least = profile_rank(profile, 1), *most = least;
+  for (row_id id = 2; id <= count; id++) {
+    const struct rank_row *rank = profile_rank(profile, id);
+    least = rank->total.of[COST_IR] < least->total.of[COST_IR] ? rank : least;
+    most = rank->total.of[COST_IR] > most->total.of[COST_IR] ? rank : most;
+  }
+  uint64_t mean = summary->totals.of[COST_IR] / count;
+  text_format(
+      &summary->words, "%s ran %s times the mean of instructions, and %s %s times",
+      profile_string(profile, most->name), figure_ratio(most->total.of[COST_IR], mean, 2).text,
+      profile_string(profile, least->name), figure_ratio(least->total.of[COST_IR], mean, 2).text);
+  summary_paragraph(summary, "Imbalance");
+}
+
+static void summarize_footprint(struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  const struct footprint_row *all = NULL;
+  uint64_t threads = 0, sum = 0;
+  for (row_id id = 1; id <= profile_footprint_count(profile); id++) {
+    const struct footprint_row *row = profile_footprint(profile, id);
+    if (row->thread == ALL_THREADS) {
+      all = row;
+    } else {
+      threads++;
+      sum += footprint_chunks(row) * row->chunk_size;
+    }
+  }
+  if (!all)
+    return;
+  uint64_t loaded = all->load + all->load_store + all->load_code + all->load_store_code;
+  uint64_t stored = all->store + all->load_store + all->store_code + all->load_store_code;
+  uint64_t code = all->code + all->load_code + all->store_code + all->load_store_code;
+  text_format(&summary->words, "%s: %s loaded, %s stored, %s code",
+              figure_bytes(footprint_chunks(all) * all->chunk_size).text,
+              figure_bytes(loaded * all->chunk_size).text,
+              figure_bytes(stored * all->chunk_size).text,
+              figure_bytes(code * all->chunk_size).text);
+  if (threads > 1)
+    text_format(&summary->words, "; that is the union of %" PRIu64 " threads, whose sum is %s",
+                threads, figure_bytes(sum).text);
+  summary_paragraph(summary, "Footprint");
+}
+
+static void summarize_working_set(struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  struct working_set_row key = {.access = profile_find_string(profile, "either")};
+  row_id id = profile_find_working_set(profile, key);
+  if (!id || profile_footprint_count(profile))
+    return;
+  text_format(&summary->words, "%s, the working set of the whole run",
+              figure_bytes(profile_working_set(profile, id)->max).text);
+  summary_paragraph(summary, "Touched");
+}
+
+void summarize_run(struct summary *summary) {
+  describe_process(summary);
+  summarize_counts(summary);
+  summarize_imbalance(summary);
+  summarize_footprint(summary);
+  summarize_working_set(summary);
+}
+
+static void summarize_unseen(struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  struct ranked top[MOST_UNSEEN];
+  size_t count = 0;
+  uint64_t calls = 0;
+  for (row_id id = 1; id <= profile_unseen_call_count(profile); id++) {
+    struct ranked callee = {profile_unseen_call(profile, id)->count, id};
+    calls += callee.weight;
+    count = keep_heaviest(top, count, MOST_UNSEEN, callee);
+  }
+  text_add(&summary->words, "register spills");
+  if (calls) {
+    text_add(&summary->words, "; accesses in ");
+    summary_count(summary, calls, "call");
+  }
+  for (size_t index = 0; index < count; index++) {
+    text_add(&summary->words, index ? ", " : " of ");
+    layout_name(&summary->words,
+                profile_string(profile, profile_unseen_call(profile, top[index].id)->callee),
+                CALLEE_COLUMNS);
+  }
+  if (count < profile_unseen_call_count(profile))
+    text_format(&summary->words, " and %" PRIu64 " more",
+                profile_unseen_call_count(profile) - count);
+  summary_paragraph(summary, "Unseen");
+}
+
+static void write_note(struct summary *summary) {
+  if (text_size(&summary->words))
+    layout_paragraph(summary->out, "Note       ", text_string(&summary->words));
+  text_clear(&summary->words);
+}
+
+static void note_if(struct summary *summary, bool applies, const char *note) {
+  text_add(&summary->words, applies ? note : "");
+  write_note(summary);
+}
+
+/* A note that starts in lower case goes on from its count: "12 calls were not profiled". */
+static void add_note(struct summary *summary, const struct note_row *note) {
+  const char *text = profile_string(summary->profile, note->text);
+  bool follows_count = *text >= 'a' && *text <= 'z';
+  if (follows_count && note->count)
+    text_format(&summary->words, "%s ", figure_count(note->count).text);
+  text_add(&summary->words, text);
+  if (!follows_count && note->count > 1)
+    text_format(&summary->words, " (%s times)", figure_count(note->count).text);
+}
+
+void summarize_omissions(struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  summarize_unseen(summary);
+  note_if(summary, profile->truncated, "Memory ran out while reporting, so rows are missing.");
+  note_if(summary, fact_is(summary, "debug_info", "no"),
+          "Compile with -g to get lines, variables and verdicts.");
+  note_if(summary, fact_is(summary, "debug_info", "partial"),
+          "Some code has no lines: compile all of it with -g.");
+  note_if(summary, fact_is(summary, "lto", "yes"),
+          "With -flto, this is the code before the link-time optimiser.");
+  row_id count = profile_note_count(profile);
+  for (row_id id = 1; id <= min_u64(count, MOST_NOTES); id++) {
+    add_note(summary, profile_note(profile, id));
+    write_note(summary);
+  }
+  if (count > MOST_NOTES)
+    text_format(&summary->words, "%" PRIu64 " more in `memprof report notes`", count - MOST_NOTES);
+  write_note(summary);
+}
