@@ -2,6 +2,7 @@
 //
 // The source view is instrumented before the optimiser runs, and the optimized view after it. What
 // cannot be instrumented early, such as a coroutine that is not yet split, is left for the end.
+#include "AccessLines.h"
 #include "Compat.h"
 #include "Evidence.h"
 #include "Library.h"
@@ -66,9 +67,11 @@ public:
   void end(Module &M, ModuleAnalysisManager &Analyses) {
     if (!accepts(M))
       return;
-    for (Function &F : M)
+    for (Function &F : M) {
+      restoreAccessLines(F);
       if (F.isPresplitCoroutine() && !F.isDeclaration())
         LeftOut.insert(readableName(F.getName()));
+    }
     instrument(M, Analyses);
     if (any_of(M, [](Function &F) { return !F.isDeclaration(); }))
       redirectCalls(M, requireLink(M));
@@ -221,6 +224,11 @@ void joinPipeline(PassBuilder &Builder) {
       [StateFor](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
         if (!StateFor(Level)->wantsSourceView())
           Passes.addPass(StepPass(StateFor(Level), &Instrumenter::noteEvidence));
+      });
+  Builder.registerVectorizerStartEPCallback(
+      [StateFor](FunctionPassManager &Passes, OptimizationLevel Level) {
+        if (LLVM_VERSION_MAJOR == 14 && !StateFor(Level)->wantsSourceView())
+          Passes.addPass(NoteAccessLines());
       });
   Builder.registerOptimizerLastEPCallback(
       [StateFor](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
