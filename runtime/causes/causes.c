@@ -35,6 +35,8 @@ struct causes_thread {
 };
 
 static bool start(void) {
+  depths = private_depths = 0;
+  lines_release(&last_level);
   for (enum level level = LEVEL_D1; level < LEVEL_COUNT; level++) {
     if (!settings.caches[level].size)
       continue;
@@ -184,6 +186,7 @@ static bool visit_level(struct causes_thread *state, struct miss *miss, int dept
       return false;
 
   enum cause cause = CAUSE_CONFLICT;
+  bool is_store = access->kind == EVENT_STORE;
   uint64_t line_size = UINT64_C(1) << lines->shift;
   for (uint64_t at = access->address, end = at + access->size, piece; at < end; at += piece) {
     uint64_t offset = at & (line_size - 1);
@@ -192,7 +195,9 @@ static bool visit_level(struct causes_thread *state, struct miss *miss, int dept
     if (!line)
       return false;
     line->used |= unit_mask(offset, piece, lines->unit_shift);
-    cause = max_u64(cause, line_access(lines, line, access->kind == EVENT_STORE));
+    cause = max_u64(cause, line_access(lines, line, is_store));
+    if (is_store && !lines->write_allocate && line->evictor)
+      miss->evictor = line->evictor;
   }
   if (!(access->flags & missed_flags[depth]) || miss->misser == &uncounted)
     return true;
