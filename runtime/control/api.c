@@ -57,13 +57,13 @@ static void serve(struct thread *thread, void *argument) {
     break;
   case MPROF_REGION_BEGIN:
     if (!thread_begin_region(thread, request->name && *request->name ? request->name : "region"))
-      note_loss(
-          "memprof_region_begin was ignored: its caller is not instrumented, or memory ran out.",
-          1);
+      note_loss("A memprof_region_begin was ignored: its caller is not instrumented, or there were "
+                "too many contexts.",
+                1);
     break;
   case MPROF_REGION_END:
     if (!thread_end_region(thread))
-      note_loss("memprof_region_end was ignored: its caller had begun no region.", 1);
+      note_loss("A memprof_region_end was ignored: its caller had begun no region.", 1);
     break;
   case MPROF_NAME_OBJECT:
     name_object(thread, request);
