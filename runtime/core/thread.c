@@ -159,6 +159,11 @@ LEAN struct thread *thread_require(void) {
   return thread;
 }
 
+struct thread *thread_retry(void) {
+  is_unprofiled = false;
+  return thread_require();
+}
+
 void threads_stop(struct thread *self) {
   mode_finish_exits(self, NULL);
   /* Whoever holds the world may be waiting for this thread. */

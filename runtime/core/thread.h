@@ -72,6 +72,8 @@ void threads_start(void);
 struct thread *thread_current(void);
 /* Likewise, but starts it if it can. */
 struct thread *thread_require(void);
+/* Likewise, even if that has failed before. */
+struct thread *thread_retry(void);
 
 /* Every thread's state, oldest first; the list only grows. */
 struct thread *threads_first(void);

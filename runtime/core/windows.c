@@ -142,7 +142,7 @@ void windows_stream(struct thread *thread, struct frame *frame, const struct mpr
                        streams->sites[site], rows[site].size, streams->trips);
   if (!analysis_is_running(ANALYSIS_CACHE))
     return;
-  struct strided_site sites[MPROF_MOST_STREAMS];
+  struct strided_site sites[block->site_count + 1]; /* the program's stack may be small */
   uint64_t ticks = (uint64_t)block->instructions * MPROF_TICKS_PER_INSTRUCTION;
   for (uint32_t site = 0; site < block->site_count; site++)
     sites[site] = (struct strided_site){

@@ -7,6 +7,7 @@
 #include "runtime/process/signals.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -29,7 +30,7 @@ bool signal_defer(int number, siginfo_t *info, ucontext_t *context) {
   signals_block();
   process->deferred_signals |= signal_bit(number);
   thread->busy |= BUSY_SIGNAL_DEFERRED;
-  sigaddset(&context->uc_sigmask, number);
+  *(uint64_t *)&context->uc_sigmask |= signal_bit(number); /* sigaddset refuses SIGCANCEL */
   if (number >= SIGRTMIN && !process->overtaken.si_signo) {
     process->overtaken = *info;
     IS_COPY(info) = true;
@@ -52,4 +53,33 @@ void signals_deliver_deferred(struct thread *thread) {
   struct thread_process *process = thread->process;
   uint64_t deferred = atomic_exchange(&process->deferred_signals, 0);
   syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &deferred, NULL, sizeof deferred);
+}
+
+static void *cancel_self(void *unused) {
+  pthread_cancel(pthread_self());
+  return unused;
+}
+
+/* The C library installs its handler during the first cancellation, so we provoke one. */
+static void adopt_cancellation(void) {
+  enum { SIGCANCEL = __SIGRTMIN };
+  int saved_errno = errno;
+  uint64_t mask = signals_block();
+  pthread_t thread;
+  bool has_started = pthread_create(&thread, NULL, cancel_self, NULL) == 0;
+  signals_restore(mask);
+  if (has_started) {
+    int state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    pthread_join(thread, NULL);
+    pthread_setcancelstate(state, NULL);
+    signals_adopt(SIGCANCEL, NULL);
+  }
+  errno = saved_errno;
+}
+
+void defer_cancellation(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (process_is_ours())
+    pthread_once(&once, adopt_cancellation);
 }

@@ -1,5 +1,5 @@
 /* A signal that finds its thread in the runtime is blocked and sent again, and the thread unblocks
- * it on its way out. These are for our signal handlers. */
+ * it on its way out. */
 #ifndef RUNTIME_PROCESS_DEFERRAL_H
 #define RUNTIME_PROCESS_DEFERRAL_H
 
@@ -14,5 +14,8 @@ void signal_restore_order(int number, siginfo_t *info);
 
 /* To the calling thread. */
 void signal_send_again(int number, const siginfo_t *info);
+
+/* Has asynchronous cancellation put off like any other signal. Not for a signal handler. */
+void defer_cancellation(void);
 
 #endif

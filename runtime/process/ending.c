@@ -25,7 +25,7 @@ struct thread *ending_thread(void) {
   if (thread_current())
     return thread_current();
   size_t limit = memory_set_limit(SIZE_MAX);
-  struct thread *thread = thread_require();
+  struct thread *thread = thread_retry();
   if (limit != SIZE_MAX)
     memory_set_limit(limit);
   return thread;

@@ -5,6 +5,5 @@
 #define REDIRECT(name, signature, kind)                                                            \
   DEFINE_NEXT(name)                                                                                \
   static WRAP_##kind(interposed_##name, ((__typeof__(&(name)))next_##name())) EXPORT_AS(name)
-/* Exporting these would make libraries believe that they run under a sanitizer. */
-#define ANNOTATION(name, signature, kind)
+#define NOT_INTERPOSED(name, signature, kind)
 #include "memprof/redirects.def"

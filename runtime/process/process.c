@@ -94,6 +94,14 @@ static void after_fork(task_function *task) {
 void process_after_fork_in_parent(void) { after_fork(resume_parent); }
 void process_after_fork_in_child(void) { after_fork(start_child); }
 
+int process_run_clone(void *start) {
+  const struct clone_start *program = start;
+  process_after_fork_in_child();
+  int status = program->function(program->argument);
+  end_run_by_exit(status);
+  return status;
+}
+
 bool process_start(int argc, char **argv, struct text *messages) {
   if (!settings.analyses)
     return true;

@@ -19,13 +19,21 @@ struct thread_process {
   bool in_allocator;     /* an interposed one, whose own allocations are not the program's */
 };
 
-/* False before start-up, and in a child that fork's handlers did not see: one of vfork or
- * clone. Such a child may share our memory, so it must leave the process's state alone. */
+/* False before start-up, and in a child that fork's handlers did not see: one of vfork or a
+ * bare system call. Such a child may share our memory, so it must leave the process's state alone.
+ */
 bool process_is_ours(void);
 
 /* Fork's handlers. If calls of them nest, only the first before and the first after act. */
 void process_before_fork(void);
 void process_after_fork_in_parent(void);
 void process_after_fork_in_child(void);
+
+/* What a child of clone runs, if it has memory of its own. The argument is a struct clone_start. */
+int process_run_clone(void *start);
+struct clone_start {
+  int (*function)(void *argument);
+  void *argument;
+};
 
 #endif

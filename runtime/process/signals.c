@@ -8,19 +8,21 @@
 #include "runtime/process/ending.h"
 #include "runtime/process/output.h"
 #include "runtime/process/process.h"
+#include "runtime/process/stacks.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Those that we catch to write the results. The rest are left for libraries that look for an
- * unused signal. */
+/* Those that we catch to write the results. SIGPROF and the real-time signals are left for
+ * libraries that look for an unused one. */
 #define FATAL(name) [name] = "killed by " #name
 static const char *const fatal_endings[NSIG] = {
-    FATAL(SIGHUP),  FATAL(SIGINT),  FATAL(SIGQUIT), FATAL(SIGILL),  FATAL(SIGTRAP), FATAL(SIGABRT),
-    FATAL(SIGBUS),  FATAL(SIGFPE),  FATAL(SIGUSR1), FATAL(SIGSEGV), FATAL(SIGUSR2), FATAL(SIGPIPE),
-    FATAL(SIGALRM), FATAL(SIGTERM), FATAL(SIGXCPU), FATAL(SIGXFSZ), FATAL(SIGSYS),
+    FATAL(SIGHUP),  FATAL(SIGINT),  FATAL(SIGQUIT),   FATAL(SIGILL),  FATAL(SIGTRAP),
+    FATAL(SIGABRT), FATAL(SIGBUS),  FATAL(SIGFPE),    FATAL(SIGUSR1), FATAL(SIGSEGV),
+    FATAL(SIGUSR2), FATAL(SIGPIPE), FATAL(SIGALRM),   FATAL(SIGTERM), FATAL(SIGXCPU),
+    FATAL(SIGXFSZ), FATAL(SIGSYS),  FATAL(SIGVTALRM), FATAL(SIGIO),   FATAL(SIGPWR),
 };
 
 /* As the kernel lays it out. */
@@ -201,6 +203,8 @@ static void on_fatal(int number, siginfo_t *info, void *context) {
     return;
   }
   if (!is_fault(number, info) && signal_defer(number, info, context))
+    return;
+  if (number == SIGSEGV && stacks_absorb_overflow(info, context))
     return;
   write_and_default(number);
   /* The signal strikes again on return, so that a core file shows the program's registers. */

@@ -4,7 +4,9 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -53,6 +55,34 @@ void stacks_adopt(stack_t *old) {
     *old = (stack_t){.ss_flags = SS_DISABLE};
   if (process_is_ours())
     ensure_signal_stack(thread);
+}
+
+/* Has the kernel read a byte, which extends the stack to it if the limit allows. */
+static bool touch(uintptr_t address) {
+  return syscall(SYS_access, address, F_OK) == 0 || errno != EFAULT;
+}
+
+/* The limit is raised only for a moment, so the program and its children never see it. */
+bool stacks_absorb_overflow(const siginfo_t *info, const ucontext_t *context) {
+  enum { MOST_GROWTH = 8, RED_ZONE = 128, ABOVE_NAME = 2 * GUARD_SIZE };
+  uintptr_t top = getauxval(AT_EXECFN), fault = (uintptr_t)info->si_addr;
+  uintptr_t lowest_in_use = (uintptr_t)context->uc_mcontext.gregs[REG_RSP] - RED_ZONE;
+  struct rlimit usual;
+  syscall(SYS_getrlimit, RLIMIT_STACK, &usual);
+  if (info->si_code != SEGV_MAPERR || usual.rlim_cur > top || fault < lowest_in_use ||
+      top - lowest_in_use >= MOST_GROWTH * usual.rlim_cur)
+    return false;
+  int saved_errno = errno;
+  /* In steps, as a mapping may be in the way. */
+  for (rlim_t factor = 2; factor <= MOST_GROWTH; factor++) {
+    rlim_t size = min_u64(factor * usual.rlim_cur, usual.rlim_max);
+    syscall(SYS_setrlimit, RLIMIT_STACK, &(struct rlimit){size, usual.rlim_max});
+    touch(top + ABOVE_NAME - size);
+  }
+  syscall(SYS_setrlimit, RLIMIT_STACK, &usual);
+  bool has_room = touch(fault);
+  errno = saved_errno;
+  return has_room;
 }
 
 /* Contexts heal by themselves after a switch. What is left to do is to tell a fiber which stack it

@@ -1,4 +1,4 @@
-/* The stacks that a thread runs on besides its own: the alternate one for signals, and fibers'. */
+/* The stacks that a thread runs on: its own, the alternate one for signals, and fibers'. */
 #ifndef RUNTIME_PROCESS_STACKS_H
 #define RUNTIME_PROCESS_STACKS_H
 
@@ -12,6 +12,10 @@ void stacks_end_thread(struct thread *thread);
 /* Called once sigaltstack has succeeded for the program. Hides our stack from `old`, if it is
  * given, and puts ours back if the program now has none. */
 void stacks_adopt(stack_t *old);
+
+/* Instrumented functions have larger frames, so the main thread's stack may outgrow its limit. True
+ * if that caused this SIGSEGV, and there is now room to go on. */
+bool stacks_absorb_overflow(const siginfo_t *info, const ucontext_t *context);
 
 void fiber_start_switch(void **saved, const void *bottom, size_t size);
 void fiber_finish_switch(const void **old_bottom, size_t *old_size);

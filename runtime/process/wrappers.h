@@ -4,12 +4,15 @@
 #ifndef RUNTIME_PROCESS_WRAPPERS_H
 #define RUNTIME_PROCESS_WRAPPERS_H
 
+#include "runtime/process/deferral.h"
 #include "runtime/process/ending.h"
 #include "runtime/process/exec.h"
 #include "runtime/process/process.h"
 #include "runtime/process/signals.h"
 #include "runtime/process/stacks.h"
 
+#include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -26,6 +29,25 @@
     pid_t child = original();                                                                      \
     (child ? process_after_fork_in_parent : process_after_fork_in_child)();                        \
     return child;                                                                                  \
+  }
+
+#define WRAP_CLONE(wrapper, original)                                                              \
+  int wrapper(int (*function)(void *), void *stack, int flags, void *argument, pid_t *parent_tid,  \
+              void *tls, pid_t *child_tid) {                                                       \
+    if (flags & (CLONE_VM | CLONE_SETTLS) || !function)                                            \
+      return original(function, stack, flags, argument, parent_tid, tls, child_tid);               \
+    process_before_fork();                                                                         \
+    int child = original(process_run_clone, stack, flags,                                          \
+                         &(struct clone_start){function, argument}, parent_tid, tls, child_tid);   \
+    process_after_fork_in_parent();                                                                \
+    return child;                                                                                  \
+  }
+
+#define WRAP_CANCEL_TYPE(wrapper, original)                                                        \
+  int wrapper(int type, int *old) {                                                                \
+    if (type == PTHREAD_CANCEL_ASYNCHRONOUS)                                                       \
+      defer_cancellation();                                                                        \
+    return original(type, old);                                                                    \
   }
 
 #define WRAP_LEAVING(wrapper, parameters, expect, call)                                            \
