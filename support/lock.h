@@ -21,13 +21,22 @@ static inline void lock_yield(void) {
   __asm__ volatile("syscall" : "+a"(number) : : "rcx", "r11", "memory");
 }
 
+/* A child that was forked behind our back would wait for ever for threads that it does not have,
+ * so there every lock counts as free. The kernel tells us, by clearing this flag in each child. */
+extern bool *lock_holders_exist;
+
+/* Declares that the calling process has the holders of all locks. */
+void locks_adopt(void);
+
 static inline void lock_acquire(struct lock *lock) {
   enum { SPINS_BEFORE_YIELD = 64 };
   for (unsigned spins = 0; !lock_try(lock); spins++)
     if (spins < SPINS_BEFORE_YIELD)
       __builtin_ia32_pause();
-    else
+    else if (*lock_holders_exist)
       lock_yield();
+    else
+      return;
 }
 
 static inline void lock_release(struct lock *lock) {

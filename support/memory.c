@@ -1,5 +1,7 @@
 #include "support/memory.h"
 
+#include "support/lock.h"
+
 #include <errno.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
@@ -44,6 +46,18 @@ void pages_release(void *pages, size_t size) {
   syscall(SYS_munmap, pages, size);
   in_use -= align_up(size, PAGE);
   errno = saved_errno;
+}
+
+static bool until_adopted = true;
+bool *lock_holders_exist = &until_adopted;
+
+void locks_adopt(void) {
+  bool *flag = lock_holders_exist == &until_adopted ? pages_allocate(PAGE) : lock_holders_exist;
+  if (!flag)
+    return;
+  syscall(SYS_madvise, flag, (size_t)PAGE, MADV_WIPEONFORK);
+  *flag = true;
+  lock_holders_exist = flag;
 }
 
 void *arena_allocate(struct arena *arena, size_t size) {

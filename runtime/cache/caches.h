@@ -6,12 +6,29 @@
 #include "runtime/cache/first_level.h"
 #include "runtime/cache/outer.h"
 
-enum { REQUEST_QUEUE_SIZE = 512, LISTENER_COUNT = 1 << 15 };
+enum { REQUEST_QUEUE_SIZE = 512, LISTENER_COUNT = 1 << 15, MOST_STEPS = 32 };
 
 /* A block whose probe is quiet because its code is in I1. */
 struct listener {
   struct mprof_block_cell *cell;
   uint32_t next; /* an index, or 0 */
+};
+
+/* A line's first touch. Addresses and stamps are those of period 0. */
+struct step {
+  uint64_t line_address, stamp;
+  uint64_t advance; /* from one period to the next */
+  uint64_t address; /* of the access that makes it */
+  const struct strided_site *site;
+  bool dirties;
+  bool goes_on; /* the next step is the same access's second line */
+};
+
+/* See schedule.h. It is too large for the program's stack. */
+struct schedule {
+  uint64_t period;
+  uint32_t count;
+  struct step steps[MOST_STEPS];
 };
 
 struct caches {
@@ -29,6 +46,7 @@ struct caches {
   struct listener *listeners;
   uint32_t free_listener, used_listeners;
   struct misses uncounted; /* where a warm thread's go */
+  struct schedule schedule;
   struct request requests[REQUEST_QUEUE_SIZE];
 };
 

@@ -1,22 +1,6 @@
 #include "runtime/cache/schedule.h"
 
-enum { LINE = MPROF_WINDOW_SIZE, MOST_STEPS = 32, FEWEST_PERIODS = 3 };
-
-/* A line's first touch. Addresses and stamps are those of period 0. */
-struct step {
-  uint64_t line_address, stamp;
-  uint64_t advance; /* from one period to the next */
-  uint64_t address; /* of the access that makes it */
-  const struct strided_site *site;
-  bool dirties;
-  bool goes_on; /* the next step is the same access's second line */
-};
-
-struct schedule {
-  uint64_t period;
-  uint32_t count;
-  struct step steps[MOST_STEPS];
-};
+enum { LINE = MPROF_WINDOW_SIZE, FEWEST_PERIODS = 3 };
 
 static struct access access_at(const struct strided_loop *loop, const struct strided_site *site,
                                uint64_t iteration) {
@@ -95,12 +79,12 @@ static void run_periods(struct caches *caches, const struct schedule *schedule, 
 }
 
 void schedule_run(struct caches *caches, const struct strided_loop *loop) {
-  struct schedule schedule;
+  struct schedule *schedule = &caches->schedule;
   uint64_t iteration = 0;
-  if (caches->is_usual && plan(&schedule, loop, &caches->data.shape)) {
-    uint64_t periods = loop->trips >> __builtin_ctzll(schedule.period);
-    run_periods(caches, &schedule, periods, schedule.period * loop->ticks);
-    iteration = periods * schedule.period;
+  if (caches->is_usual && plan(schedule, loop, &caches->data.shape)) {
+    uint64_t periods = loop->trips >> __builtin_ctzll(schedule->period);
+    run_periods(caches, schedule, periods, schedule->period * loop->ticks);
+    iteration = periods * schedule->period;
   }
   for (; iteration < loop->trips; iteration++)
     for (const struct strided_site *site = loop->sites; site != loop->sites + loop->site_count; site++)

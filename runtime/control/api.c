@@ -32,6 +32,15 @@ static void name_object(struct thread *thread, const struct request *request) {
   objects_name(thread, request->address, request->number, request->name);
 }
 
+static uint64_t working_set(struct thread *thread) {
+  if (!settings_want(&settings, ANALYSIS_WORKINGSET))
+    return 0;
+  uint64_t read, written, either;
+  thread_flush(thread);
+  workingset_so_far(thread, &read, &written, &either);
+  return either;
+}
+
 static void serve(struct thread *thread, void *argument) {
   struct request *request = argument;
   switch (request->operation) {
@@ -67,6 +76,9 @@ static void serve(struct thread *thread, void *argument) {
     break;
   case MPROF_NAME_OBJECT:
     name_object(thread, request);
+    break;
+  case MPROF_WORKING_SET:
+    request->result = working_set(thread);
     break;
   default:
     note_loss("The program made a call from a newer memprof.h, which was ignored.", 1);

@@ -13,6 +13,7 @@
 #include "runtime/core/layers.h"
 #include "runtime/core/windows.h"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static void publish_deadline(struct thread *thread) {
@@ -43,7 +44,7 @@ uint64_t thread_instructions(const struct thread *thread) {
 }
 
 static enum mode mode_in_force(const struct thread *thread) {
-  if (!settings.analyses || (settings.main_thread_only && thread->tid != getpid()))
+  if (!settings.analyses || (settings.main_thread_only && thread->tid != syscall(SYS_getpid)))
     return MODE_OFF;
   return thread->wanted == MODE_ON && *settings.toggle && !thread->toggled ? MODE_WARM : thread->wanted;
 }

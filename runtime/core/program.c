@@ -128,4 +128,3 @@ const struct function *program_add_function(struct mprof_function *function, uin
 const struct module *program_modules(void) { return modules; }
 const struct function *program_functions(void) { return functions; }
 uint64_t program_longest_function(void) { return longest_function; }
-struct lock *program_lock(void) { return &lock; }

@@ -50,7 +50,4 @@ const struct function *program_functions(void);
 /* The most instructions that can run between two checks of a thread's deadline. */
 uint64_t program_longest_function(void);
 
-/* Held across fork. */
-struct lock *program_lock(void);
-
 #endif

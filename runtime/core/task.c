@@ -1,6 +1,7 @@
 /* Lean code. */
 #include "runtime/core/task.h"
 
+#include "runtime/core/forks.h"
 #include "runtime/core/layers.h"
 
 #include <errno.h>
@@ -35,7 +36,7 @@ struct task {
 static void run_locked(struct thread *thread, void *argument) {
   const struct task *task = argument;
   int saved_errno = errno;
-  lock_acquire(&thread->lock);
+  lock_between_forks(&thread->lock);
   thread->locked_by_self = true;
   task->function(thread, task->argument);
   thread->locked_by_self = false;

@@ -4,6 +4,7 @@
 
 #include "runtime/core/analyses.h"
 #include "runtime/core/cook.h"
+#include "runtime/core/forks.h"
 #include "runtime/core/frames.h"
 #include "runtime/core/hooks.h"
 #include "runtime/core/layers.h"
@@ -14,7 +15,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
-#include <signal.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { KEPT_THREADS = 64 };
@@ -26,7 +27,7 @@ static struct lock world_lock;
 static struct thread *_Atomic first_thread;
 static uint32_t next_number, state_count;
 static pthread_key_t exit_key;
-static bool is_ready;
+static bool is_ready, is_starting;
 static char starting_stack[TASK_STACK_SIZE];
 /* Set while the thread starts, and for good if it cannot. */
 static _Thread_local bool is_unprofiled __attribute__((tls_model("initial-exec")));
@@ -66,7 +67,8 @@ void threads_start(void) {
 
 /* Code can run after the last destructor, so only the kernel knows when a state is free. */
 static bool is_dead(const struct thread *thread) {
-  return thread->ended && tgkill(getpid(), thread->tid, 0) != 0 && errno == ESRCH;
+  return thread->ended && syscall(SYS_tgkill, syscall(SYS_getpid), thread->tid, 0) != 0 &&
+         errno == ESRCH;
 }
 
 static struct thread *take_over_state(void) {
@@ -125,7 +127,7 @@ static void start_task(struct thread *unused, void *argument) {
   if (thread) {
     thread->number = next_number++;
     thread->lifetimes++;
-    thread->tid = gettid();
+    thread->tid = (int)syscall(SYS_gettid);
     thread->ended = false;
     thread->exit_rounds = 0;
     thread->shared.slot = &thread->root_slot;
@@ -148,8 +150,10 @@ LEAN struct thread *thread_require(void) {
     return thread_current();
   is_unprofiled = true;
   uint64_t mask = block_signals();
-  lock_acquire(&world_lock);
+  lock_between_forks(&world_lock);
+  is_starting = true;
   run_isolated(NULL, NULL, start_task, starting_stack + sizeof starting_stack);
+  is_starting = false;
   lock_release(&world_lock);
   set_signal_mask(mask);
   struct thread *thread = thread_current();
@@ -188,16 +192,45 @@ void threads_reset(void) {
   analyses_reset();
 }
 
+static bool is_in_task(struct thread *thread) {
+  lock_acquire(&thread->lock);
+  bool is_in = thread->locked_by_self; /* if so, it is waiting in threads_stop */
+  lock_release(&thread->lock);
+  return is_in;
+}
+
+void threads_await_tasks(void) {
+  lock_acquire(&world_lock);
+  lock_release(&world_lock);
+  for (struct thread *thread = first_thread; thread; thread = thread->next)
+    while (is_in_task(thread))
+      lock_yield();
+}
+
+bool threads_were_in_tasks(void) {
+  for (const struct thread *thread = first_thread; thread; thread = thread->next)
+    if (thread->locked_by_self)
+      return true;
+  return is_starting;
+}
+
+void threads_abandon(void) {
+  is_ready = false;
+  current_thread = &unstarted_thread;
+  pthread_setspecific(exit_key, NULL);
+}
+
 void threads_forked(struct thread *self) {
+  lock_release(&world_lock);
   first_thread = self;
   self->next = NULL;
   self->number = self->first_number = 0;
   self->lifetimes = next_number = state_count = 1;
-  self->tid = gettid();
+  self->tid = (int)syscall(SYS_gettid);
+  thread_flush(self);
   threads_are_many = false;
   analyses_forked();
   threads_reset();
   losses_reset();
   control_forked(self);
-  lock_release(&world_lock);
 }

@@ -91,6 +91,13 @@ void thread_run(struct thread *thread, task_function *task, void *argument);
 void threads_stop(struct thread *self);
 void threads_resume(struct thread *self);
 
+/* After fork_begin: returns when the tasks that had begun have ended. */
+void threads_await_tasks(void);
+/* In a forked child: whether it has inherited a half-made change. */
+bool threads_were_in_tasks(void);
+/* In such a child: no more code is profiled. */
+void threads_abandon(void);
+
 /* The rest is for tasks of the thread itself. */
 
 /* Hands the analyses everything that is queued. */
@@ -107,7 +114,7 @@ void thread_interrupt(struct thread *thread);
 /* Forgets the counts of one thread, or of all between threads_stop and threads_resume. */
 void thread_reset(struct thread *thread);
 void threads_reset(void);
-/* In a forked child, in place of threads_resume: drops the other threads and all counts. */
+/* In a forked child: drops the other threads and all counts. */
 void threads_forked(struct thread *self);
 
 /* For our API: the caller goes on within a named region, or after it. False if that cannot be. */

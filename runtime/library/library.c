@@ -4,14 +4,12 @@
 #include "runtime/library/callers.h"
 #include "runtime/library/models.h"
 #include "runtime/library/timing.h"
-#include "runtime/process/ending.h"
 
 #include <poll.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/utsname.h>
 
@@ -57,9 +55,7 @@ static bool is_timed(const struct call *call, unsigned traits) {
 }
 
 static void before_call(const struct call *call, uint32_t row, unsigned traits) {
-  if (row == LIBRARY_ROW_syscall && A0 == SYS_exit_group) {
-    end_run_by_exit((int)A1);
-  } else if (traits == LIBRARY_FREES) {
+  if (traits == LIBRARY_FREES) {
     /* Afterwards, another thread might have been given the block already. */
     models[row].run(call);
   } else if (traits == (LIBRARY_ALLOCATES | LIBRARY_FREES)) {

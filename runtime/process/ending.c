@@ -14,6 +14,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* Like on_exit, whose name a program may have taken: the C library passes the status too. */
+int __cxa_atexit(void (*handler)(void *argument, int status), void *argument, void *library);
+
 static struct lock turn;
 static _Atomic long killer;   /* the thread that has kept its turn */
 static _Atomic long expecter; /* the thread that is between ending_expect and ending_cancel */
@@ -89,7 +92,7 @@ void ending_forked(void) {
   finished = false;
 }
 
-static void after_destructors(int status, void *unused) {
+static void after_destructors(void *unused, int status) {
   (void)unused;
   /* exit is about to do this, and the summary belongs after the program's output. */
   if (process_is_ours() && ftrylockfile(standard_output) == 0) {
@@ -104,7 +107,7 @@ static void after_destructors(int status, void *unused) {
 __attribute__((destructor)) static void during_destructors(void) {
   destructors_started = true;
   if (process_is_ours())
-    on_exit(after_destructors, NULL);
+    __cxa_atexit(after_destructors, NULL, NULL);
 }
 
 static int find_executable(struct dl_phdr_info *image, size_t size, void *base) {
@@ -114,7 +117,7 @@ static int find_executable(struct dl_phdr_info *image, size_t size, void *base) 
 }
 
 /* No destructor runs if a library's constructor calls exit, before the executable's have begun. */
-static void before_destructors(int status, void *executable_base) {
+static void before_destructors(void *executable_base, int status) {
   if (destructors_started)
     return;
   for (const struct module *module = program_modules(); module; module = module->next)
@@ -131,6 +134,6 @@ void ending_start(void) {
   uintptr_t executable_base = 0;
   dl_iterate_phdr(find_executable, &executable_base);
   standard_output = stdout;
-  on_exit(before_destructors, (void *)executable_base);
+  __cxa_atexit(before_destructors, (void *)executable_base, NULL);
   (void)at_quick_exit(after_quick_exit);
 }

@@ -9,6 +9,8 @@
 #include <poll.h>
 #include <sched.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -76,6 +78,9 @@ static void write_file(struct writing *writing) {
 }
 
 static int write_as_helper(void *writing) {
+  struct rlimit limit;
+  syscall(SYS_getrlimit, RLIMIT_NOFILE, &limit);
+  syscall(SYS_setrlimit, RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
   syscall(SYS_close, STDIN_FILENO);
   write_file(writing);
   return 0;
@@ -161,7 +166,8 @@ void output_print(const char *string) {
 
 bool output_is_terminal(void) {
   int saved_errno = errno;
-  bool is_terminal = mpi_rank() <= 0 && stderr_is_unchanged() && isatty(STDERR_FILENO);
+  bool is_terminal = mpi_rank() <= 0 && stderr_is_unchanged() &&
+                     syscall(SYS_ioctl, STDERR_FILENO, TIOCGWINSZ, &(struct winsize){0}) == 0;
   errno = saved_errno;
   return is_terminal;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -60,7 +61,7 @@ static const char *add_variable(struct text *out, const char **pattern, bool *ha
 }
 
 const char *folder_name_read(struct folder_name *name, const char *pattern) {
-  uname(&system_names);
+  syscall(SYS_uname, &system_names);
   rank = find_rank();
   struct text *out = &name->pieces;
   bool has_host = false, has_rank = false;

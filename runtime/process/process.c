@@ -2,12 +2,14 @@
 #include "runtime/process/process.h"
 
 #include "runtime/core/analysis.h"
+#include "runtime/core/forks.h"
 #include "runtime/core/layers.h"
 #include "runtime/library/heap.h"
 #include "runtime/process/ending.h"
 #include "runtime/process/files.h"
 #include "runtime/process/folder.h"
 #include "runtime/process/naming.h"
+#include "runtime/process/output.h"
 #include "runtime/process/results.h"
 #include "runtime/process/signals.h"
 #include "runtime/process/stacks.h"
@@ -41,27 +43,43 @@ static void add_argument(struct text *line, const char *argument) {
   text_add(line, "'");
 }
 
-/* Every thread is stopped across fork, so that the child inherits no half-made change. The forking
- * thread stays busy meanwhile, lest an instrumented fork handler wait for a lock that it holds. */
+/* Held, with signals blocked, from before a fork until after it. */
+static struct lock fork_turn;
 static struct thread *_Atomic forking;
 static uint64_t mask_before_fork;
 
-static void stop_for_fork(struct thread *thread, void *unused) {
-  (void)unused;
-  threads_stop(thread);
-  lock_acquire(program_lock());
+void process_before_fork(void) {
+  struct thread *thread = process_is_ours() ? ending_thread() : NULL;
+  if (!thread || thread->busy || thread == forking)
+    return;
+  uint64_t mask = signals_block();
+  lock_acquire(&fork_turn);
+  mask_before_fork = mask;
+  forking = thread;
+  fork_begin();
+  threads_await_tasks();
 }
 
-static void resume_parent(struct thread *thread, void *unused) {
-  (void)unused;
-  lock_release(program_lock());
-  threads_resume(thread);
+static bool is_forking(void) { return forking && forking == thread_current(); }
+
+/* Returns the signal mask to restore. */
+static uint64_t end_turn(void) {
+  uint64_t mask = mask_before_fork;
+  fork_end();
+  forking = NULL;
+  lock_release(&fork_turn);
+  return mask;
+}
+
+void process_after_fork_in_parent(void) {
+  if (is_forking())
+    signals_restore(end_turn());
 }
 
 static void start_child(struct thread *thread, void *unused) {
   (void)unused;
   our_pid = syscall(SYS_getpid);
-  lock_release(program_lock());
+  locks_adopt();
   folder_forked();
   results_forked();
   ending_forked();
@@ -69,30 +87,18 @@ static void start_child(struct thread *thread, void *unused) {
   threads_forked(thread);
 }
 
-void process_before_fork(void) {
-  struct thread *thread = process_is_ours() ? ending_thread() : NULL;
-  if (!thread || thread->busy)
+void process_after_fork_in_child(void) {
+  if (!is_forking())
     return;
-  uint64_t mask = signals_block();
-  thread_run(thread, stop_for_fork, NULL);
-  thread->busy = BUSY;
-  mask_before_fork = mask;
-  forking = thread;
-}
-
-static void after_fork(task_function *task) {
-  struct thread *thread = thread_current();
-  if (!thread || thread != forking)
-    return;
-  uint64_t mask = mask_before_fork;
-  forking = NULL;
-  thread->busy = 0;
-  thread_run(thread, task, NULL);
+  uint64_t mask = end_turn();
+  if (threads_were_in_tasks()) {
+    threads_abandon();
+    output_print("memprof: a forked child runs unprofiled: fork had to wait for another thread\n");
+  } else {
+    thread_run(thread_current(), start_child, NULL);
+  }
   signals_restore(mask);
 }
-
-void process_after_fork_in_parent(void) { after_fork(resume_parent); }
-void process_after_fork_in_child(void) { after_fork(start_child); }
 
 int process_run_clone(void *start) {
   const struct clone_start *program = start;
@@ -112,6 +118,7 @@ bool process_start(int argc, char **argv, struct text *messages) {
   for (int index = 0; index < argc && argv[index]; index++)
     add_argument(&command, argv[index]);
   our_pid = syscall(SYS_getpid);
+  locks_adopt();
   pthread_atfork(process_before_fork, process_after_fork_in_parent, process_after_fork_in_child);
   heap_start();
   results_start();

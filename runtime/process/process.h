@@ -16,11 +16,12 @@ struct thread_process {
     size_t size;
   } fiber, next_fiber;
   uint64_t resized_from; /* the size of the block that realloc was given */
+  bool in_creation;      /* of a thread whose stack has been enlarged already */
   bool in_allocator;     /* an interposed one, whose own allocations are not the program's */
 };
 
-/* False before start-up, and in a child that fork's handlers did not see: one of vfork or a
- * bare system call. Such a child may share our memory, so it must leave the process's state alone.
+/* False before start-up, and in a child that fork's handlers did not see: one of vfork or of
+ * inline assembly. Such a child may share our memory, so it must leave the process's state alone.
  */
 bool process_is_ours(void);
 

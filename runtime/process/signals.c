@@ -197,7 +197,7 @@ static void on_fatal(int number, siginfo_t *info, void *context) {
     /* A handler that chains to whatever it replaced, unless that was the default. */
     if (can_be_fault(number)) {
       write_and_default(number);
-      (void)raise(number);
+      syscall(SYS_tgkill, syscall(SYS_getpid), syscall(SYS_gettid), number);
       signals_restore(~signal_bit(number));
     }
     return;

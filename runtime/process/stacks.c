@@ -1,9 +1,9 @@
 #include "runtime/process/stacks.h"
 
 #include "runtime/process/process.h"
+#include "runtime/settings/host.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -83,6 +83,40 @@ bool stacks_absorb_overflow(const siginfo_t *info, const ucontext_t *context) {
   bool has_room = touch(fault);
   errno = saved_errno;
   return has_room;
+}
+
+/* False if the stack is the program's own. */
+static bool enlarge(pthread_attr_t *attributes) {
+  enum { GROWTH = 4 };
+  void *bottom;
+  size_t size;
+  pthread_attr_getstack(attributes, &bottom, &size);
+  if ((uintptr_t)bottom + size)
+    return false;
+  pthread_attr_getstacksize(attributes, &size);
+  return size <= SIZE_MAX / GROWTH && pthread_attr_setstacksize(attributes, GROWTH * size) == 0;
+}
+
+/* It costs only address space, so we do it unless that is limited. */
+int stacks_create_thread(__typeof__(pthread_create) *create, pthread_t *created,
+                         const pthread_attr_t *attributes, void *(*function)(void *),
+                         void *argument) {
+  const struct thread *thread = thread_current();
+  struct thread_process *process = thread ? thread->process : NULL;
+  pthread_attr_t larger;
+  if (!process || process->in_creation || host_resource_limit() != RLIM_INFINITY ||
+      (!attributes && pthread_getattr_default_np(&larger) != 0))
+    return create(created, attributes, function, argument);
+  if (attributes)
+    larger = *attributes;
+  process->in_creation = true;
+  int error = enlarge(&larger) ? create(created, &larger, function, argument) : EAGAIN;
+  if (error == EAGAIN)
+    error = create(created, attributes, function, argument);
+  process->in_creation = false;
+  if (!attributes)
+    pthread_attr_destroy(&larger);
+  return error;
 }
 
 /* Contexts heal by themselves after a switch. What is left to do is to tell a fiber which stack it

@@ -4,6 +4,7 @@
 
 #include "runtime/core/thread.h"
 
+#include <pthread.h>
 #include <signal.h>
 
 void stacks_start_thread(struct thread *thread);
@@ -16,6 +17,11 @@ void stacks_adopt(stack_t *old);
 /* Instrumented functions have larger frames, so the main thread's stack may outgrow its limit. True
  * if that caused this SIGSEGV, and there is now room to go on. */
 bool stacks_absorb_overflow(const siginfo_t *info, const ucontext_t *context);
+
+/* Another thread's stack cannot grow, so it is made larger from the start. */
+int stacks_create_thread(__typeof__(pthread_create) *create, pthread_t *created,
+                         const pthread_attr_t *attributes, void *(*function)(void *),
+                         void *argument);
 
 void fiber_start_switch(void **saved, const void *bottom, size_t size);
 void fiber_finish_switch(const void **old_bottom, size_t *old_size);

@@ -4,6 +4,7 @@
 #ifndef RUNTIME_PROCESS_WRAPPERS_H
 #define RUNTIME_PROCESS_WRAPPERS_H
 
+#include "runtime/process/bare_calls.h"
 #include "runtime/process/deferral.h"
 #include "runtime/process/ending.h"
 #include "runtime/process/exec.h"
@@ -41,6 +42,17 @@
                          &(struct clone_start){function, argument}, parent_tid, tls, child_tid);   \
     process_after_fork_in_parent();                                                                \
     return child;                                                                                  \
+  }
+
+#define WRAP_SYSCALL(wrapper, original)                                                            \
+  long wrapper(long number, long a, long b, long c, long d, long e, long f) {                      \
+    return bare_call(number, a, b, c, d, e, f);                                                    \
+  }
+
+#define WRAP_CREATE_THREAD(wrapper, original)                                                      \
+  int wrapper(pthread_t *thread, const pthread_attr_t *attributes, void *(*function)(void *),      \
+              void *argument) {                                                                    \
+    return stacks_create_thread(original, thread, attributes, function, argument);                 \
   }
 
 #define WRAP_CANCEL_TYPE(wrapper, original)                                                        \

@@ -123,15 +123,15 @@ static uint64_t cgroup_limit(const char *root) {
 
 uint64_t host_resource_limit(void) {
   struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY}, data = space;
-  getrlimit(RLIMIT_AS, &space);
-  getrlimit(RLIMIT_DATA, &data);
+  syscall(SYS_getrlimit, RLIMIT_AS, &space);
+  syscall(SYS_getrlimit, RLIMIT_DATA, &data);
   return min_u64(space.rlim_cur, data.rlim_cur);
 }
 
 uint64_t host_memory(const char *root) {
   uint64_t most = min_u64(cgroup_limit(root), host_resource_limit());
   struct sysinfo machine;
-  if (sysinfo(&machine) == 0)
+  if (syscall(SYS_sysinfo, &machine) == 0)
     most = min_u64(most, (uint64_t)machine.totalram * machine.mem_unit);
   return most;
 }
