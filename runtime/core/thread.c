@@ -222,13 +222,14 @@ void threads_abandon(void) {
 
 void threads_forked(struct thread *self) {
   lock_release(&world_lock);
+  for (struct thread *thread = first_thread; thread; thread = thread->next)
+    thread->is_parents = thread != self;
   first_thread = self;
   self->next = NULL;
   self->number = self->first_number = 0;
   self->lifetimes = next_number = state_count = 1;
   self->tid = (int)syscall(SYS_gettid);
   thread_flush(self);
-  threads_are_many = false;
   analyses_forked();
   threads_reset();
   losses_reset();

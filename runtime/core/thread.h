@@ -46,6 +46,7 @@ struct thread {
   uint32_t lifetimes; /* how many threads have used this state */
   uint32_t first_number;
   bool ended;
+  bool is_parents; /* left behind by a fork, though shadow memory may still point at it */
   int exit_rounds;
   int tid;
   struct thread *next;

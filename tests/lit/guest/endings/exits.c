@@ -1,9 +1,9 @@
 // Every way of leaving by a call gives the profile so far, and the program's own status.
 // RUN: %cc %guest_flags %s -o %t
-// RUN: for how in return exit _exit _Exit pointer quick_exit pthread_exit bare; do %observe %t $how; done | FileCheck %s
-// RUN: for how in return exit _exit _Exit pointer quick_exit pthread_exit bare; do %observe %all %preloaded %t $how; done | FileCheck %s
+// RUN: for how in return exit _exit _Exit pointer quick_exit pthread_exit bare lone; do %observe %t $how; done | FileCheck %s
+// RUN: for how in return exit _exit _Exit pointer quick_exit pthread_exit bare lone; do %observe %all %preloaded %t $how; done | FileCheck %s
 // RUN: memprof-cc -static %guest_flags %s -o %t.static
-// RUN: for how in return exit _exit _Exit pointer quick_exit pthread_exit bare; do %observe %t.static $how; done | FileCheck %s
+// RUN: for how in return exit _exit _Exit pointer quick_exit pthread_exit bare lone; do %observe %t.static $how; done | FileCheck %s
 
 // main makes 100 reads, and an exit handler 10 more where one runs.
 // CHECK:      buffered status 3
@@ -22,6 +22,8 @@
 // CHECK-NEXT: out: exited with status 0; work 110
 // CHECK:      {{^}}status 9
 // CHECK-NEXT: out: called _exit with status 9; work 100
+// CHECK:      {{^}}status 10
+// CHECK-NEXT: out: left its main thread; work 100
 #include "work.h"
 
 #include <pthread.h>
@@ -53,5 +55,7 @@ int main(int argc, char **argv) {
     pthread_exit(NULL);
   if (!strcmp(how, "bare"))
     syscall(SYS_exit_group, 9);
+  if (!strcmp(how, "lone"))
+    syscall(SYS_exit, 10);
   return 3;
 }

@@ -1,13 +1,14 @@
-// Profiling needs little of the program's stacks, and makes up for its larger frames on the main one.
+// Profiling needs little of the program's stacks, and makes up for its larger frames.
 // RUN: %clang %guest_flags %s -Wl,-z,now -o %t.plain && %t.plain
 // RUN: %cc %guest_flags %s -Wl,-z,now -o %t
 // RUN: %observe %t | FileCheck %s
 // RUN: %observe %all %preloaded %t | FileCheck %s
-// 10 reads at the bottom of the recursion, and 100 in the fiber.
+// 10 reads at the bottom of each of two recursions, and 100 in the fiber.
 // CHECK:      status 0
-// CHECK-NEXT: out: called _exit with status 0; work 110
+// CHECK-NEXT: out: called _exit with status 0; work 120
 #include "work.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -28,6 +29,12 @@ static NOINLINE void descend(void) {
     work(10);
 }
 
+static void *descend_again(void *unused) {
+  depth = 0;
+  descend();
+  return unused;
+}
+
 static void fiber(void) {
   work(100);
   for (int round = 0; round < 3; round++)
@@ -44,6 +51,13 @@ int main(void) {
   REQUIRE(setrlimit(RLIMIT_STACK, &limit) == 0);
   descend();
   REQUIRE(getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur == LIMIT);
+
+  pthread_attr_t attributes;
+  pthread_t thread;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, LIMIT);
+  REQUIRE(pthread_create(&thread, &attributes, descend_again, NULL) == 0);
+  pthread_join(thread, NULL);
 
   char *guard = mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   mprotect(guard, PAGE, PROT_NONE);

@@ -3,6 +3,7 @@
 // RUN: %observe MEMPROF_QUIET=0 MEMPROF_ANALYSES=all,trace %t %t.data | FileCheck %s
 // RUN: FileCheck %s --check-prefix=DATA --input-file=%t.data
 // RUN: %observe %t | FileCheck %s
+// RUN: %observe NONE_ALLOWED=1 %t | FileCheck %s
 // RUN: %run %t %t.data 2>&- && FileCheck %s --check-prefix=DATA --input-file=%t.data
 // CHECK-NOT:  {{.}}
 // CHECK:      status 0
@@ -24,7 +25,7 @@ int main(int argc, char **argv) {
     REQUIRE(open(argv[1], O_WRONLY | O_CREAT | O_TRUNC, 0600) == STDERR_FILENO);
     dprintf(STDERR_FILENO, "the program's own\n");
   } else {
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){8, 8});
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){getenv("NONE_ALLOWED") ? 0 : 8, 8});
     while (dup(STDOUT_FILENO) >= 0)
       continue;
   }

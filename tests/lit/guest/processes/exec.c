@@ -2,7 +2,7 @@
 // RUN: %cc %guest_flags %s -o %t
 // RUN: %observe %t 1 | FileCheck %s
 // RUN: %observe %preloaded %t 1 | FileCheck %s
-// Image N makes N reads. The tenth is called ':', which follows '9'.
+// Image N makes N reads. The tenth is called ':', which follows '9', and the next ';'.
 // CHECK:      status 0
 // CHECK-NEXT: out: replaced by exec; work 1
 // CHECK-NEXT: out.PID: replaced by exec; work 2
@@ -13,19 +13,21 @@
 // CHECK-NEXT: out.PID.6: replaced by exec; work 7
 // CHECK-NEXT: out.PID.7: replaced by exec; work 8
 // CHECK-NEXT: out.PID.8: replaced by exec; work 9
+// CHECK-NEXT: out.PID.9: replaced by exec; work 10
 // An exec that fails changes nothing: the last image makes 100 more reads after three.
-// CHECK-NEXT: out.PID.9: exited with status 0; work 110
-// CHECK-NEXT: profiles 10
+// CHECK-NEXT: out.PID.10: exited with status 0; work 111
+// CHECK-NEXT: profiles 11
 
 // An exec that is bound to fail prints no summary, and one that passes a redirect and an interposer
 // prints one: here for /dev/null, and at the end.
-// RUN: %run %preloaded %t : 2>&1 | grep -c -e 'replaced by exec' -e 'exited with' | FileCheck %s --check-prefix=SUMMARIES
+// RUN: %run %preloaded %t ';' 2>&1 | grep -c -e 'replaced by exec' -e 'exited with' | FileCheck %s --check-prefix=SUMMARIES
 // SUMMARIES: {{^}}2{{$}}
 #include "work.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 int main(int argc, char **argv) {
@@ -53,6 +55,8 @@ int main(int argc, char **argv) {
     return fexecve(open(self, O_RDONLY), arguments, environ);
   case 9:
     return execveat(AT_FDCWD, self, arguments, environ, 0);
+  case 10:
+    return (int)syscall(SYS_execve, self, arguments, environ);
   }
   REQUIRE(execv("/no/such/file", arguments) == -1 && errno == ENOENT);
   REQUIRE(execvp("no-such-command", arguments) == -1);

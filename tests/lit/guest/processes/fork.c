@@ -3,18 +3,19 @@
 // RUN: %observe %t | FileCheck %s
 // RUN: %observe %all %preloaded %t | FileCheck %s
 // CHECK:         status 0
-// CHECK-COUNT-6: out.PID: called _exit with status 0; work 1{{$}}
+// CHECK-COUNT-8: out.PID: called _exit with status 0; work 1{{$}}
 // CHECK-NEXT:    out.PID: killed by SIGTERM; work 20
 // CHECK-NEXT:    out.PID: exited with status 0; work 300
 // The parent makes 1000 reads before it forks, and 4000 after.
 // CHECK-NEXT:    out: exited with status 0; work 5000
-// CHECK-NEXT:    profiles 9
+// CHECK-NEXT:    profiles 11
 #include "work.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -45,6 +46,19 @@ static void child_with_child(void) {
   exit(0);
 }
 
+static pid_t fork_somehow(int way) {
+  switch (way) {
+  case 0:
+    return _Fork();
+  case 1:
+    return (pid_t)syscall(SYS_fork);
+  case 2:
+    return (pid_t)syscall(SYS_clone, SIGCHLD, NULL, NULL, NULL, NULL);
+  default:
+    return fork();
+  }
+}
+
 static int cloned(void *unused) {
   work(1);
   return 0;
@@ -59,8 +73,13 @@ int main(void) {
 
   pthread_t thread;
   pthread_create(&thread, NULL, keep_busy, NULL);
-  for (int round = 0; round < 5; round++) {
-    if (!(child = round % 2 ? _Fork() : fork())) {
+  while (!data[sizeof data - 64])
+    sched_yield();
+  for (int round = 0; round < 7; round++) {
+    if (!(child = fork_somehow(round))) {
+      // What the other thread wrote is the source of no dependence here.
+      for (size_t index = 0; index < sizeof data; index += 1024)
+        data[index]++;
       work(1);
       _exit(0);
     }
