@@ -230,6 +230,7 @@ static void write_distant_reuse(struct draft *draft) {
               figure_bytes(cache_at(draft, 0)->size / 2).text);
   if (refetch->carrier)
     say_dependences(&draft->advice, draft, refetch->carrier, refetch->carrier);
+  text_format(&draft->advice, "; or shrink the data to fit %s", level_at(draft, depth));
 }
 
 static void write_tlb_reach(struct draft *draft) {
@@ -257,17 +258,14 @@ static void write_tlb_reach(struct draft *draft) {
 static const struct {
   const char *name, *title;
   void (*write)(struct draft *draft);
-  bool advises_on_loops; /* so its line stays with the loops, even in a library */
 } kinds[FINDING_KINDS] = {
-    [LOOP_ORDER] = {"loop-order", "Loops in the wrong order", write_loop_order, true},
-    [SET_CONFLICT] = {"set-conflict", "Lines that compete for a few sets", write_set_conflict,
-                      false},
-    [COLD_FIELDS] = {"cold-fields", "Unused fields fill the cache", write_cold_fields, false},
-    [FALSE_SHARING] = {"false-sharing", "False sharing between threads", write_false_sharing,
-                       false},
-    [POINTER_CHASING] = {"pointer-chasing", "Pointer chasing", write_pointer_chasing, false},
-    [DISTANT_REUSE] = {"distant-reuse", "Data evicted before its reuse", write_distant_reuse, true},
-    [TLB_REACH] = {"tlb-reach", "More pages than the TLB holds", write_tlb_reach, false},
+    [LOOP_ORDER] = {"loop-order", "Loops in the wrong order", write_loop_order},
+    [SET_CONFLICT] = {"set-conflict", "Lines that compete for a few sets", write_set_conflict},
+    [COLD_FIELDS] = {"cold-fields", "Unused fields fill the cache", write_cold_fields},
+    [FALSE_SHARING] = {"false-sharing", "False sharing between threads", write_false_sharing},
+    [POINTER_CHASING] = {"pointer-chasing", "Pointer chasing", write_pointer_chasing},
+    [DISTANT_REUSE] = {"distant-reuse", "Data evicted before its reuse", write_distant_reuse},
+    [TLB_REACH] = {"tlb-reach", "More pages than the TLB holds", write_tlb_reach},
 };
 
 static void add_up(struct draft *draft, const struct suspect *suspect) {
@@ -278,7 +276,6 @@ static void add_up(struct draft *draft, const struct suspect *suspect) {
     const struct level_evidence *more = &suspect->levels[depth];
     sum->misses += more->misses;
     sum->conflict += more->conflict;
-    sum->bytes_fetched += more->bytes_fetched;
     sum->bytes_used += more->bytes_used;
   }
 }
@@ -293,7 +290,7 @@ static string_id take_text(struct profile *profile, struct text *text) {
 void add_finding(const struct inquiry *inquiry, const struct suspect *root) {
   struct profile *profile = inquiry->profile;
   struct draft draft = {.inquiry = inquiry, .profile = profile, .root = root};
-  draft.place = own_place(profile, root->place, !kinds[root->kind].advises_on_loops);
+  draft.place = own_place(profile, root->place, true);
   FOR_EACH_SUSPECT (suspect, inquiry)
     if (suspect->root == root && suspect->kind == root->kind)
       add_up(&draft, suspect);

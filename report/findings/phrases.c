@@ -92,7 +92,7 @@ void say_loop_pair(struct text *out, const struct draft *draft, row_id outer, ro
 }
 
 void say_bytes_used(struct text *out, const struct draft *draft, int depth) {
-  const struct level_evidence *level = &draft->levels[depth];
+  const struct level_evidence *level = &draft->root->levels[depth];
   uint64_t line = draft->inquiry->levels[depth].cache.line;
   text_format(out, "%s B of each %s line",
               figure_ratio(level->bytes_used, level->bytes_fetched / line, 0).text,

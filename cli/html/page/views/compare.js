@@ -68,7 +68,7 @@ export function compareView(metric) {
   const totals =
       shared.map(({label, of}) => ({label, before: of(costsIn(earlier, '')), after: of(total)}));
   const summary = card(
-      'Totals', hint(`Before is ${folder}. All other views show the profile after.`),
+      'Totals', hint(`Compared with “${folder}”. The other views show only the later run.`),
       differing &&
           el('p.worse', `The two runs have different ${differing}, which may explain a change.`),
       table(
