@@ -111,6 +111,16 @@ bool hasRecurrence(llvm::Loop &L, Function &F, FunctionAnalysisManager &Analyses
   });
 }
 
+// Whether it ends an `x += y` that has left an inner loop. The load then has no position.
+bool isHoistedUpdate(const Instruction &I, const llvm::Loop &L) {
+  const auto *Store = dyn_cast<StoreInst>(&I);
+  return Store && isa<Instruction>(Store->getPointerOperand()) &&
+         any_of(Store->getPointerOperand()->users(), [&](const User *Use) {
+           const auto *Load = dyn_cast<LoadInst>(Use);
+           return Load && !Load->getDebugLoc() && L.contains(Load);
+         });
+}
+
 } // namespace
 
 void Evidence::note(Function &F, FunctionAnalysisManager &Analyses) {
@@ -142,6 +152,8 @@ bool Evidence::isLostFrom(const llvm::Loop &L) const {
         Present.insert(keyOf(Reads, I.getDebugLoc()));
       if (I.mayWriteToMemory())
         Present.insert(keyOf(Writes, I.getDebugLoc()));
+      if (isHoistedUpdate(I, L))
+        Present.insert(keyOf(Reads, I.getDebugLoc()));
     }
   return any_of(Needed->second, [&](const Trail &Keys) {
     return none_of(Keys, [&](const std::string &Key) { return Present.count(Key); });
