@@ -219,18 +219,18 @@ static void write_distant_reuse(struct draft *draft) {
   if (refetch->misses)
     text_format(&draft->evidence, ": %s pass through %s between two uses",
                 figure_bytes(refetch->bytes_between / refetch->misses).text, level_at(draft, 0));
+  text_format(&draft->advice, "shrink the data to fit %s, or ", level_at(draft, depth));
   if (refetch->carrier) {
     text_add(&draft->advice, "tile, so that ");
     say_loop(&draft->advice, draft, refetch->carrier);
     text_add(&draft->advice, " works on");
   } else {
-    text_add(&draft->advice, "fuse the loops that sweep it, or run them all on");
+    text_add(&draft->advice, "have all the loops that sweep it work on");
   }
   text_format(&draft->advice, " about %s at a time",
               figure_bytes(cache_at(draft, 0)->size / 2).text);
   if (refetch->carrier)
     say_dependences(&draft->advice, draft, refetch->carrier, refetch->carrier);
-  text_format(&draft->advice, "; or shrink the data to fit %s", level_at(draft, depth));
 }
 
 static void write_tlb_reach(struct draft *draft) {

@@ -156,6 +156,6 @@ void say_dependences(struct text *out, const struct draft *draft, row_id outer, 
     break;
   }
   default:
-    text_add(out, "; this run does not show whether a dependence forbids it");
+    text_add(out, "; `memprof report loops` says why a dependence cannot be ruled out");
   }
 }
