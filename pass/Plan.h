@@ -14,7 +14,9 @@
 #include <vector>
 
 namespace llvm {
+class BasicBlock;
 class CallBase;
+class Constant;
 class DIFile;
 class DILocation;
 class Instruction;
