@@ -1,5 +1,5 @@
 // A cursor is a value whose next version is loaded through itself. It is a loop's phi, an argument
-// of a recursive function, or a variable in memory.
+// of a recursive function or of one that is fed its own result, or a variable in memory.
 #include "Chasing.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -27,9 +27,9 @@ bool passesOn(const Instruction &I) {
 
 // The value for which IsCursor holds and through which Next was loaded, or null.
 const Value *cursorBehind(const Value *Next, const llvm::Loop *Within,
-                          function_ref<bool(const Value *)> IsCursor) {
+                          function_ref<bool(const Value *)> IsCursor, bool IsLoaded = false) {
   using Step = PointerIntPair<const Value *, 1, bool>; // with whether a load lies on the way
-  SmallVector<Step, 16> Steps{Step(Next, false)};
+  SmallVector<Step, 16> Steps{Step(Next, IsLoaded)};
   for (size_t Index = 0; Index < Steps.size() && Index < LongestSearch; ++Index) {
     const Value *V = Steps[Index].getPointer();
     bool Loaded = Steps[Index].getInt();
@@ -47,6 +47,18 @@ const Value *cursorBehind(const Value *Next, const llvm::Loop *Within,
         Steps.push_back(S);
   }
   return nullptr;
+}
+
+// As in `node = next(node)`.
+bool isFedItsResult(const Argument &Parameter) {
+  const Function *F = Parameter.getParent();
+  return any_of(F->users(), [&](const User *U) {
+    const auto *Call = dyn_cast<CallBase>(U);
+    return Call && Call->getCalledFunction() == F && Parameter.getArgNo() < Call->arg_size() &&
+           cursorBehind(
+               Call->getArgOperand(Parameter.getArgNo()), nullptr,
+               [&](const Value *V) { return V == Call; }, true);
+  });
 }
 
 void findCursors(const Instruction &I, const llvm::Loop *Around,
@@ -70,6 +82,10 @@ void findCursors(const Instruction &I, const llvm::Loop *Around,
       for (const Argument &Parameter : I.getFunction()->args())
         Try(Call->getArgOperand(Parameter.getArgNo()), nullptr,
             [&](const Value *V) { return V == &Parameter; });
+  } else if (isa<ReturnInst>(I) && I.getNumOperands()) {
+    for (const Argument &Parameter : I.getFunction()->args())
+      Try(I.getOperand(0), nullptr,
+          [&](const Value *V) { return V == &Parameter && isFedItsResult(Parameter); });
   }
 }
 

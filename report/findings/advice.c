@@ -33,7 +33,7 @@ static void say_walk_across(struct draft *draft) {
 }
 
 static void write_loop_order(struct draft *draft) {
-  const struct refetch_row *refetch = &draft->root->refetch;
+  const struct refetch_row *refetch = &draft->root->across;
   say_walk_across(draft);
   text_add(&draft->advice, "swap ");
   say_loop_pair(&draft->advice, draft, refetch->carrier, refetch->loop);
@@ -190,7 +190,7 @@ static void write_pointer_chasing(struct draft *draft) {
 }
 
 static void write_transposition(struct draft *draft) {
-  const struct refetch_row *refetch = &draft->root->refetch;
+  const struct refetch_row *refetch = &draft->root->across;
   const struct cache_row *first = cache_at(draft, 0);
   uint64_t element = max_u64(draft->levels[0].bytes_used / max_u64(draft->levels[0].misses, 1), 1);
   uint64_t side = 1;

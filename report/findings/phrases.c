@@ -83,7 +83,11 @@ void say_loop_pair(struct text *out, const struct draft *draft, row_id outer, ro
   const struct loop_row *b = profile_loop(draft->profile, inner);
   string_id file = profile_place(draft->profile, draft->place)->file;
   if (a->line && b->line && a->file == file && b->file == file) {
-    text_format(out, "the loops at lines %" PRIu64 " and %" PRIu64, a->line, b->line);
+    if (a->line == b->line)
+      text_format(out, "the loops at line %" PRIu64 ", columns %" PRIu64 " and %" PRIu64, a->line,
+                  a->column, b->column);
+    else
+      text_format(out, "the loops at lines %" PRIu64 " and %" PRIu64, a->line, b->line);
     return;
   }
   say_loop(out, draft, outer);

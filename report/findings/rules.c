@@ -101,10 +101,12 @@ static bool uses_at_most(const struct level_evidence *level, uint64_t parts, uin
 }
 
 bool walks_across_lines(const struct suspect *suspect) {
-  const struct refetch_row *refetch = &suspect->refetch;
-  return refetch->carrier && refetch->carrier != refetch->loop && !suspect->touch.chases &&
-         refetch->stepping > suspect->levels[0].misses / 3 &&
-         uses_at_most(&suspect->levels[0], 1, 2);
+  const struct refetch_row *across = &suspect->across;
+  /* A loop between the two may repeat the walk, as k does when i is innermost in a product. */
+  uint64_t repeats = suspect->refetch.carrier == across->carrier ? 0 : suspect->refetch.misses;
+  uint64_t misses = suspect->levels[0].misses - min_u64(repeats, suspect->levels[0].misses);
+  return across->carrier && across->carrier != across->loop && !suspect->touch.chases &&
+         across->stepping > misses / 3 && uses_at_most(&suspect->levels[0], 1, 2);
 }
 
 /* As in a transposition: the loop also streams through as much other data, which a swap would make
@@ -117,7 +119,7 @@ static bool swap_moves_problem(const struct inquiry *inquiry, const struct suspe
         !is_regular(other) || uses_at_most(first, 1, 2))
       continue;
     uint64_t carried =
-        other->refetch.carrier == suspect->refetch.carrier ? other->refetch.misses : 0;
+        other->refetch.carrier == suspect->across.carrier ? other->refetch.misses : 0;
     streamed += (first->misses - min_u64(carried, first->misses)) * inquiry->levels[0].cache.line;
   }
   return is_most(streamed, suspect->levels[0].bytes_used);

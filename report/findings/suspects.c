@@ -75,6 +75,8 @@ static void add_steps_and_refetches(const struct profile *profile, const struct 
     struct suspect *suspect = find(index, refetch->place, refetch->object);
     if (suspect && refetch->misses > suspect->refetch.misses)
       suspect->refetch = *refetch;
+    if (suspect && refetch->stepping > suspect->across.stepping)
+      suspect->across = *refetch;
   }
 }
 

@@ -30,6 +30,7 @@ struct suspect {
   uint64_t regular, aligned;
   struct miss_step_row step;  /* for its commonest stride */
   struct refetch_row refetch; /* for its commonest carrier */
+  struct refetch_row across;  /* for the carrier that most often moves along its lines */
   row_id shared;              /* only for false sharing */
 
   enum finding_kind kind;

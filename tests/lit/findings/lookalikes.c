@@ -1,7 +1,7 @@
 // Programs whose misses resemble those of another kind.
 // RUN: %cc -O2 -g %s -o %t
 // RUN: first() { %run %t "$@" && %memprof report findings %t.out | tr -s '\n ' ' '; echo; }
-// RUN: (first chains; first records; first tracks) | FileCheck %s
+// RUN: (first chains; first records; first tracks; first product; first links) | FileCheck %s
 #include <string.h>
 
 static volatile long sink;
@@ -44,11 +44,41 @@ __attribute__((noinline)) static void tracks(int count) {
       sink = tape[track][time];
 }
 
+double left[700][12], right[12][12], result[700][12];
+
+// Only the outermost loop moves along the lines of `result`: it has no cold fields.
+// CHECK-NEXT: 1. Loops in the wrong order {{.*}} data {{(result.*left|left.*result)}}
+// CHECK-NOT:  Unused
+__attribute__((noinline)) static void product(int size) {
+  for (int j = 0; j < size; j++)
+    for (int k = 0; k < size; k++)
+      for (int i = 0; i < 700; i++)
+        result[i][j] += left[i][k] * right[k][j];
+}
+
+enum { LINKS = 1 << 17 };
+unsigned successor[LINKS];
+
+// The load depends on the previous one by way of the caller.
+// CHECK: 1. Pointer chasing {{.*}} in follow data successor
+__attribute__((noinline)) unsigned follow(unsigned link) { return successor[link]; }
+
+static void links(void) {
+  for (unsigned link = 0; link < LINKS; link++)
+    successor[link] = (link * 1664525 + 1013904223) % LINKS;
+  for (unsigned step = 0, link = 0; step < LINKS; step++)
+    sink = link = follow(link);
+}
+
 int main(int count, char **words) {
   if (strcmp(words[1], "chains") == 0)
     chains();
   else if (strcmp(words[1], "records") == 0)
     records();
+  else if (strcmp(words[1], "product") == 0)
+    product(6 * count);
+  else if (strcmp(words[1], "links") == 0)
+    links();
   else
     tracks(6 * count);
 }
