@@ -6,6 +6,7 @@
 #include "cli/views/views.h"
 #include "report/figures.h"
 #include "report/layout.h"
+#include "support/sort.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -66,8 +67,7 @@ static const char *colour_of(const char *kind) {
 static void print_dependence(const struct profile *profile, const struct node_dep_row *dep,
                              const char *variables) {
   const char *kind = profile_string(profile, dep->kind), *colour = colour_of(kind);
-  printf("  n%" PRIu64 " -> n%" PRIu64
-         " [style=dashed, constraint=false, color=%s, fontcolor=%s, label=\"",
+  printf("  n%" PRIu64 " -> n%" PRIu64 " [style=dashed, weight=0, color=%s, fontcolor=%s, label=\"",
          dep->source, dep->sink, colour, colour);
   print_escaped(kind);
   putchar(' ');
@@ -81,10 +81,13 @@ static void print_dependence(const struct profile *profile, const struct node_de
   printf("\"];\n");
 }
 
-/* Returns how many have an end that is not drawn. */
-static size_t print_dependences(const struct profile *profile, const bool *drawn) {
+/* Draws the `most` frequent edges, or with 0 all. Returns how many dependences that leaves out. */
+static size_t print_dependences(const struct profile *profile, const bool *drawn, size_t most) {
   struct profile edges = {0}; /* an edge's `variable` would be part of its key, so it lies apart */
-  char **variables = allocate(profile_node_dep_count(profile) + 1, sizeof *variables);
+  struct contents {
+    char *variables;
+    size_t dependences;
+  } *contents = allocate(profile_node_dep_count(profile) + 1, sizeof *contents);
   size_t left_out = 0;
   for (row_id id = 1; id <= profile_node_dep_count(profile); id++) {
     struct node_dep_row dep = *profile_node_dep(profile, id);
@@ -94,17 +97,30 @@ static size_t print_dependences(const struct profile *profile, const bool *drawn
     }
     const char *variable = profile_string(profile, dep.variable);
     dep.variable = 0;
-    char **names = &variables[profile_add_node_dep(&edges, dep)], *earlier = *names;
-    *names = earlier ? format_string("%s, %s", earlier, variable) : format_string("%s", variable);
+    struct contents *edge = &contents[profile_add_node_dep(&edges, dep)];
+    char *earlier = edge->variables;
+    edge->variables =
+        format_string("%s%s%s", earlier ? earlier : "", earlier ? ", " : "", variable);
+    edge->dependences++;
     free(earlier);
   }
   if (edges.truncated)
     fail("out of memory");
-  for (row_id id = 1; id <= profile_node_dep_count(&edges); id++) {
-    print_dependence(profile, profile_node_dep(&edges, id), variables[id]);
-    free(variables[id]);
+  size_t count = profile_node_dep_count(&edges);
+  struct ranked *order = allocate(count + 1, sizeof *order);
+  for (row_id id = 1; id <= count; id++)
+    order[id - 1] = (struct ranked){profile_node_dep(&edges, id)->count, id};
+  sort_ranked(order, count);
+  for (size_t index = 0; index < count; index++) {
+    struct contents edge = contents[order[index].id];
+    if (!most || index < most)
+      print_dependence(profile, profile_node_dep(&edges, order[index].id), edge.variables);
+    else
+      left_out += edge.dependences;
+    free(edge.variables);
   }
-  free(variables);
+  free(order);
+  free(contents);
   profile_release(&edges);
   return left_out;
 }
@@ -122,11 +138,11 @@ void print_dot(const struct profile *profile, struct measure measure, struct sel
     print_node(profile, json_array_get(rows, index));
     drawn[get_count(json_array_get(rows, index), "id")] = true;
   }
-  size_t deps_left_out = print_dependences(profile, drawn);
+  size_t deps_left_out = print_dependences(profile, drawn, selection.top);
   printf("  label=\"Shares of ");
   print_escaped(measure.name);
   printf(", children included.%s", profile_verdict_count(profile) ? " " VERDICT_CAVEAT : "");
-  if (nodes_left_out)
+  if (nodes_left_out || deps_left_out)
     printf("\\nLeft out: %zu of the nodes, %zu of the dependences.", nodes_left_out, deps_left_out);
   printf("\";\n}\n");
   json_decref(rows);

@@ -2,6 +2,7 @@
 
 #include "cli/folder.h"
 #include "cli/output.h"
+#include "report/queries.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,4 +35,11 @@ bool read_source(const char *path, const struct source_folders *folders, struct 
     }
   }
   return try_path(path, source);
+}
+
+void leave_system_headers(struct profile *profile) {
+  for (row_id id = 1; id <= profile_place_count(profile); id++) {
+    const struct place_row *own = profile_place(profile, own_place(profile, id, false));
+    *profile_place(profile, id) = *own;
+  }
 }

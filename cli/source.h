@@ -1,8 +1,8 @@
-/* Finds and reads the source files that a profile names, which may since have moved. */
+/* The source files that a profile names, which may since have moved. */
 #ifndef CLI_SOURCE_H
 #define CLI_SOURCE_H
 
-#include "support/text.h"
+#include "report/profile.h"
 
 /* Where to look first. Zero-initialise it. */
 struct source_folders {
@@ -19,5 +19,12 @@ struct source {
 /* Tries each folder with the whole path and then with ever less of its start, and last the path
  * itself. False if none of those is a readable, regular file. The caller releases the contents. */
 bool read_source(const char *path, const struct source_folders *folders, struct source *source);
+
+/* Moves each place that was inlined from a system header to the line that inlined it. Several
+ * places may then be equal, so none may be added or looked up afterwards. */
+void leave_system_headers(struct profile *profile);
+
+#define HEADERS_FLAG(key)                                                                          \
+  { "headers", key, NULL, "Keep code that was inlined from system headers at their lines." }
 
 #endif

@@ -14,7 +14,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { FLAG_SHOW = LONG_ONLY, USUAL_CONTEXT = 3, TAB_STOP = 8, HOT_PERCENT = 10 };
+enum { FLAG_SHOW = LONG_ONLY, FLAG_HEADERS };
+enum { USUAL_CONTEXT = 3, TAB_STOP = 8, HOT_PERCENT = 10 };
 
 struct annotating {
   struct profile profile;
@@ -162,6 +163,8 @@ static void print_listing(const struct annotating *annotating, const struct list
     start = newline ? newline + 1 : end;
   }
   free(chosen);
+  if (!any)
+    puts("No single line reaches the threshold.");
   if (measure_of(annotating->shown, costs_at(listing, 0))) {
     print_costs(annotating, costs_at(listing, 0));
     puts("         (code without a line)");
@@ -267,6 +270,7 @@ static const struct flag *annotate_flags(void) {
        "Show lines with at least this share. The default is 0.1, or 0 when files are named."},
       {"context", 'C', "N", "Show N lines around each. The default is 3."},
       {"source-dir", 'I', "FOLDER", "Look for sources here first. May be repeated."},
+      HEADERS_FLAG(FLAG_HEADERS),
       {"output", 'o', "PATH", "Write to a file."},
       {0},
   };
@@ -285,11 +289,14 @@ static bool is_profile(const char *path) {
 static int annotate(int argc, char **argv) {
   struct annotating annotating = {.context = USUAL_CONTEXT};
   const char *events = NULL, *shown = NULL, *threshold = NULL, *output = NULL;
+  bool keeps_headers = false;
   for (int key; (key = next_flag(&annotate_command, argc, argv)) != NO_MORE_FLAGS;) {
     if (key == 'e')
       events = optarg;
     else if (key == FLAG_SHOW)
       shown = optarg;
+    else if (key == FLAG_HEADERS)
+      keeps_headers = true;
     else if (key == 't')
       threshold = optarg;
     else if (key == 'C')
@@ -305,6 +312,8 @@ static int annotate(int argc, char **argv) {
   if (threshold || !*annotating.names)
     annotating.threshold = parse_percent("--threshold", threshold ? threshold : "0.1");
   annotating.written = load_profile(profile, folder);
+  if (!keeps_headers)
+    leave_system_headers(profile);
   annotating.totals = profile_totals(profile);
   annotating.measure = parse_measure(profile, events, usual_measure(profile));
   annotating.shown = parse_measure(

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/folder.h"
 #include "cli/output.h"
+#include "cli/source.h"
 #include "cli/views/views.h"
 #include "runtime/settings/names.h"
 
@@ -9,12 +10,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { FLAG_COLUMNS = LONG_ONLY, TEXT_ROWS = 40 };
+enum { FLAG_COLUMNS = LONG_ONLY, FLAG_HEADERS };
+enum { TEXT_ROWS = 40 };
 
 struct request {
   enum format format;
   struct selection selection;
-  bool top_given;
+  bool top_given, keeps_headers;
   const char *columns, *output;
 };
 
@@ -27,6 +29,7 @@ static const struct flag *report_flags(void) {
       {"threshold", 't', "PERCENT", "Leave out rows below this share of what is sorted by."},
       {"match", 'm', "TEXT", "Show only rows that have TEXT in a name or a file."},
       {"columns", FLAG_COLUMNS, "KEYS", "Show these columns, separated by commas."},
+      HEADERS_FLAG(FLAG_HEADERS),
       {"output", 'o', "PATH", "Write to a file."},
       {0},
   };
@@ -59,6 +62,9 @@ static struct request read_flags(int argc, char **argv) {
       break;
     case FLAG_COLUMNS:
       request.columns = optarg;
+      break;
+    case FLAG_HEADERS:
+      request.keeps_headers = true;
       break;
     default:
       request.output = optarg;
@@ -125,6 +131,8 @@ static int report(int argc, char **argv) {
   struct view view;
   struct profile profile = {0};
   load_profile(&profile, read_operands(argc, argv, &view));
+  if (!request.keeps_headers)
+    leave_system_headers(&profile);
   if (request.format == FORMAT_TEXT && !request.top_given)
     request.selection.top = TEXT_ROWS;
   size_t left_out;

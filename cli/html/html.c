@@ -10,12 +10,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { FLAG_NO_SOURCE = LONG_ONLY };
+enum { FLAG_NO_SOURCE = LONG_ONLY, FLAG_HEADERS };
 
 struct request {
   const char *before, *output;
   struct source_folders folders;
-  bool no_source;
+  bool no_source, keeps_headers;
 };
 
 static const struct flag *html_flags(void) {
@@ -23,6 +23,7 @@ static const struct flag *html_flags(void) {
       {"before", 'b', "FOLDER", "Compare with this earlier profile."},
       {"source-dir", 'I', "FOLDER", "Look for sources here first. May be repeated."},
       {"no-source", FLAG_NO_SOURCE, NULL, "Leave the text of source files out of the page."},
+      HEADERS_FLAG(FLAG_HEADERS),
       {"output", 'o', "PATH",
        "Write here, or with - to stdout. The default is FOLDER/report.html."},
       {0},
@@ -39,6 +40,8 @@ static struct request read_flags(int argc, char **argv) {
       add_source_folder(&request.folders, optarg);
     else if (key == FLAG_NO_SOURCE)
       request.no_source = true;
+    else if (key == FLAG_HEADERS)
+      request.keeps_headers = true;
     else
       request.output = optarg;
   }
@@ -61,6 +64,8 @@ static int html(int argc, char **argv) {
   const char *path = argv[optind] ? argv[optind] : newest_folder();
   struct profile profile = {0}, before = {0};
   int64_t written = load_profile(&profile, path);
+  if (!request.keeps_headers)
+    leave_system_headers(&profile);
   if (request.before)
     load_profile(&before, request.before);
 

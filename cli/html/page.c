@@ -108,30 +108,38 @@ static void report_missing(const char *first, size_t count) {
              first);
 }
 
+/* For each string, whether it names a file in which a place or a loop has a line. For free(). */
+static bool *find_sources(const struct profile *profile) {
+  bool *is_source = allocate(profile->strings.rows.count + 1, sizeof *is_source);
+  for (row_id id = 1; id <= profile_place_count(profile); id++)
+    is_source[profile_place(profile, id)->file] |= profile_place(profile, id)->line != 0;
+  for (row_id id = 1; id <= profile_loop_count(profile); id++)
+    is_source[profile_loop(profile, id)->file] |= profile_loop(profile, id)->line != 0;
+  return is_source;
+}
+
 void print_sources(const struct profile *profile, const struct source_folders *folders,
                    int64_t written) {
-  bool *tried = allocate(profile->strings.rows.count + 1, sizeof *tried);
+  bool *is_source = find_sources(profile);
   json_t *changed = json_array();
   const char *first_missing = NULL;
   size_t missing = 0;
-  for (row_id id = 1; id <= profile_place_count(profile); id++) {
-    const struct place_row *place = profile_place(profile, id);
-    if (!place->line || tried[place->file])
+  for (string_id file = 1; file <= profile->strings.rows.count; file++) {
+    if (!is_source[file])
       continue;
-    tried[place->file] = true;
-    const char *path = profile_string(profile, place->file);
+    const char *path = profile_string(profile, file);
     struct source source;
     if (read_source(path, folders, &source)) {
       if (source.modified > written)
-        json_array_append_new(changed, json_integer((json_int_t)place->file));
-      print_source(place->file, &source);
+        json_array_append_new(changed, json_integer((json_int_t)file));
+      print_source(file, &source);
     } else if (missing++ == 0) {
       first_missing = path;
     }
   }
   print_json_template("changed-sources", changed);
   report_missing(first_missing, missing);
-  free(tried);
+  free(is_source);
 }
 
 /* The rows of `after` gain their id, so that the page can link to them. */
