@@ -1,4 +1,6 @@
 add_library(memprof_runtime OBJECT)
+# A load that joins two fields stalls if they have just been stored one by one.
+target_compile_options(memprof_runtime PRIVATE -fno-tree-slp-vectorize)
 # What hooks run while the program's vector registers are live: see core/thread.h.
 add_library(memprof_lean OBJECT)
 target_compile_options(memprof_lean PRIVATE -mgeneral-regs-only -ffreestanding

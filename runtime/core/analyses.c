@@ -41,6 +41,7 @@ void analyses_start(void) {
     if (!settings_want(&settings, id) || (each->start && !each->start()))
       continue;
     started |= UINT32_C(1) << id;
+    analyses.consumers |= (uint32_t)(each->consume != NULL) << id;
     analyses.wants |= each->wants;
     analyses.measures |= each->measures;
     each->thread_offset = reserve(&analyses.thread_size, each->thread_size, 64);
@@ -75,6 +76,18 @@ uint32_t analyses_consume_streams(struct thread *thread, const struct stream_bat
     audience |= (uint32_t)(taking == TAKING_DECLINED) << id;
   }
   return audience;
+}
+
+bool analyses_consume_records(struct thread *thread, const struct record *records, size_t count) {
+  uint32_t running = analyses.running & analyses.consumers;
+  if (!running || running & (running - 1) || !settings.shortcuts)
+    return false;
+  enum analysis_id id = __builtin_ctz(running);
+  const struct analysis *only = table[id].analysis;
+  enum taking taking = only->consume_records ? only->consume_records(thread, records, count) : TAKING_DECLINED;
+  if (taking == TAKING_FAILED)
+    analysis_stop(id);
+  return taking != TAKING_DECLINED;
 }
 
 void analyses_resume(struct thread *thread) {

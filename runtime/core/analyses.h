@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 extern struct analyses {
+  uint32_t consumers; /* likewise, if it takes events */
   unsigned wants;
   uint64_t measures;
   size_t thread_size, node_size, use_size; /* with the core's own part */
@@ -28,6 +29,8 @@ void analyses_start_thread(struct thread *thread);
 void analyses_consume(struct thread *thread, struct batch *batch, uint32_t audience);
 /* Returns the audience that still needs them one by one. */
 uint32_t analyses_consume_streams(struct thread *thread, const struct stream_batch *batch);
+/* Whether an analysis took the records, which then need no cooking. */
+bool analyses_consume_records(struct thread *thread, const struct record *records, size_t count);
 void analyses_resume(struct thread *thread);
 void analyses_end_thread(struct thread *thread);
 void analyses_reset_thread(struct thread *thread);

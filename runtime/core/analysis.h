@@ -9,6 +9,7 @@
 #include "runtime/settings/settings.h"
 
 struct collector;
+struct record;
 
 enum analysis_want {
   WANTS_ACCESSES = 1 << 0,
@@ -33,6 +34,9 @@ struct analysis {
   /* A shortcut: unless it declines, `consume` is not given these events. It can note nothing in
    * them, and gets nothing that others would have noted. */
   enum taking (*consume_streams)(struct thread *thread, const struct stream_batch *batch);
+  /* A shortcut, offered when no other analysis consumes events: the queue as it is. Unless it
+   * declines, it passes what it does not understand to cook_record, and takes the events. */
+  enum taking (*consume_records)(struct thread *thread, const struct record *records, size_t count);
   /* The same batch again, with all that later analyses noted in it. */
   bool (*consume_late)(struct thread *thread, struct batch *batch);
   /* The thread was off, so it has made accesses that nobody saw. */

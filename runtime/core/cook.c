@@ -6,7 +6,7 @@
 #include "runtime/core/tracker.h"
 #include "runtime/core/windows.h"
 
-enum { QUEUE_SIZE = 1024 };
+enum { QUEUE_SIZE = 2 * BATCH_SIZE };
 
 bool cook_start(struct thread *thread) {
   if (!analyses.wants)
@@ -17,6 +17,7 @@ bool cook_start(struct thread *thread) {
     return false;
   thread->cook->thread = thread;
   thread->cook->audience = EVERY_ANALYSIS;
+  tracker_start(thread->cook);
   thread->queue = (struct queue){records, records + QUEUE_SIZE, records, records};
   return true;
 }
@@ -29,13 +30,14 @@ void cook_serve(struct cook *cook) {
   cook->count = 0;
 }
 
-static struct use *use_of(const struct cook *cook, const struct record *record, uint32_t site) {
+static inline struct use *use_of(const struct cook *cook, const struct record *record,
+                                 uint32_t site) {
   struct frame *frame = own_frame(cook->thread, record->subject);
   return frame ? frame_use_quickly(frame, site) : NULL;
 }
 
-static void add_pieces(struct cook *cook, struct use *use, const struct record *record,
-                       uint64_t size) {
+__attribute__((noinline)) static void add_pieces(struct cook *cook, struct use *use,
+                                                 const struct record *record, uint64_t size) {
   bool is_whole = !is_cut_into_pieces(use->site, size);
   for (uint64_t at = record->address, end = at + size, piece; at < end; at += piece) {
     piece = is_whole ? size : min_u64(end - at, range_piece_size - at % range_piece_size);
@@ -48,7 +50,8 @@ static void add_pieces(struct cook *cook, struct use *use, const struct record *
   }
 }
 
-static inline void cook_access(struct cook *cook, const struct record *record) {
+__attribute__((always_inline)) static inline void cook_access(struct cook *cook,
+                                                              const struct record *record) {
   struct use *use = use_of(cook, record, access_site(record->word));
   if (!use)
     return;
@@ -67,13 +70,9 @@ static inline void cook_access(struct cook *cook, const struct record *record) {
                                 .clock = record->clock});
 }
 
-static void cook_other(struct cook *cook, const struct record *record) {
+__attribute__((noinline)) static void cook_other(struct cook *cook, const struct record *record) {
   uint64_t detail = record->word & ~RECORD_KIND_MASK;
   switch (record->word & RECORD_KIND_MASK) {
-  case RECORD_BLOCK:
-    cook->clock = record->clock;
-    tracker_arrive(cook, frame_of_cells(record->subject), (uint32_t)detail, record->address);
-    break;
   case RECORD_CYCLES:
     cook->cycles = record->address;
     break;
@@ -91,15 +90,30 @@ static void cook_other(struct cook *cook, const struct record *record) {
   }
 }
 
+void cook_record(struct cook *cook, const struct record *record) {
+  uint64_t kind = record->word & RECORD_KIND_MASK;
+  if (!kind)
+    cook_access(cook, record);
+  else if (kind != RECORD_BLOCK)
+    cook_other(cook, record);
+  else if (own_frame(cook->thread, record->subject))
+    tracker_arrive(cook, record);
+}
+
 static void cook_queue(struct thread *thread) {
   struct queue *queue = &thread->queue;
-  const struct record *end = queue->next;
+  const struct record *record = queue->taken, *end = queue->next;
   atomic_thread_fence(memory_order_acquire);
-  for (const struct record *record = queue->taken; record != end; record++)
-    if (record->word & RECORD_KIND_MASK)
-      cook_other(thread->cook, record);
+  struct cook *cook = thread->cook;
+  if (record != end && !cook->count && analyses_consume_records(thread, record, end - record))
+    record = end;
+  for (; record != end; record++)
+    if (!(record->word & RECORD_KIND_MASK))
+      cook_access(cook, record);
+    else if (tracker_is_repeat(cook, record))
+      tracker_repeat(cook, record);
     else
-      cook_access(thread->cook, record);
+      cook_record(cook, record);
   queue->taken = (struct record *)end;
   if (thread == thread_current())
     queue->next = queue->taken = queue->records;

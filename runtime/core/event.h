@@ -63,6 +63,9 @@ struct fill {
 
 #define NO_LINE UINT64_MAX
 
+/* The most events in a batch. With their records, they fill half of a first-level cache. */
+enum { BATCH_SIZE = 256 };
+
 struct batch {
   struct event *events;
   size_t count;

@@ -6,13 +6,16 @@
 #ifndef RUNTIME_CORE_GATE_H
 #define RUNTIME_CORE_GATE_H
 
+#include "runtime/core/offsets.h"
 #include "runtime/core/thread.h"
 
 #define GATE_COUNTING (INT64_C(1) << 62)
 #define GATE_IGNORING (INT64_C(1) << 61)
 #define GATE_LISTED (UINT64_C(1) << 63) /* in `kept`: it is among the thread's quiet_gates */
 #define GATE_SETTLED (UINT64_C(1) << 62) /* in `kept`: see gate_is_settled */
-#define GATE_FLAGS (GATE_LISTED | GATE_SETTLED)
+/* In `kept`: its traps only record the block, and leave the pass counted below zero. */
+#define GATE_RECORDED (UINT64_C(1) << GATE_RECORDED_BIT)
+#define GATE_FLAGS (GATE_LISTED | GATE_SETTLED | GATE_RECORDED)
 
 /* Whether the cache and footprint analyses can do without its block's traps. It may still trap for
  * other reasons. Arming unsettles it. */
@@ -20,7 +23,7 @@ static inline bool gate_is_settled(const struct mprof_gate *gate) { return gate-
 
 static inline uint64_t gate_count(const struct mprof_gate *gate) {
   int64_t countdown = gate->countdown;
-  /* Below zero are passes whose trap the runtime could not take. */
+  /* Below zero are passes whose trap the runtime could not take, or did not count. */
   int64_t recent = countdown > GATE_IGNORING ? GATE_COUNTING - countdown
                    : countdown < 0           ? -countdown
                                              : 0;

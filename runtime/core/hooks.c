@@ -9,7 +9,11 @@
 #include "runtime/core/task.h"
 #include "runtime/core/windows.h"
 
-_Static_assert(THREAD_BUSY == offsetof(struct thread, busy) &&
+_Static_assert(THREAD_DEADLINE == offsetof(struct thread, shared.deadline) &&
+                   BLOCK_CELL_KEPT == offsetof(struct mprof_block_cell, gate.kept) &&
+                   sizeof(struct mprof_block_cell) == 3 * sizeof(uint64_t) &&
+                   UINT64_C(1) << RECORD_BLOCK_BIT == RECORD_BLOCK &&
+                   THREAD_BUSY == offsetof(struct thread, busy) &&
                    THREAD_QUEUE_NEXT == offsetof(struct thread, queue.next) &&
                    THREAD_QUEUE_END == offsetof(struct thread, queue.end) &&
                    LINK_ENTER_IDLE == offsetof(struct mprof_link, enter_idle),
@@ -43,7 +47,7 @@ void hooks_install(struct thread *thread) {
   void (**hooks)(void) = thread->shared.hooks;
   hooks[MPROF_HOOK_ACCESS] = is_recording && !is_off ? record_trampoline : access_trampoline;
   hooks[MPROF_HOOK_SITE] = is_off ? ignore_trampoline : site_trampoline;
-  hooks[MPROF_HOOK_BLOCK] = block_trampoline;
+  hooks[MPROF_HOOK_BLOCK] = analyses.wants & WANTS_TREE ? record_block_trampoline : block_trampoline;
   hooks[MPROF_HOOK_TRIPS] = trips_trampoline;
   hooks[MPROF_HOOK_STREAMS] = streams_trampoline;
   hooks[MPROF_HOOK_RELEASE] = release_trampoline;
@@ -113,10 +117,9 @@ bool enter_hook(void *words[3]) {
 }
 
 static void record_block(struct thread *thread, const struct record *probe, uintptr_t stack_pointer) {
-  uint64_t start = thread->shared.clock;
   if (settings.cycles)
-    queue_append(thread, (struct record){NULL, RECORD_CYCLES, start, __builtin_ia32_rdtsc()});
-  queue_append(thread, (struct record){probe->subject, RECORD_BLOCK | probe->word, start, stack_pointer});
+    queue_append(thread, (struct record){NULL, RECORD_CYCLES, probe->clock, __builtin_ia32_rdtsc()});
+  queue_append(thread, (struct record){probe->subject, RECORD_BLOCK | probe->word, probe->clock, stack_pointer});
 }
 
 static void settle(struct thread *thread, struct frame *frame, const struct record *probe) {
@@ -148,7 +151,10 @@ void block_passed(struct thread *thread, const struct record *probe, uintptr_t s
   }
   if (thread->mode != MODE_OFF && analyses.wants & WANTS_TREE) {
     record_block(thread, probe, stack_pointer);
-    must_trap |= !index || block->flags & BLOCK_MOVES_IN_TREE;
+    bool moves = !index || block->flags & BLOCK_MOVES_IN_TREE;
+    if (moves && !must_trap && thread->mode == MODE_ON && !settings.cycles && settings.shortcuts)
+      gate->kept |= GATE_RECORDED;
+    must_trap |= moves;
   }
   if (!must_trap)
     gate_quieten(thread, gate);

@@ -10,6 +10,7 @@ void hooks_install(struct thread *thread);
 
 /* In trampolines.S. */
 void enter_trampoline(void), access_trampoline(void), record_trampoline(void),
+    record_block_trampoline(void),
     ignore_trampoline(void), site_trampoline(void), block_trampoline(void), trips_trampoline(void),
     streams_trampoline(void), release_trampoline(void);
 

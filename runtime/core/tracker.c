@@ -2,26 +2,16 @@
 
 #include "runtime/core/analysis.h"
 
-enum ending { RUNNING, RETURNING, TAIL_CALLING };
-
-struct activation {
-  struct node *node;
-  uintptr_t stack_pointer; /* of its function on entry; 0 if that was not seen */
-  enum ending ending;
-};
+static struct activation outside = {.loop = MPROF_NONE};
 
 static struct activation *activation_at(const struct cook *cook, size_t depth) {
   return (struct activation *)cook->activations.items + depth;
 }
 
-static struct activation *top(const struct cook *cook) {
-  static struct frame no_frame;
-  static struct node no_node = {.frame = &no_frame, .loop = MPROF_NONE};
-  static struct activation none = {.node = &no_node};
-  return cook->activations.count ? activation_at(cook, cook->activations.count - 1) : &none;
-}
+void tracker_start(struct cook *cook) { cook->top = &outside; }
 
-static void emit(struct cook *cook, enum event_kind kind, struct node *node, bool is_partial) {
+static inline void emit(struct cook *cook, enum event_kind kind, struct node *node,
+                        bool is_partial) {
   cook_add(cook, (struct event){.kind = (uint8_t)kind,
                                 .flags = is_partial ? EVENT_PARTIAL : 0,
                                 .node = node,
@@ -29,7 +19,8 @@ static void emit(struct cook *cook, enum event_kind kind, struct node *node, boo
                                 .clock = cook->clock});
 }
 
-static void push(struct cook *cook, struct node *node, uintptr_t stack_pointer, bool is_partial) {
+static inline void push(struct cook *cook, struct node *node, uintptr_t stack_pointer,
+                        bool is_partial) {
   struct vector *stack = &cook->activations;
   if (node && (stack->count + 1) * sizeof(struct activation) <= stack->bytes) {
     stack->count++;
@@ -37,27 +28,34 @@ static void push(struct cook *cook, struct node *node, uintptr_t stack_pointer, 
     note_loss("entries of functions and loops were not followed, for lack of memory", 1);
     return;
   }
-  *top(cook) = (struct activation){node, stack_pointer, RUNNING};
+  cook->top = activation_at(cook, stack->count - 1);
+  *cook->top = (struct activation){node, node->frame, node->loop, RUNNING, stack_pointer, 0, 0};
   emit(cook, EVENT_ENTER, node, is_partial);
 }
 
-static void pop_to(struct cook *cook, size_t count, bool is_partial) {
-  while (cook->activations.count > count) {
-    struct node *node = top(cook)->node;
-    cook->activations.count--;
-    emit(cook, EVENT_LEAVE, node, is_partial);
-  }
+static inline void pop(struct cook *cook, bool is_partial) {
+  struct node *node = cook->top->node;
+  cook->top = --cook->activations.count ? cook->top - 1 : &outside;
+  emit(cook, EVENT_LEAVE, node, is_partial);
 }
 
-static void pop(struct cook *cook) { pop_to(cook, cook->activations.count - 1, false); }
+static void pop_to(struct cook *cook, size_t count, bool is_partial) {
+  while (cook->activations.count > count)
+    pop(cook, is_partial);
+}
+
+static inline struct node *node_of(struct frame *frame, uint32_t loop) {
+  struct node *node = frame->nodes && !frame->region ? frame->nodes[(uint32_t)(loop + 1)] : NULL;
+  return __builtin_expect(node != NULL, 1) ? node : frame_node(frame, loop);
+}
 
 /* Ends the function that was returning, and those that had handed over to it. */
-static void finish_return(struct cook *cook) {
-  if (top(cook)->ending != RETURNING)
+static inline void finish_return(struct cook *cook) {
+  if (cook->top->ending != RETURNING)
     return;
   do
-    pop(cook);
-  while (top(cook)->ending != RUNNING);
+    pop(cook, false);
+  while (cook->top->ending != RUNNING);
 }
 
 /* Makes the stack the path from the root to a node, keeping the part of it that is right. */
@@ -67,7 +65,7 @@ static void rebuild(struct cook *cook, struct node *node, bool is_partial) {
   } else if (node->depth <= cook->activations.count &&
              activation_at(cook, node->depth - 1)->node == node) {
     pop_to(cook, node->depth, true);
-    top(cook)->ending = RUNNING;
+    cook->top->ending = RUNNING;
   } else {
     rebuild(cook, node->parent, true);
     push(cook, node, 0, is_partial);
@@ -78,12 +76,13 @@ static bool is_activation_of(const struct activation *activation, const struct f
                              uintptr_t stack_pointer) {
   /* No function grows its frame by more; beyond it lies another fiber's stack. */
   const uintptr_t largest_growth = 8 << 20;
-  return activation->node->frame == frame &&
+  return activation->frame == frame &&
          (!activation->stack_pointer || activation->stack_pointer - stack_pointer < largest_growth);
 }
 
 /* Leaves whatever lies above the frame's innermost activation. */
-static void return_to(struct cook *cook, struct frame *frame, uint32_t block, uintptr_t stack_pointer) {
+__attribute__((noinline)) static void return_to(struct cook *cook, struct frame *frame,
+                                                uint32_t block, uintptr_t stack_pointer) {
   size_t count = cook->activations.count;
   while (count && !is_activation_of(activation_at(cook, count - 1), frame, stack_pointer))
     count--;
@@ -91,11 +90,11 @@ static void return_to(struct cook *cook, struct frame *frame, uint32_t block, ui
     pop_to(cook, count, false);
     return;
   }
-  struct node *node = frame_node(frame, MPROF_NONE);
-  bool begins_region = frame->region && top(cook)->node->frame == frame->parent &&
+  struct node *node = node_of(frame, MPROF_NONE);
+  bool begins_region = frame->region && cook->top->frame == frame->parent &&
                        frame->function->calls[frame->call].block < block;
   if (begins_region) {
-    push(cook, node, top(cook)->stack_pointer, false);
+    push(cook, node, cook->top->stack_pointer, false);
     return;
   }
   /* Even if the same function is on the stack, that is another fiber's call. */
@@ -103,27 +102,27 @@ static void return_to(struct cook *cook, struct frame *frame, uint32_t block, ui
   push(cook, node, 0, true);
 }
 
-static bool encloses(const struct function *function, uint32_t outer, uint32_t loop) {
+static inline bool encloses(const struct function *function, uint32_t outer, uint32_t loop) {
   while (loop != MPROF_NONE && loop != outer)
     loop = function->loops[loop].parent;
   return loop == outer;
 }
 
 static void enter_loops(struct cook *cook, struct frame *frame, uint32_t loop, bool is_partial) {
-  if (loop == top(cook)->node->loop || loop == MPROF_NONE || frame_owning_loop(frame, loop) != frame)
+  if (loop == cook->top->loop || loop == MPROF_NONE || frame_owning_loop(frame, loop) != frame)
     return;
   enter_loops(cook, frame, frame->function->loops[loop].parent, true);
-  push(cook, frame_node(frame, loop), top(cook)->stack_pointer, is_partial);
+  push(cook, frame_node(frame, loop), cook->top->stack_pointer, is_partial);
 }
 
 /* The frame is on top; puts it in the given loop. */
 static void move_within(struct cook *cook, struct frame *frame, uint32_t loop, bool is_header) {
-  while (top(cook)->node->frame == frame && !encloses(frame->function, top(cook)->node->loop, loop))
-    pop(cook);
-  struct activation innermost = *top(cook);
-  if (is_header && innermost.node->loop == loop) {
+  while (cook->top->frame == frame && !encloses(frame->function, cook->top->loop, loop))
+    pop(cook, false);
+  struct activation innermost = *cook->top;
+  if (is_header && innermost.loop == loop) {
     emit(cook, EVENT_ITERATE, innermost.node, false);
-  } else if (is_header && innermost.node->frame == frame && frame_owning_loop(frame, loop) != frame) {
+  } else if (is_header && innermost.frame == frame && frame_owning_loop(frame, loop) != frame) {
     /* The region outlasts an iteration of the loop in which it began. */
     pop_to(cook, cook->activations.count - 1, true);
     move_within(cook, frame->parent, loop, true);
@@ -137,12 +136,12 @@ static void enter(struct cook *cook, struct frame *frame, uintptr_t stack_pointe
   /* Functions that hand over to each other for ever must not pile up. */
   size_t count = cook->activations.count;
   for (; count && activation_at(cook, count - 1)->ending == TAIL_CALLING; count--) {
-    if (activation_at(cook, count - 1)->node->frame == frame) {
+    if (activation_at(cook, count - 1)->frame == frame) {
       pop_to(cook, count - 1, false);
       break;
     }
   }
-  struct node *node = frame_node(frame, MPROF_NONE);
+  struct node *node = node_of(frame, MPROF_NONE);
   if (!cook->activations.count && node)
     rebuild(cook, node->parent, true);
   push(cook, node, stack_pointer, false);
@@ -153,25 +152,60 @@ static void mark_ending(struct cook *cook, enum ending ending) {
   for (size_t count = cook->activations.count; count; count--) {
     struct activation *activation = activation_at(cook, count - 1);
     activation->ending = ending;
-    if (activation->node->loop == MPROF_NONE && !activation->node->frame->region)
+    activation->header = 0;
+    if (activation->loop == MPROF_NONE && !activation->frame->region)
       break;
   }
 }
 
-void tracker_arrive(struct cook *cook, struct frame *frame, uint32_t block, uintptr_t stack_pointer) {
+/* As move_within, with the commonest moves first. */
+static inline void move(struct cook *cook, struct frame *frame, const struct mprof_block *row) {
+  const struct activation *top = cook->top;
+  const struct mprof_loop *loops = frame->function->loops;
+  bool is_header = row->flags & MPROF_BLOCK_HEADER;
+  if (top->frame == frame && !frame->region) {
+    if (top->loop != row->loop && top->loop != MPROF_NONE && loops[top->loop].parent == row->loop) {
+      pop(cook, false);
+      top = cook->top;
+    }
+    if (top->frame == frame && top->loop == row->loop) {
+      if (is_header)
+        emit(cook, EVENT_ITERATE, top->node, false);
+      return;
+    }
+    if (top->frame == frame && is_header && loops[row->loop].parent == top->loop) {
+      push(cook, node_of(frame, row->loop), top->stack_pointer, false);
+      return;
+    }
+  }
+  move_within(cook, frame, row->loop, is_header);
+}
+
+void tracker_arrive(struct cook *cook, const struct record *record) {
+  struct frame *frame = frame_of_cells(record->subject);
+  uint32_t block = (uint32_t)record->word;
+  uintptr_t stack_pointer = record->address;
   const struct mprof_block *row = &frame->function->blocks[block];
+  cook->clock =
+      record->clock + row->site_count - (uint64_t)row->instructions * MPROF_TICKS_PER_INSTRUCTION;
   finish_return(cook);
   if (block == 0)
     enter(cook, frame, stack_pointer);
-  else if (row->flags & MPROF_BLOCK_RESUMES || top(cook)->node->frame != frame)
+  else if (row->flags & MPROF_BLOCK_RESUMES ? !is_activation_of(cook->top, frame, stack_pointer)
+                                            : cook->top->frame != frame)
     return_to(cook, frame, block, stack_pointer);
-  move_within(cook, frame, row->loop, row->flags & MPROF_BLOCK_HEADER);
+  move(cook, frame, row);
+  if ((row->flags & (MPROF_BLOCK_HEADER | MPROF_BLOCK_RESUMES)) == MPROF_BLOCK_HEADER &&
+      cook->top->frame == frame && cook->top->loop == row->loop) {
+    cook->top->header = record->word;
+    cook->top->lead = record->clock - cook->clock;
+  }
   if (row->flags & (MPROF_BLOCK_RETURNS | MPROF_BLOCK_TAIL_CALLS))
     mark_ending(cook, row->flags & MPROF_BLOCK_TAIL_CALLS ? TAIL_CALLING : RETURNING);
 }
 
 struct node *tracker_innermost_loop(const struct cook *cook) {
-  return top(cook)->node->loop == MPROF_NONE ? NULL : top(cook)->node;
+  return cook->top->loop == MPROF_NONE ? NULL : cook->top->node;
 }
 
 void tracker_unwind(struct cook *cook, bool is_partial) {

@@ -7,8 +7,34 @@
 
 #include "runtime/core/cook.h"
 
+enum ending { RUNNING, RETURNING, TAIL_CALLING };
+
+struct activation {
+  struct node *node;
+  struct frame *frame; /* this and `loop` are the node's */
+  uint32_t loop;
+  enum ending ending;
+  uintptr_t stack_pointer; /* of its function on entry; 0 if that was not seen */
+  /* Once a loop has met its header: the record's word, and by how much its clock is ahead. */
+  uint64_t header, lead;
+};
+
+/* Whether a record, which is not of an access, only begins another pass of the innermost loop. */
+static inline bool tracker_is_repeat(const struct cook *cook, const struct record *record) {
+  return record->word == cook->top->header && frame_of_cells(record->subject) == cook->top->frame;
+}
+
+static inline void tracker_repeat(struct cook *cook, const struct record *record) {
+  cook->clock = record->clock - cook->top->lead;
+  cook_add(cook, (struct event){.kind = EVENT_ITERATE,
+                                .node = cook->top->node,
+                                .cycles = cook->cycles,
+                                .clock = cook->clock});
+}
+
+void tracker_start(struct cook *cook);
 /* A block is about to run. The stack pointer tells recursive calls apart. */
-void tracker_arrive(struct cook *cook, struct frame *frame, uint32_t block, uintptr_t stack_pointer);
+void tracker_arrive(struct cook *cook, const struct record *record);
 /* NULL unless the thread is directly in a loop. */
 struct node *tracker_innermost_loop(const struct cook *cook);
 void tracker_unwind(struct cook *cook, bool is_partial);

@@ -56,15 +56,19 @@
 .endm
 
 /* Lean code aligns the stack for itself, if it needs to. */
-.macro hook name
-function \name\()_trampoline
-  begin_hook
+.macro call_hook name
   save
   leaq RECORD(%rsp), %rsi
   call \name\()_hook
   restore
   load_thread
   end_hook
+.endm
+
+.macro hook name
+function \name\()_trampoline
+  begin_hook
+  call_hook \name
 end \name\()_trampoline
 .endm
 
@@ -76,6 +80,25 @@ hook trips
 hook streams
 hook release
 
+/* After begin_hook, with %rax and %rcx pushed too. */
+#define WORDS 32
+
+.macro copy_word offset
+  movq WORDS + \offset(%rsp), %rcx
+  movq %rcx, \offset(%rax)
+.endm
+
+/* Ends a hook that has filled the record at %rax. */
+.macro end_record
+  addq $32, %rax
+  movq %rax, THREAD_QUEUE_NEXT(%rdi)
+  cmpq THREAD_QUEUE_END(%rdi), %rax
+  popq %rcx
+  popq %rax
+  jae overflowing
+  end_hook
+.endm
+
 /* The access hook when analyses want every access: it only appends to the queue. */
 function record_trampoline
   begin_hook
@@ -83,24 +106,46 @@ function record_trampoline
   pushq %rcx
   movq THREAD_QUEUE_NEXT(%rdi), %rax
   .irp offset, 0, 8, 16, 24
-  movq 32 + \offset(%rsp), %rcx
-  movq %rcx, \offset(%rax)
+  copy_word \offset
   .endr
-  addq $32, %rax
-  movq %rax, THREAD_QUEUE_NEXT(%rdi)
-  cmpq THREAD_QUEUE_END(%rdi), %rax
+  end_record
+end record_trampoline
+
+/* The block hook when they want the tree. So does this, if the gate is GATE_RECORDED. */
+function record_block_trampoline
+  begin_hook
+  pushq %rax
+  pushq %rcx
+  movq WORDS + 8(%rsp), %rcx
+  movq WORDS(%rsp), %rax
+  leaq (%rcx, %rcx, 2), %rcx
+  testb $1 << (GATE_RECORDED_BIT % 8), BLOCK_CELL_KEPT + GATE_RECORDED_BIT / 8(%rax, %rcx, 8)
+  jz 1f
+  movq WORDS + 16(%rsp), %rcx
+  cmpq THREAD_DEADLINE(%rdi), %rcx
+  jae 1f
+  movq THREAD_QUEUE_NEXT(%rdi), %rax
+  movq %rcx, 16(%rax)
+  copy_word 0
+  movq WORDS + 8(%rsp), %rcx
+  btsq $RECORD_BLOCK_BIT, %rcx
+  movq %rcx, 8(%rax)
+  leaq WORDS(%rsp), %rcx
+  movq %rcx, 24(%rax)
+  end_record
+1:
   popq %rcx
   popq %rax
-  jae 2f
-1:
-  end_hook
-2:
+  call_hook block
+end record_block_trampoline
+
+function overflowing
   save
   call queue_overflow
   restore
   load_thread
-  jmp 1b
-end record_trampoline
+  end_hook
+end overflowing
 
 function ignore_trampoline
   ret
