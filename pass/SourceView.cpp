@@ -44,7 +44,8 @@ bool looksLikeAccessor(const Function &F) {
 bool isTrivial(Function &F) {
   unsigned Length = 0;
   for (Instruction &I : instructions(F)) {
-    if (isa<AllocaInst>(I) || (isa<CallBase>(I) && !isa<IntrinsicInst>(I)))
+    // An intrinsic may throw too, as the one that resumes a coroutine does.
+    if (isa<AllocaInst>(I) || I.mayThrow() || (isa<CallBase>(I) && !isa<IntrinsicInst>(I)))
       return false;
     Length += !I.isDebugOrPseudoInst() && !isa<BitCastInst>(I);
   }

@@ -9,7 +9,7 @@
 
 int main(void) {
   long sum = 0;
-#pragma omp parallel for num_threads(4) schedule(dynamic) reduction(+ : sum)
+#pragma omp parallel for num_threads(4) schedule(static, 7) reduction(+ : sum)
   for (int index = 0; index < 1000; index++) {
     work(100);
     sum += index;
