@@ -41,11 +41,19 @@ bool looksLikeAccessor(const Function &F) {
   return !F.hasExternalLinkage() && (hasPrefix(Name, "operator") || IsConstructor || IsGetter);
 }
 
+// An intrinsic may throw, as the one that resumes a coroutine does, or look at the stack.
+bool needsItsFrame(const Instruction &I) {
+  const auto *Builtin = dyn_cast<IntrinsicInst>(&I);
+  if (!Builtin)
+    return isa<CallBase>(I);
+  return Builtin->mayThrow() || Builtin->getIntrinsicID() == Intrinsic::frameaddress ||
+         Builtin->getIntrinsicID() == Intrinsic::returnaddress;
+}
+
 bool isTrivial(Function &F) {
   unsigned Length = 0;
   for (Instruction &I : instructions(F)) {
-    // An intrinsic may throw too, as the one that resumes a coroutine does.
-    if (isa<AllocaInst>(I) || I.mayThrow() || (isa<CallBase>(I) && !isa<IntrinsicInst>(I)))
+    if (isa<AllocaInst>(I) || needsItsFrame(I))
       return false;
     Length += !I.isDebugOrPseudoInst() && !isa<BitCastInst>(I);
   }
