@@ -49,6 +49,9 @@ void nameData(Plan &P, FunctionAnalysisManager &Analyses) {
       continue;
     if (S.Row.kind == MPROF_SITE_BIRTH) {
       S.Row.variable = P.Strings.add(Names.nameOf(S.Pointer));
+      if (ArrayRef<Binding> Known = Names.bindingsOf(S.Pointer);
+          !Known.empty() && Known.front().Location->getLine())
+        S.Row.place = P.place(Known.front().Location);
       continue;
     }
     AccessPath Path = Paths.resolve(S.Pointer);

@@ -60,6 +60,9 @@ uint32_t Plan::place(const DILocation *Location) {
     return 0;
   if (!Location->getLine())
     return place(Location->getInlinedAt());
+  // Unrolled copies of an instruction differ in the numbers that LLVM 21 adds for debuggers.
+  Location = DILocation::get(Location->getContext(), Location->getLine(), Location->getColumn(),
+                             Location->getScope(), Location->getInlinedAt());
   if (auto Known = PlaceOfLocation.find(Location); Known != PlaceOfLocation.end())
     return Known->second;
 

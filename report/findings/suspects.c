@@ -125,12 +125,23 @@ bool is_sibling_field(const struct profile *profile, row_id field, row_id other)
   return a->object == b->object && a->type == b->type;
 }
 
+/* The optimiser may have merged the accesses to neighbouring fields into that of the first. */
+static bool reaches_field(const struct profile *profile, const struct touch_row *touch,
+                          row_id field) {
+  if (!touch->field || !is_sibling_field(profile, touch->field, field))
+    return false;
+  uint64_t bytes = touch->costs.of[COST_BYTES_READ] + touch->costs.of[COST_BYTES_WRITTEN];
+  uint64_t width = bytes / max_u64(accesses_in(&touch->costs), 1);
+  return profile_field(profile, field)->offset - profile_field(profile, touch->field)->offset <
+         max_u64(width, 1);
+}
+
 bool is_hot_field(const struct inquiry *inquiry, const struct suspect *suspect, row_id field) {
   const struct profile *profile = inquiry->profile;
   uint64_t accesses = 0;
   for (row_id id = 1; id <= profile_touch_count(profile); id++) {
     const struct touch_row *touch = profile_touch(profile, id);
-    if (touch->field == field && are_neighbours(profile, touch, &suspect->touch))
+    if (are_neighbours(profile, touch, &suspect->touch) && reaches_field(profile, touch, field))
       accesses += accesses_in(&touch->costs);
   }
   return accesses > suspect->levels[0].misses / HOT_FIELD_DIVISOR;

@@ -1,6 +1,8 @@
 // RUN: %cc -O1 -g %s -o %t && %run %t
-// RUN: %columns causes level,object,cold,capacity,conflict,bytes_fetched,bytes_used | FileCheck %s
-// RUN: %columns evictions level,object,by_object,capacity,conflict | FileCheck %s --check-prefix=BY
+// RUN: %table causes --columns level,object,cold,capacity,conflict,bytes_fetched,bytes_used \
+// RUN:   | FileCheck %s
+// RUN: %table evictions --columns level,object,by_object,capacity,conflict \
+// RUN:   | FileCheck %s --check-prefix=BY
 // D1 has 64 sets of 8 lines, and LL holds everything.
 #define OBJECT(name, bytes) _Alignas(4096) volatile long name[(bytes) / sizeof(long)]
 

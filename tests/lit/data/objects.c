@@ -1,6 +1,7 @@
 // RUN: for level in -O0 -O2; do %cc $level -g %s -o %t && %run %t \
-// RUN:   && %columns objects name,kind,line,size,blocks,Dr,Dw | FileCheck %s \
-// RUN:   && %columns fields object,type,name,offset,size,Dr,Dw | FileCheck %s --check-prefix=FIELD \
+// RUN:   && %table objects --columns name,kind,line,size,blocks,Dr,Dw | FileCheck %s \
+// RUN:   && %table fields --columns object,type,name,offset,size,Dr,Dw \
+// RUN:   | FileCheck %s --check-prefix=FIELD \
 // RUN:   || exit 1; done
 #include <stdlib.h>
 

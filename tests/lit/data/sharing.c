@@ -1,6 +1,6 @@
 // The threads never run at the same time, which must not matter.
 // RUN: %cc -O1 -g -pthread %s -o %t && %run %t
-// RUN: %columns sharing kind,object,lines,transfers > %t.rows
+// RUN: %table sharing --columns kind,object,lines,transfers > %t.rows
 // RUN: FileCheck %s --match-full-lines < %t.rows && count 3 < %t.rows
 // RUN: %memprof report sharing %t.out | FileCheck %s --check-prefix=BYTES
 #include <pthread.h>
