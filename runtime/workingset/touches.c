@@ -109,7 +109,9 @@ bool touches_add_any(struct touches *touches, uint64_t address, uint64_t size, b
       return false;
   }
   uint64_t unit = address >> touches->unit_shift;
-  for (uint64_t more = ((address + size - 1) >> touches->unit_shift) - unit;; more--, unit++) {
+  /* From the offset, since the end of a wild access may wrap around. */
+  uint64_t offset = address - (unit << touches->unit_shift);
+  for (uint64_t more = (offset + size - 1) >> touches->unit_shift;; more--, unit++) {
     struct unit_times *times = shadow_cell(&touches->units, unit, sizeof *times);
     if (!times || !touches_renew(touches, times, unit, is_store))
       return false;
