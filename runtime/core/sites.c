@@ -20,6 +20,8 @@ static uint64_t segment_base(uint32_t site_flags) {
 static void analyse(struct thread *thread, struct frame *frame, uint32_t site, struct access access) {
   const struct mprof_site *row = &frame->function->sites[site];
   bool is_cut = is_cut_into_pieces(row, access.size);
+  if (access.address + access.size < access.size) /* it wraps, and so is about to fault */
+    return;
   if (thread->mode == MODE_ON && (is_cut || row->flags & MPROF_SITE_DYNAMIC)) {
     struct use *use = frame_use_quickly(frame, site);
     bool is_dynamic = row->flags & MPROF_SITE_DYNAMIC;
