@@ -196,9 +196,22 @@ private:
     add(MPROF_SCALAR_INDUCTION, Variable, Next, Clause);
   }
 
+  // Where an instruction is written in the loop's own function.
+  std::pair<unsigned, unsigned> positionOf(const Instruction &I) const {
+    const DILocation *At = I.getDebugLoc().get();
+    while (At && Start && At->getInlinedAt() != Start->getInlinedAt())
+      At = At->getInlinedAt();
+    return At ? std::pair(At->getLine(), At->getColumn()) : std::pair(0U, 0U);
+  }
+
+  // The step of a `for` runs after the body, and is written before it.
   bool isSteppedInHeading(Value *Next) const {
     auto *Step = dyn_cast<Instruction>(Next);
-    return Step && Step->getParent() == L.getLoopLatch();
+    return Step && Step->getParent() == L.getLoopLatch() && any_of(L.blocks(), [&](BasicBlock *BB) {
+             return BB != Step->getParent() && any_of(*BB, [&](Instruction &I) {
+                      return positionOf(I) > positionOf(*Step);
+                    });
+           });
   }
 
   std::string linearClause(PHINode &Phi, const DILocalVariable &Variable) const {

@@ -8,6 +8,6 @@ for build in "optimized -O2" "source -O2" "source -O0"; do
   read -r view level <<<"$build"
   echo "$build"
   MEMPROF_VIEW=$view "$@" -g "$level" "$source" -o "$scratch" -lm
-  MEMPROF_ANALYSES=deps MEMPROF_OUT=$scratch.out "$scratch" >/dev/null
+  MEMPROF_ANALYSES=deps,workingset MEMPROF_OUT=$scratch.out "$scratch" >/dev/null
   python3 -B "$(dirname "$0")/labels.py" "$view" "$source" "$scratch.out"
 done
