@@ -35,7 +35,9 @@ std::string fill(StringRef Pattern, std::initializer_list<std::pair<StringRef, u
 
 // The address goes first: it may be the stack pointer itself.
 #define CALL_HOOK(thread, frame, word, clock, address)                                             \
-  OUT_OF_LINE(SLOW ": pushq " address "\npushq " clock "\npushq " word "\npushq " frame "\n"       \
+  OUT_OF_LINE(SLOW ": pushq " address "\npushq " clock "\n"                                        \
+                   ".if <ahead>\nsubq $$<ahead>, (%rsp)\n.endif\n"                                 \
+                   "pushq " word "\npushq " frame "\n"                                             \
                    "callq *<hook>(" thread ")\naddq $$32, %rsp\n")
 
 uint64_t hookOffset(mprof_hook Hook) {
@@ -47,6 +49,12 @@ uint64_t tripOffset(const Plan &P, size_t Loop) {
 }
 uint64_t slotOffset(const Plan &P, size_t Call) {
   return tripOffset(P, P.Loops.size()) + Call * sizeof(mprof_slot);
+}
+
+// A block adds all its ticks at once, so at each site but the last the clock is ahead.
+uint64_t ticksAhead(const Plan &P, uint32_t Site) {
+  const mprof_block &Block = P.Blocks[P.Sites[Site].Row.block].Row;
+  return Block.first_site + Block.site_count - 1 - Site;
 }
 
 } // namespace
@@ -106,7 +114,8 @@ void Probes::block(uint32_t Index) {
     Code += "cmpq <deadline>($2), $0\n"
             "jae " SLOW "\n";
   Code += BACK ": movq $0, <stamp>($3)\n" CALL_HOOK("$2", "$3", "$$<block>", "$0", "$0");
-  Code = fill(Code, {{"ticks", Ticks - Counted.Row.site_count},
+  Code = fill(Code, {{"ticks", Ticks},
+                     {"ahead", Counted.Row.site_count},
                      {"gate", blockOffset(Index) + offsetof(mprof_block_cell, gate)},
                      {"stamp", blockOffset(Index) + offsetof(mprof_block_cell, stamp)},
                      {"deadline", offsetof(mprof_thread, deadline)},
@@ -118,40 +127,41 @@ void Probes::block(uint32_t Index) {
 void Probes::access(uint32_t Site, Value *Address) {
   const mprof_site &Row = P.Sites[Site].Row;
   bool IsStore = Row.kind == MPROF_SITE_STORE;
-  uint64_t Window = offsetof(mprof_thread, windows);
-  uint64_t Bounds = Window + offsetof(mprof_window, bounds) + IsStore * sizeof(mprof_bounds);
-  // $0 clock, $1 window, $2 end; $4 thread, $5 frame, $6 address.
-  std::string Code = "incq $0\n";
+  uint64_t Bounds = offsetof(mprof_thread, windows) + offsetof(mprof_window, bounds) +
+                    IsStore * sizeof(mprof_bounds);
+  // $0 window, $1 end; $2 clock, $3 thread, $4 frame, $5 address.
+  std::string Code;
   if (Row.flags & MPROF_SITE_RANGE)
-    Code += "leaq <size>-1($6), $2\n"
-            "xorq $6, $2\n"
-            "cmpq <line>($4), $2\n"
+    Code += "leaq <size>-1($5), $1\n"
+            "xorq $5, $1\n"
+            "cmpq <line>($3), $1\n"
             "jae " SLOW "\n";
-  Code = fill(Code + "movl ${6:k}, ${1:k}\n"
-           "andl $$<mask>, ${1:k}\n"
-           "cmpq <low>($4,$1), $6\n"
-           "jb " SLOW "\n"
-           "leaq <size>($6), $2\n"
-           "cmpq <high>($4,$1), $2\n"
-           "ja " SLOW "\n"
-           "movq $0, <stamp>($4,$1)\n" BACK ":\n" CALL_HOOK("$4", "$5", "$$<word>", "$0", "$6"),
-           {{"mask", (MPROF_WINDOW_COUNT - 1) * MPROF_WINDOW_SIZE},
-            {"low", Bounds + offsetof(mprof_bounds, low)},
-            {"high", Bounds + offsetof(mprof_bounds, high)},
-            {"stamp", Window + offsetof(mprof_window, stamp)},
-            {"size", Row.size},
-            {"line", offsetof(mprof_thread, line_size)},
-            {"word", Site << MPROF_ACCESS_SITE_SHIFT | Row.size << MPROF_ACCESS_SIZE_SHIFT | IsStore},
-            {"hook", hookOffset(MPROF_HOOK_ACCESS)}});
-  Value *Results = emit(Code, "=&r,=&r,=&r,0,r,r,r", 3, {get(Clock), Thread, get(Frame), Address});
-  Builder.CreateStore(Builder.CreateExtractValue(Results, 0), Clock);
+  Code += "movl ${5:k}, ${0:k}\n"
+          "andl <mask>($3), ${0:k}\n"
+          "cmpq <low>($3,$0), $5\n"
+          "jb " SLOW "\n";
+  Code += Row.size == 1 ? "cmpq <high>($3,$0), $5\n"
+                          "jae " SLOW "\n"
+                        : "leaq <size>($5), $1\n"
+                          "cmpq <high>($3,$0), $1\n"
+                          "ja " SLOW "\n";
+  uint64_t Word = Site << MPROF_ACCESS_SITE_SHIFT | Row.size << MPROF_ACCESS_SIZE_SHIFT | IsStore;
+  emit(fill(Code + BACK ":\n" CALL_HOOK("$3", "$4", "$$<word>", "$2", "$5"),
+            {{"mask", offsetof(mprof_thread, window_mask)},
+             {"low", Bounds + offsetof(mprof_bounds, low)},
+             {"high", Bounds + offsetof(mprof_bounds, high)},
+             {"size", Row.size},
+             {"line", offsetof(mprof_thread, line_size)},
+             {"word", Word},
+             {"ahead", ticksAhead(P, Site)},
+             {"hook", hookOffset(MPROF_HOOK_ACCESS)}}),
+       "=&r,=&r,r,r,r,r", 2, {get(Clock), Thread, get(Frame), Address});
 }
 
 void Probes::site(uint32_t Site, Value *Address, Value *Size) {
-  tick(Builder.getInt64(1));
   Value *Word = Builder.CreateOr(Builder.CreateShl(Size, MPROF_SITE_BITS), Site);
   if (P.Sites[Site].Row.kind != MPROF_SITE_BIRTH)
-    return hook(MPROF_HOOK_SITE, Word, Address);
+    return hook(MPROF_HOOK_SITE, Word, Address, ticksAhead(P, Site));
   hookIfWanted(offsetof(mprof_thread, wants_births), MPROF_HOOK_SITE, Word, Address);
 }
 
@@ -163,7 +173,7 @@ void Probes::release(bool IsCall) {
 void Probes::hookIfWanted(uint64_t Flag, mprof_hook Hook, Value *Word, Value *Address) {
   emit(fill("cmpq $$0, <flag>($0)\n"
             "jne " SLOW "\n" BACK ":\n" CALL_HOOK("$0", "$1", "$2", "$3", "$4"),
-            {{"flag", Flag}, {"hook", hookOffset(Hook)}}),
+            {{"flag", Flag}, {"ahead", 0}, {"hook", hookOffset(Hook)}}),
        "r,r,re,r,r", 0, {Thread, get(Frame), Word, get(Clock), Address});
 }
 
@@ -175,9 +185,9 @@ void Probes::library(uint32_t Site, Value *Call) {
   Builder.CreateCall(Signature, Hook, {get(Frame), Builder.getInt64(Site), Call})->setDoesNotThrow();
 }
 
-void Probes::hook(mprof_hook Hook, Value *Word, Value *Address) {
+void Probes::hook(mprof_hook Hook, Value *Word, Value *Address, uint64_t TicksAhead) {
   emit(fill("jmp " SLOW "\n" BACK ":\n" CALL_HOOK("$0", "$1", "$2", "$3", "$4"),
-            {{"hook", hookOffset(Hook)}}),
+            {{"ahead", TicksAhead}, {"hook", hookOffset(Hook)}}),
        "r,r,re,r,r,~{memory}", 0, {Thread, get(Frame), Word, get(Clock), Address});
 }
 
@@ -199,6 +209,7 @@ void Probes::leaveLoop(uint32_t Index, bool MayBeOutside) {
   emit(fill(Code, {{"low", tripOffset(P, Index) + offsetof(mprof_trip_cell, low)},
                    {"high", tripOffset(P, Index) + offsetof(mprof_trip_cell, high)},
                    {"loop", Index},
+                   {"ahead", 0},
                    {"hook", hookOffset(MPROF_HOOK_TRIPS)}}),
        "r,r,r,r", 0, {Thread, get(Frame), get(Trips[Index]), get(Clock)});
   Builder.CreateStore(Builder.getInt64(0), Trips[Index]);

@@ -23,7 +23,7 @@ public:
   void access(uint32_t Site, llvm::Value *Address);
   // For a site without an inline test.
   void site(uint32_t Site, llvm::Value *Address, llvm::Value *Size);
-  void hook(mprof_hook Hook, llvm::Value *Word, llvm::Value *Address);
+  void hook(mprof_hook Hook, llvm::Value *Word, llvm::Value *Address, uint64_t TicksAhead = 0);
   void release(bool IsCall);
   void library(uint32_t Site, llvm::Value *Call);
   void tick(llvm::Value *Ticks);

@@ -108,16 +108,16 @@ private:
   // Blocks that only join paths often compile to nothing.
   bool isWorthCounting(uint32_t Index) const {
     const Block &Each = P.Blocks[Index];
-    return Each.Row.share_count || Each.Row.flags || Each.Polls || Bodies.count(Index) ||
+    return Each.Row.share_count || Each.Row.site_count || Each.Row.flags || Each.Polls || Bodies.count(Index) ||
            Preheaders.count(Index) || CallIndices.count(Each.Last);
   }
 
   void rewriteSite(uint32_t Index) {
     const Site &Access = P.Sites[Index];
-    Builder.SetInsertPoint(Access.At);
     if (Access.How == Shape::Library)
-      Probe.tick(Builder.getInt64(1));
-    else if (Access.Row.flags & MPROF_SITE_LANES)
+      return;
+    Builder.SetInsertPoint(Access.At);
+    if (Access.Row.flags & MPROF_SITE_LANES)
       Probe.site(Index, inScratch({laneAddresses(Access)}), Builder.getInt64(Access.Lanes));
     else if (hasInlineTest(Access))
       Probe.access(Index, word(Access.Pointer));

@@ -209,8 +209,8 @@ struct mprof_function {
 
 /* ---- State that instrumented code reads and writes. ---- */
 
-/* A thread's clock advances by this much for each instruction. Each site takes one tick of its
- * block's share, so every access has a time of its own. */
+/* A thread's clock advances by this much for each instruction. Each site takes one of the last
+ * ticks of its block's share, so every access has a time of its own. */
 enum { MPROF_TICKS_PER_INSTRUCTION = 16 };
 
 /* A counter that can trap. Instrumented code decrements `countdown` and calls the runtime when it
@@ -245,18 +245,17 @@ struct mprof_slot {
 
 /* A frame pointer points at a function's block cells. Its trip cells follow, then its slots. */
 
-/* Addresses [low, high) that can be accessed with no effect but a new stamp. */
+/* Addresses [low, high) whose accesses the runtime need not hear of. */
 struct mprof_bounds {
   uint64_t low, high;
 };
 
-/* An access looks only at the window that its address selects. */
+/* An access looks only at one window: that whose offset is its address & window_mask. */
 enum { MPROF_WINDOW_SIZE = 64, MPROF_WINDOW_COUNT = 2048 };
 
 struct mprof_window {
   struct mprof_bounds bounds[2]; /* for loads, then for stores */
-  uint64_t stamp;                /* the clock at the latest access within them */
-  uint64_t reserved[3];          /* the runtime's */
+  uint64_t kept[4];              /* the runtime's */
 };
 
 /* A hook takes four words on the stack: a frame, a word, the clock and an address. It keeps every
@@ -310,8 +309,8 @@ struct mprof_thread {
   uint64_t wants_births, wants_releases;
   void *api_frame; /* the caller of our API, which may be given another frame to go on in */
   uint64_t line_size; /* a short copy that crosses a line is two accesses, and so traps */
-  uint64_t reserved[2];
-  struct mprof_window windows[MPROF_WINDOW_COUNT];
+  uint64_t window_mask;
+  __attribute__((aligned(MPROF_WINDOW_SIZE))) struct mprof_window windows[MPROF_WINDOW_COUNT];
 };
 
 /* One for each executable or shared library. */

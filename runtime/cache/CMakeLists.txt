@@ -1,2 +1,2 @@
-target_sources(memprof_runtime PRIVATE cache.c caches.c lru.c outer.c)
-target_sources(memprof_lean PRIVATE data.c fetch.c schedule.c)
+target_sources(memprof_runtime PRIVATE cache.c caches.c level.c lru.c narrow.c)
+target_sources(memprof_lean PRIVATE fetch.c schedule.c)

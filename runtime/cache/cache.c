@@ -1,17 +1,19 @@
 /* Each thread has its own I1, D1, L2 and prefetcher, and all share LL. */
 #include "runtime/cache/cache.h"
 
-#include "runtime/cache/data.h"
+#include "runtime/cache/newest.h"
 #include "runtime/core/analyses.h"
 #include "runtime/core/collect.h"
 #include "runtime/core/thread.h"
 
 #include <string.h>
 
+#define NO_EVENT UINT32_MAX
+
 struct cache_thread {
   struct caches caches;
-  uint64_t accesses; /* the clock for events, which gives each a tick of its own */
-  uint32_t event;
+  uint64_t newest[MOST_CLASSES]; /* for events; hooks keep theirs in the windows */
+  uint32_t event;                /* whose fills are being noted */
   struct vector fills;
 };
 
@@ -21,7 +23,19 @@ static const enum cost write_costs[DEPTH_COUNT] = {COST_D1MW, COST_D2MW, COST_DL
 static const enum cost fetch_costs[DEPTH_COUNT] = {COST_I1MR, COST_I2MR, COST_ILMR};
 static const enum cost write_back_costs[DEPTH_COUNT] = {COST_D1WB, COST_D2WB, COST_DLWB};
 
-static struct outer_level last_level;
+static struct rows last_level;
+
+static void note_fill(struct cache_level *level, uint64_t address, uint64_t evicted) {
+  struct cache_thread *state =
+      (void *)((char *)(level - level->depth) - offsetof(struct cache_thread, caches.levels));
+  if (state->event == NO_EVENT)
+    return;
+  struct fill *fill = vector_extend(&state->fills, sizeof *fill, 1);
+  if (fill)
+    *fill = (struct fill){state->event, levels[level->depth], address, evicted};
+  else
+    note_loss("cache fills were not explained, for lack of memory", 1);
+}
 
 static bool start(void) {
   for (enum depth depth = 0; depth < DEPTH_COUNT; depth++) {
@@ -31,7 +45,7 @@ static bool start(void) {
     if (settings.caches[depth == DEPTH_FIRST ? LEVEL_I1 : levels[depth]].size)
       cache_analysis.measures |= UINT64_C(1) << fetch_costs[depth];
   }
-  return outer_level_start(&last_level, &settings.caches[LEVEL_LL], true);
+  return rows_start(&last_level, &settings.caches[LEVEL_LL], true);
 }
 
 static void take_all_task(struct thread *thread, void *caches) {
@@ -47,55 +61,55 @@ void cache_flush(struct thread *thread) {
 
 static bool start_thread(struct thread *thread) {
   struct cache_thread *state = thread_state(thread, &cache_analysis);
-  if (!caches_start(&state->caches, settings.caches, &last_level, thread->shared.windows))
-    return false;
+  state->event = NO_EVENT;
   state->caches.drain = drain;
-  state->caches.outer.prefetches = settings.prefetch;
-  if (!settings.shortcuts)
-    state->caches.outer.kernel = lru_take_portable;
-  return true;
+  memset(state->newest, 0, sizeof state->newest);
+  struct caches_options options = {.prefetches = settings.prefetch,
+                                   .is_plain = !settings.shortcuts,
+                                   .filled = analyses.wants & WANTS_FILLS ? note_fill : NULL};
+  return caches_start(&state->caches, settings.caches, &last_level, options);
 }
 
-static void end_thread(struct thread *thread) {
-  caches_release(caches_of(thread));
-  memset(thread->shared.windows, 0, sizeof thread->shared.windows);
+static void end_thread(struct thread *thread) { caches_release(caches_of(thread)); }
+
+static bool is_news(struct cache_thread *state, const struct event *access) {
+  const struct shape *shape = data_shape(&state->caches);
+  uint32_t shift = shape->line_shift;
+  if (!shape->sets || !settings.shortcuts)
+    return true;
+  bool is_any = false;
+  for (uint64_t line = access->address >> shift; line <= (access->address + access->size - 1) >> shift; line++)
+    is_any |= newest_note(&state->newest[class_of(&state->caches, line << shift)], shape, line,
+                          access->kind == EVENT_STORE);
+  return is_any;
 }
 
-static void note_fill(struct outer *outer, enum depth depth, uint64_t address, uint64_t evicted) {
-  struct cache_thread *state = (void *)((char *)outer - offsetof(struct cache_thread, caches.outer));
-  struct fill *fill = vector_extend(&state->fills, sizeof *fill, 1);
-  if (fill)
-    *fill = (struct fill){state->event, levels[depth], address, evicted};
-  else
-    note_loss("cache fills were not explained, for lack of memory", 1);
+/* Runs one access through every level, to learn which it misses. */
+static void run_event(struct caches *caches, struct event *access, struct misses *charged) {
+  static const uint8_t flags[DEPTH_COUNT] = {EVENT_MISSED_D1, EVENT_MISSED_L2, EVENT_MISSED_LL};
+  struct misses before = *charged;
+  struct request request = request_of(charged, access->address, access->size,
+                            access->kind == EVENT_STORE ? REQUEST_WRITE : REQUEST_READ);
+  level_run(&caches->levels[DEPTH_FIRST], &request, 1, threads_are_many);
+  for (enum depth depth = 0; depth < DEPTH_COUNT; depth++)
+    if (charged->misses[depth] != before.misses[depth] && caches->levels[depth].rows.sets)
+      access->flags |= flags[depth];
 }
 
 static bool consume(struct thread *thread, struct batch *batch) {
   struct cache_thread *state = thread_state(thread, &cache_analysis);
-  struct caches *caches = &state->caches;
   state->fills.count = 0;
   if (!(analyses.wants & WANTS_ACCESSES))
     return true;
   /* What is queued now is fetches, which came before these events. */
   cache_flush(thread);
-  caches->filled = caches->outer.filled = analyses.wants & WANTS_FILLS ? note_fill : NULL;
-  bool has_first_level = caches->data.sets, is_plain = !settings.shortcuts;
-  for (uint32_t index = 0; index < batch->count; index++) {
-    struct event *event = &batch->events[index];
-    if (!event_is_access(event))
-      continue;
-    struct access access = {event->address, event->size, ++state->accesses, event->kind == EVENT_STORE};
-    struct misses *charged = batch->counted ? misses_of(event->use) : &caches->uncounted;
-    state->event = index;
-    if (unlikely(is_plain) ? data_access_anyhow(caches, access, true, charged)
-                           : data_access(caches, access, charged))
-      continue;
-    unsigned missed = caches_take_requests(caches, threads_are_many, true);
-    event->flags |= (has_first_level ? EVENT_MISSED_D1 : 0) |
-                    (missed >> DEPTH_L2 & 1 ? EVENT_MISSED_L2 : 0) |
-                    (missed >> DEPTH_LL & 1 ? EVENT_MISSED_LL : 0);
+  for (state->event = 0; state->event < batch->count; state->event++) {
+    struct event *event = &batch->events[state->event];
+    if (event_is_access(event) && is_news(state, event))
+      run_event(&state->caches, event,
+                batch->counted ? misses_of(event->use) : &state->caches.uncounted);
   }
-  caches->filled = caches->outer.filled = NULL;
+  state->event = NO_EVENT;
   batch->fills = state->fills.items;
   batch->fill_count = state->fills.count;
   return true;

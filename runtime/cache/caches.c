@@ -1,49 +1,64 @@
 #include "runtime/cache/caches.h"
 
+#include "runtime/cache/narrow.h"
+#include "runtime/cache/newest.h"
+
 #include <string.h>
 
-static bool start_level(struct first_level *level, const struct geometry *geometry) {
-  level->shape = shape_of(geometry);
-  level->shape.set_size = first_set_size(&level->shape);
-  level->sets = level->shape.sets ? pages_allocate(level->shape.sets * level->shape.set_size) : NULL;
-  return level->sets || !level->shape.sets;
-}
-
-static void release_level(struct first_level *level) {
-  pages_release(level->sets, level->shape.sets * level->shape.set_size);
+static bool start_code(struct code_cache *code, const struct geometry *geometry) {
+  code->shape = shape_of(geometry);
+  code->shape.set_size = code_set_size(&code->shape);
+  code->sets = code->shape.sets ? pages_allocate(code->shape.sets * code->shape.set_size) : NULL;
+  return code->sets || !code->shape.sets;
 }
 
 bool caches_start(struct caches *caches, const struct geometry geometries[LEVEL_COUNT],
-                  const struct outer_level *last_level, struct mprof_window *windows) {
-  caches->windows = windows;
+                  const struct rows *last_level, struct caches_options options) {
+  struct cache_level *levels = caches->levels;
   caches->next_request = caches->taken_request = caches->requests;
-  caches->outer.levels[DEPTH_LL] = *last_level;
-  caches->outer.kernel = lru_best_kernel();
   caches->listeners = pages_allocate(LISTENER_COUNT * sizeof *caches->listeners);
-  if (!caches->listeners || !start_level(&caches->data, &geometries[LEVEL_D1]) ||
-      !start_level(&caches->code, &geometries[LEVEL_I1]) ||
-      !outer_level_start(&caches->outer.levels[DEPTH_L2], &geometries[LEVEL_L2], false))
+  if (!caches->listeners || !start_code(&caches->code, &geometries[LEVEL_I1]) ||
+      !rows_start(&levels[DEPTH_FIRST].rows, &geometries[LEVEL_D1], false) ||
+      !rows_start(&levels[DEPTH_L2].rows, &geometries[LEVEL_L2], false))
     return false;
-  const struct shape *data = &caches->data.shape;
-  caches->is_usual = 1U << data->line_shift == MPROF_WINDOW_SIZE && data->policy == POLICY_LRU &&
-                     data->write_allocate && data->has_power_of_two_sets && data->sets > 1;
+  caches->class_mask = class_mask_of(data_shape(caches));
+  levels[DEPTH_LL].rows = *last_level;
+  levels[DEPTH_LL].prefetches = options.prefetches;
+  bool has_short_requests = true;
+  caches->takes_runs = !options.prefetches;
+  for (enum level level = 0; level < LEVEL_COUNT; level++) {
+    const struct geometry *geometry = &geometries[level];
+    has_short_requests &= !geometry->size || geometry->line <= USUAL_LINE;
+    if (geometry->size && level != LEVEL_I1)
+      caches->takes_runs &= geometry->line == USUAL_LINE && geometry->write_allocate &&
+                            geometry_sets(geometry) % SETS_IN_GROUP == 0;
+  }
+  struct cache_level *next = NULL;
+  for (enum depth depth = DEPTH_COUNT; depth--;) {
+    struct cache_level *level = &levels[depth];
+    level->depth = depth;
+    level->next = next;
+    level->kernel = options.is_plain ? lru_take_portable : lru_best_kernel();
+    level->filled = options.filled;
+    level->is_narrow = !options.is_plain && has_short_requests && narrow_suits(level);
+    next = level->rows.sets ? level : next;
+  }
   return true;
 }
 
 void caches_release(struct caches *caches) {
-  release_level(&caches->data);
-  release_level(&caches->code);
-  outer_level_release(&caches->outer.levels[DEPTH_L2]);
+  pages_release(caches->code.sets, caches->code.shape.sets * caches->code.shape.set_size);
   pages_release(caches->listeners, LISTENER_COUNT * sizeof *caches->listeners);
-  memset(caches, 0, offsetof(struct caches, requests));
+  rows_release(&caches->levels[DEPTH_FIRST].rows);
+  rows_release(&caches->levels[DEPTH_L2].rows);
+  memset(caches, 0, offsetof(struct caches, sites));
 }
 
-unsigned caches_take_requests(struct caches *caches, bool is_contended, bool empties) {
+void caches_take_requests(struct caches *caches, bool is_contended, bool empties) {
   struct request *first = caches->taken_request, *end = caches->next_request;
   atomic_thread_fence(memory_order_acquire);
-  unsigned missed = outer_run(&caches->outer, first, (size_t)(end - first), is_contended);
+  level_run(&caches->levels[DEPTH_FIRST], first, (size_t)(end - first), is_contended);
   caches->taken_request = end;
   if (empties)
     caches->next_request = caches->taken_request = caches->requests;
-  return missed;
 }

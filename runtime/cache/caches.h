@@ -1,12 +1,13 @@
-/* One thread's caches, and the queue that leads from its first levels to the outer ones. */
+/* One thread's caches. Hooks simulate I1 at once. Everything else they queue, for D1 and the levels
+ * beyond it to run in batches. */
 #ifndef RUNTIME_CACHE_CACHES_H
 #define RUNTIME_CACHE_CACHES_H
 
 #include "memprof/contract.h"
-#include "runtime/cache/first_level.h"
-#include "runtime/cache/outer.h"
+#include "runtime/cache/code_set.h"
+#include "runtime/cache/level.h"
 
-enum { REQUEST_QUEUE_SIZE = 512, LISTENER_COUNT = 1 << 15, MOST_STEPS = 32 };
+enum { REQUEST_QUEUE_SIZE = 2048, LISTENER_COUNT = 1 << 15, MOST_STEPS = 128, MOST_CLASSES = 64 };
 
 /* A block whose probe is quiet because its code is in I1. */
 struct listener {
@@ -14,59 +15,65 @@ struct listener {
   uint32_t next; /* an index, or 0 */
 };
 
-/* A line's first touch. Addresses and stamps are those of period 0. */
+/* An access of a loop, and how far its address moves each time that it is repeated. */
 struct step {
-  uint64_t line_address, stamp;
-  uint64_t advance; /* from one period to the next */
-  uint64_t address; /* of the access that makes it */
-  const struct strided_site *site;
-  bool dirties;
-  bool goes_on; /* the next step is the same access's second line */
-};
-
-/* See schedule.h. It is too large for the program's stack. */
-struct schedule {
-  uint64_t period;
-  uint32_t count;
-  struct step steps[MOST_STEPS];
+  struct request request;
+  uint64_t advance;
 };
 
 struct caches {
-  struct first_level data, code;
-  /* D1 has 64-byte lines, LRU, write-allocate and a power of two of sets, at least two. */
-  bool is_usual;
-  struct mprof_window *windows;
   struct request *volatile next_request; /* like struct queue */
   struct request *taken_request;
   /* Must take every request, and then empty the queue. */
   void (*drain)(struct caches *caches);
-  /* Like that of struct outer, for D1. */
-  void (*filled)(struct outer *outer, enum depth depth, uint64_t address, uint64_t evicted);
-  struct outer outer;
+  uint64_t class_mask; /* see newest.h */
+  /* Lines whose numbers differ modulo SETS_IN_GROUP never affect each other, at any level. */
+  bool takes_runs;
+  struct code_cache code;
   struct listener *listeners;
   uint32_t free_listener, used_listeners;
   struct misses uncounted; /* where a warm thread's go */
-  struct schedule schedule;
+  struct cache_level levels[DEPTH_COUNT];
+  struct step sites[MPROF_MOST_STREAMS], steps[MOST_STEPS]; /* see schedule.h */
   struct request requests[REQUEST_QUEUE_SIZE];
 };
 
-/* False without memory. `last_level` is shared, and stays the caller's. */
+struct caches_options {
+  bool prefetches;
+  bool is_plain;         /* uses no vector code */
+  fill_listener *filled; /* or NULL */
+};
+
+/* False without memory. The rows of LL are shared, and stay the caller's. */
 bool caches_start(struct caches *caches, const struct geometry geometries[LEVEL_COUNT],
-                  const struct outer_level *last_level, struct mprof_window *windows);
+                  const struct rows *last_level, struct caches_options options);
 void caches_release(struct caches *caches);
 
-/* Simulates what is queued, and returns what outer_run does. Only the queue's own thread may
- * empty it as well. */
-unsigned caches_take_requests(struct caches *caches, bool is_contended, bool empties);
+/* Simulates what is queued. Only the queue's own thread may empty it as well. */
+void caches_take_requests(struct caches *caches, bool is_contended, bool empties);
 
-/* Lean code. */
+/* The rest is lean code. */
+
+ALWAYS_INLINE const struct shape *data_shape(const struct caches *caches) {
+  return &caches->levels[DEPTH_FIRST].rows.shape;
+}
+
+ALWAYS_INLINE size_t caches_room(const struct caches *caches) {
+  return (size_t)(caches->requests + REQUEST_QUEUE_SIZE - caches->next_request);
+}
+
+/* Adds the requests that have been written up to `end`. */
+ALWAYS_INLINE void caches_commit(struct caches *caches, struct request *end) {
+  atomic_signal_fence(memory_order_release);
+  caches->next_request = end;
+}
+
 ALWAYS_INLINE void caches_request(struct caches *caches, struct request request) {
+  if (unlikely(!caches_room(caches)))
+    caches->drain(caches);
   struct request *next = caches->next_request;
   *next = request;
-  atomic_signal_fence(memory_order_release);
-  caches->next_request = ++next;
-  if (unlikely(next == caches->requests + REQUEST_QUEUE_SIZE))
-    caches->drain(caches);
+  caches_commit(caches, next + 1);
 }
 
 #endif

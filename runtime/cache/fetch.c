@@ -6,7 +6,7 @@
 static uint64_t drop_idle(struct caches *caches, struct way *way, uint64_t since) {
   uint64_t latest = 0;
   uint32_t kept = 0;
-  for (uint32_t index = (uint32_t)way->extra, next; index; index = next) {
+  for (uint32_t index = way->listeners, next; index; index = next) {
     struct listener *listener = &caches->listeners[index];
     uint64_t stamp = listener->cell->stamp;
     latest = max_u64(latest, stamp);
@@ -17,23 +17,23 @@ static uint64_t drop_idle(struct caches *caches, struct way *way, uint64_t since
     listener->next = *list;
     *list = index;
   }
-  way->extra = kept;
+  way->listeners = kept;
   return latest;
 }
 
 /* A line's blocks may have run in any number of contexts, so the list is pruned on the way. */
 static uint64_t last_use(void *caches, struct way *way) {
-  return way->extra ? drop_idle(caches, way, way->stamp) : 0;
+  return way->listeners ? drop_idle(caches, way, way->stamp) : 0;
 }
 
 void fetch_drop_listeners(struct caches *caches) {
-  const struct first_level *level = &caches->code;
+  const struct code_cache *level = &caches->code;
   if (!caches->used_listeners)
     return;
   for (uint64_t index = 0; index < level->shape.sets; index++) {
-    struct first_set *set = first_set_of(level, index);
+    struct code_set *set = code_set_of(level, index);
     for (struct way *way = set->ways; way != set->ways + level->shape.ways;) {
-      if (!way->extra) {
+      if (!way->listeners) {
         way++;
         continue;
       }
@@ -48,7 +48,7 @@ void fetch_drop_listeners(struct caches *caches) {
 }
 
 static bool listen(struct caches *caches, struct way *way, struct mprof_block_cell *cell) {
-  if (way->extra && caches->listeners[way->extra].cell == cell)
+  if (way->listeners && caches->listeners[way->listeners].cell == cell)
     return true;
   uint32_t index = caches->free_listener;
   if (index)
@@ -57,8 +57,8 @@ static bool listen(struct caches *caches, struct way *way, struct mprof_block_ce
     index = ++caches->used_listeners;
   else
     return false;
-  caches->listeners[index] = (struct listener){cell, (uint32_t)way->extra};
-  way->extra = index;
+  caches->listeners[index] = (struct listener){cell, way->listeners};
+  way->listeners = index;
   return true;
 }
 
@@ -68,26 +68,26 @@ static struct way *fetch_line(struct caches *caches, const struct fetch *fetch, 
   const struct shape *shape = &caches->code.shape;
   struct way *way = NULL;
   if (shape->sets) {
-    struct first_set *set = first_set_of(&caches->code, line);
-    way = first_find(set, shape->ways, line);
+    struct code_set *set = code_set_of(&caches->code, line);
+    way = set_find(set, shape->ways, line);
     if (shape->policy == POLICY_PLRU && way != &set->ways[set->cursor])
       drop_idle(caches, &set->ways[set->cursor], UINT64_MAX);
     if (way)
-      return first_hit(set, shape->ways, shape->policy, way, fetch->clock);
-    way = first_victim(set, shape->ways, shape->policy, last_use, caches);
+      return set_hit(set, shape->ways, shape->policy, way, fetch->clock);
+    way = set_victim(set, shape->ways, shape->policy, last_use, caches);
     drop_idle(caches, way, UINT64_MAX);
-    way = first_fill(set, shape->ways, shape->policy, way, line, fetch->clock);
+    way = set_fill(set, shape->ways, shape->policy, way, line, fetch->clock);
   }
   struct misses *charged = fetch->charged(fetch);
   charged->misses[DEPTH_FIRST]++;
-  caches_request(caches, (struct request){charged, line << shift, 1U << shift, REQUEST_READ, 0});
+  caches_request(caches, request_of(charged, line << shift, 1U << shift, REQUEST_FETCH));
   return way;
 }
 
 static uint32_t fetch_shift(const struct caches *caches) {
   if (caches->code.sets)
     return caches->code.shape.line_shift;
-  return caches->outer.levels[caches->outer.levels[DEPTH_L2].sets ? DEPTH_L2 : DEPTH_LL].shape.line_shift;
+  return caches->levels[DEPTH_FIRST].next ? caches->levels[DEPTH_FIRST].next->rows.shape.line_shift : 0;
 }
 
 /* A block has one stamp, so that cannot order two of its lines in one set. */

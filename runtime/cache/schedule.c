@@ -1,92 +1,275 @@
 #include "runtime/cache/schedule.h"
 
-enum { LINE = MPROF_WINDOW_SIZE, FEWEST_PERIODS = 3 };
+#include "runtime/cache/newest.h"
 
-static struct access access_at(const struct strided_loop *loop, const struct strided_site *site,
-                               uint64_t iteration) {
-  struct access access = site->first;
-  access.address += iteration * (uint64_t)site->stride;
-  access.clock += iteration * loop->ticks;
-  return access;
+enum { FEWEST_PERIODS = 3, MOST_PERIOD_LINES = 32, MOST_RUNS = 32 };
+
+struct loop {
+  struct caches *caches;
+  const struct step *sites, *sites_end;
+  uint64_t trips, period;
+  uint32_t line_shift;
+};
+
+/* Queues a list of steps several times over, and moves them on. */
+static void repeat(struct caches *caches, struct step *steps, size_t count, uint64_t times) {
+  while (count && times) {
+    if (caches_room(caches) < count)
+      caches->drain(caches);
+    uint64_t now = times * count <= caches_room(caches) ? times : caches_room(caches) / count;
+    struct request *start = caches->next_request, *end = start + now * count;
+    for (size_t index = 0; index < count; index++) {
+      struct step step = steps[index];
+      for (struct request *request = start + index; request < end; request += count) {
+        *request = step.request;
+        if (step.advance % USUAL_LINE)
+          request->straddles = request->address % USUAL_LINE + request->size > USUAL_LINE;
+        step.request.address += step.advance;
+      }
+      steps[index].request.address = step.request.address;
+    }
+    caches_commit(caches, end);
+    times -= now;
+  }
 }
 
-static struct step *find_step(struct schedule *schedule, uint64_t line_address, uint64_t advance) {
-  for (struct step *step = schedule->steps + schedule->count; step-- != schedule->steps;)
-    if (step->line_address == line_address && step->advance == advance)
-      return step;
+/* A site's access in an iteration, as a step of the period. */
+ALWAYS_INLINE struct step step_at(const struct loop *loop, const struct step *site,
+                                  uint64_t iteration) {
+  const struct request *first = &site->request;
+  return (struct step){
+      request_of(first->charged, first->address + iteration * site->advance, first->size, first->kind),
+      site->advance * loop->period};
+}
+
+ALWAYS_INLINE uint64_t first_line(const struct loop *loop, const struct step *step) {
+  return step->request.address >> loop->line_shift;
+}
+
+ALWAYS_INLINE uint64_t last_line(const struct loop *loop, const struct step *step) {
+  return (step->request.address + step->request.size - 1) >> loop->line_shift;
+}
+
+/* ---- Sites with one stride. ---- */
+
+/* How many sets one step is ahead of another. */
+ALWAYS_INLINE uint64_t lead(const struct loop *loop, const struct step *step, const struct step *other) {
+  return (last_line(loop, step) - last_line(loop, other)) % SETS_IN_GROUP;
+}
+
+/* Like repeat, for steps that advance by a line. Only the order within each set matters, so a step
+ * can make a whole run before those that follow it round the sets. The run must end before it
+ * reaches sets that the hindmost has yet to pass through. Returns false if that leaves no room. */
+static bool repeat_in_runs(const struct loop *loop, struct step *steps, size_t count, uint64_t times) {
+  const struct step *leader = steps;
+  uint64_t longest = 0;
+  for (const struct step *step = steps; step != steps + count; step++) {
+    uint64_t room = SETS_IN_GROUP - 1;
+    for (const struct step *other = steps; other != steps + count; other++)
+      room = min_u64(room, lead(loop, other, step) - 1);
+    leader = room > longest ? step : leader;
+    longest = max_u64(longest, room);
+  }
+  if (!longest)
+    return false;
+  uint8_t order[MOST_RUNS];
+  for (size_t index = 0, place = 0; index < count; order[place] = (uint8_t)index++)
+    for (place = index; place && lead(loop, leader, &steps[order[place - 1]]) > lead(loop, leader, &steps[index]); place--)
+      order[place] = order[place - 1];
+  for (uint64_t now = 0; times; times -= now) {
+    now = min_u64(times, longest);
+    for (size_t index = 0; index < count; index++) {
+      struct request *next = &steps[order[index]].request, run = *next;
+      run.repeats = (uint16_t)(now - 1);
+      caches_request(loop->caches, run);
+      next->address += now * USUAL_LINE;
+    }
+  }
+  return true;
+}
+
+struct filter {
+  uint64_t known; /* a bit for each class whose word is set */
+  uint64_t newest[MOST_CLASSES];
+  struct step *end; /* of those kept so far */
+  bool has_leaps; /* some step straddles lines of which the first is not the newest */
+};
+
+/* A store that follows the load of its line in the same iteration needs no step of its own. */
+ALWAYS_INLINE bool join_load(const struct loop *loop, struct step *from, struct step *end,
+                             uint64_t line) {
+  while (end-- != from) {
+    if (line < first_line(loop, end) || line > last_line(loop, end))
+      continue;
+    if (first_line(loop, end) != last_line(loop, end))
+      return false;
+    end->request.kind = REQUEST_UPDATE;
+    return true;
+  }
+  return false;
+}
+
+ALWAYS_INLINE void filter_iteration(const struct loop *loop, struct filter *filter,
+                                    uint64_t iteration) {
+  struct step *from = filter->end;
+  for (const struct step *site = loop->sites; site != loop->sites_end; site++) {
+    struct step step = step_at(loop, site, iteration);
+    bool is_store = step.request.kind == REQUEST_WRITE, is_kept = false;
+    for (uint64_t line = first_line(loop, &step); line <= last_line(loop, &step); line++) {
+      uint64_t class = class_of(loop->caches, line << loop->line_shift);
+      uint64_t *newest = &filter->newest[class];
+      bool is_newest = filter->known >> class & 1 && newest_is(*newest, line);
+      if (is_newest && (!is_store || *newest & WAY_DIRTY))
+        continue;
+      filter->has_leaps |= !is_newest && line != last_line(loop, &step);
+      is_kept |= !is_newest || !join_load(loop, from, filter->end, line);
+      filter->known |= UINT64_C(1) << class;
+      *newest = way_of_line(line) | is_store;
+    }
+    if (is_kept)
+      *filter->end++ = step;
+  }
+}
+
+/* The first period starts from nothing, and each later one from the period before it. */
+static bool run_with_one_stride(const struct loop *loop) {
+  struct step *steps = loop->caches->steps, *later = steps, *tail_end = NULL;
+  uint64_t periods = loop->trips >> __builtin_ctzll(loop->period);
+  struct filter filter;
+  filter.known = 0;
+  filter.end = steps;
+  filter.has_leaps = false;
+  for (uint64_t iteration = 0; iteration < 2 * loop->period; iteration++) {
+    if (steps + MOST_STEPS - filter.end < loop->sites_end - loop->sites)
+      return false;
+    if (iteration == loop->period) {
+      later = filter.end;
+      filter.has_leaps = false;
+    }
+    tail_end = iteration == loop->trips - (periods - 1) * loop->period ? filter.end : tail_end;
+    filter_iteration(loop, &filter, iteration);
+  }
+  repeat(loop->caches, steps, (size_t)(later - steps), 1);
+  size_t count = (size_t)(filter.end - later);
+  bool may_run = loop->caches->takes_runs && loop->sites->advance * loop->period == USUAL_LINE &&
+                 count <= MOST_RUNS && !filter.has_leaps;
+  if (!may_run || !repeat_in_runs(loop, later, count, periods - 1))
+    repeat(loop->caches, later, count, periods - 1);
+  repeat(loop->caches, later, (size_t)(tail_end - later), 1);
+  return true;
+}
+
+/* ---- Sites with several. ---- */
+
+/* The accesses to a line that matter, numbered within the period. */
+struct line_use {
+  uint64_t line, stride;
+  uint32_t first, first_store, last;
+};
+
+struct line_uses {
+  uint32_t count;
+  struct line_use lines[MOST_PERIOD_LINES];
+};
+
+static struct line_use *find_line(struct line_uses *uses, uint64_t line, uint64_t stride) {
+  for (struct line_use *use = uses->lines + uses->count; use-- != uses->lines;)
+    if (use->line == line && use->stride == stride)
+      return use;
   return NULL;
 }
 
-static bool add_access(struct schedule *schedule, const struct strided_site *site, struct access access) {
-  uint64_t advance = (uint64_t)site->stride * schedule->period;
-  struct step *added = NULL;
-  for (uint64_t line = access.address & -LINE; line < access.address + access.size; line += LINE) {
-    struct step *step = find_step(schedule, line, advance);
-    if (!step) {
-      if (schedule->count == MOST_STEPS)
+static bool add_uses(const struct loop *loop, struct line_uses *uses, const struct step *step,
+                     uint32_t number) {
+  for (uint64_t line = first_line(loop, step); line <= last_line(loop, step); line++) {
+    struct line_use *use = find_line(uses, line, step->advance);
+    if (!use) {
+      if (uses->count == MOST_PERIOD_LINES)
         return false;
-      if (added)
-        added->goes_on = true;
-      step = added = &schedule->steps[schedule->count++];
-      *step = (struct step){.line_address = line, .advance = advance, .address = access.address, .site = site};
+      use = &uses->lines[uses->count++];
+      *use = (struct line_use){line, step->advance, number, UINT32_MAX, 0};
     }
-    step->stamp = access.clock;
-    step->dirties |= access.is_store;
+    if (step->request.kind == REQUEST_WRITE && use->first_store == UINT32_MAX)
+      use->first_store = number;
+    use->last = number;
   }
   return true;
 }
 
 /* Neighbouring lines that advance together lie in different sets. */
-static bool fits(struct schedule *schedule, const struct shape *shape) {
+static bool fits(struct line_uses *uses, const struct shape *shape) {
   uint32_t runs = 0;
-  for (const struct step *step = schedule->steps; step != schedule->steps + schedule->count; step++)
-    runs += !find_step(schedule, step->line_address - LINE, step->advance);
-  return runs <= shape->ways && schedule->count <= shape->sets;
+  for (const struct line_use *use = uses->lines; use != uses->lines + uses->count; use++)
+    runs += !find_line(uses, use->line - 1, use->stride);
+  return runs <= shape->ways && uses->count <= shape->sets;
 }
 
-static bool plan(struct schedule *schedule, const struct strided_loop *loop, const struct shape *shape) {
-  uint64_t strides = LINE;
-  for (uint32_t site = 0; site < loop->site_count; site++)
-    strides |= (uint64_t)loop->sites[site].stride;
-  schedule->period = LINE >> __builtin_ctzll(strides);
-  schedule->count = 0;
-  if (loop->trips < FEWEST_PERIODS * schedule->period)
-    return false;
-  for (uint64_t iteration = 0; iteration < schedule->period; iteration++)
-    for (const struct strided_site *site = loop->sites; site != loop->sites + loop->site_count; site++)
-      if (!add_access(schedule, site, access_at(loop, site, iteration)))
-        return false;
-  return fits(schedule, shape);
+/* The first access from `number` on that matters, or UINT32_MAX. */
+static uint32_t next_that_matters(const struct line_uses *uses, uint32_t number) {
+  uint32_t nearest = UINT32_MAX - number;
+  for (const struct line_use *use = uses->lines; use != uses->lines + uses->count; use++)
+    nearest = (uint32_t)min_u64(min_u64(nearest, use->first - number),
+                                min_u64(use->first_store - number, use->last - number));
+  return number + nearest;
 }
 
-static void run_periods(struct caches *caches, const struct schedule *schedule, uint64_t periods,
-                        uint64_t ticks) {
-  const struct step *end = schedule->steps + schedule->count;
-  bool has_missed = false;
-  for (uint64_t period = 0, elapsed = 0; period < periods; period++, elapsed += ticks) {
-    for (const struct step *step = schedule->steps; step != end; step++) {
-      uint64_t moved = period * step->advance;
-      struct line_touch touch = {step->line_address + moved, step->stamp + elapsed, step->dirties, false};
-      has_missed |= !data_touch((struct data_cache){caches, true}, touch, step->site->charged);
-      if (!has_missed || step->goes_on)
-        continue;
-      struct access access = step->site->first;
-      access.address = step->address + moved;
-      data_pass_on(caches, access, 0, step->site->charged);
-      has_missed = false;
+/* Returns how many iterations it ran. */
+static uint64_t run_with_strides(const struct loop *loop) {
+  const struct shape *shape = data_shape(loop->caches);
+  uint32_t site_count = (uint32_t)(loop->sites_end - loop->sites), number = 0;
+  struct line_uses uses;
+  uses.count = 0;
+  for (uint64_t iteration = 0; iteration < loop->period; iteration++) {
+    for (const struct step *site = loop->sites; site != loop->sites_end; site++) {
+      struct step step = step_at(loop, site, iteration);
+      if (!add_uses(loop, &uses, &step, number++))
+        return 0;
     }
   }
+  if (!fits(&uses, shape))
+    return 0;
+  _Static_assert(3 * MOST_PERIOD_LINES <= MOST_STEPS, "three steps for each line");
+  size_t count = 0;
+  for (number = 0; (number = next_that_matters(&uses, number)) != UINT32_MAX; number++)
+    loop->caches->steps[count++] =
+        step_at(loop, &loop->sites[number % site_count], number / site_count);
+  repeat(loop->caches, loop->caches->steps, count, loop->trips >> __builtin_ctzll(loop->period));
+  return loop->trips & -loop->period;
 }
 
-void schedule_run(struct caches *caches, const struct strided_loop *loop) {
-  struct schedule *schedule = &caches->schedule;
-  uint64_t iteration = 0;
-  if (caches->is_usual && plan(schedule, loop, &caches->data.shape)) {
-    uint64_t periods = loop->trips >> __builtin_ctzll(schedule->period);
-    run_periods(caches, schedule, periods, schedule->period * loop->ticks);
-    iteration = periods * schedule->period;
+/* Every class from the lowest address that a site touches to the highest. */
+static uint64_t classes_touched(const struct loop *loop, const struct step *site) {
+  uint64_t mask = loop->caches->class_mask, moved = (loop->trips - 1) * site->advance;
+  bool descends = (int64_t)site->advance < 0;
+  uint64_t low = site->request.address + (descends ? moved : 0);
+  uint64_t extent = (descends ? -moved : moved) + site->request.size;
+  if (extent >= mask)
+    return UINT64_MAX;
+  uint64_t from = class_of(loop->caches, low), to = class_of(loop->caches, low + extent - 1);
+  uint64_t upwards = UINT64_MAX << from, downwards = UINT64_MAX >> (MOST_CLASSES - 1 - to);
+  return from <= to ? upwards & downwards : upwards | downwards;
+}
+
+uint64_t schedule_run(struct caches *caches, uint32_t site_count, uint64_t trips) {
+  const struct shape *shape = data_shape(caches);
+  struct step *sites = caches->sites;
+  struct loop loop = {caches, sites, sites + site_count, trips, 0, shape->line_shift};
+  uint64_t classes = 0, strides = UINT64_C(1) << shape->line_shift, done = 0;
+  bool has_one_stride = true;
+  for (const struct step *site = sites; site != loop.sites_end; site++) {
+    classes |= classes == UINT64_MAX ? 0 : classes_touched(&loop, site);
+    strides |= site->advance;
+    has_one_stride &= site->advance == sites->advance;
   }
-  for (; iteration < loop->trips; iteration++)
-    for (const struct strided_site *site = loop->sites; site != loop->sites + loop->site_count; site++)
-      data_access(caches, access_at(loop, site, iteration), site->charged);
+  loop.period = UINT64_C(1) << shape->line_shift >> __builtin_ctzll(strides);
+  if (site_count && shape->sets && shape->write_allocate && trips >= FEWEST_PERIODS * loop.period) {
+    if (has_one_stride && run_with_one_stride(&loop))
+      return classes;
+    done = shape->policy == POLICY_LRU ? run_with_strides(&loop) : 0;
+  }
+  loop.period = 1;
+  for (struct step *site = sites; site != loop.sites_end; site++)
+    *site = step_at(&loop, site, done);
+  repeat(caches, sites, site_count, trips - done);
+  return classes;
 }

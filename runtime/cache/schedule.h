@@ -1,28 +1,20 @@
-/* Simulates a loop of strided accesses a line at a time.
+/* Queues a loop of strided accesses a line at a time.
  *
- * After a period of at most 64 iterations every site is again at the same offset in a line, so the
- * loop repeats one schedule. That keeps only each line's first touch in the period, with the stamp
- * of its last and with its dirtiness. This is exact as long as no line can be evicted between the
- * two, which holds if no set gets more of a period's lines than it has ways.
+ * After a period of a few iterations every site is again at the same offset in a line, so the loop
+ * repeats one schedule. From that, accesses are dropped that cannot change D1:
+ *
+ * - If all sites have one stride, which of them meet in a set is the same in every period, so
+ *   newest.h's verdicts on one period hold for all. What is left is queued as runs of lines.
+ * - Otherwise, under LRU, only a line's first and last accesses in the period and its first store
+ *   matter, as long as no set gets more of a period's lines than it has ways.
  *
  * This is lean code. */
 #ifndef RUNTIME_CACHE_SCHEDULE_H
 #define RUNTIME_CACHE_SCHEDULE_H
 
-#include "runtime/cache/data.h"
+#include "runtime/cache/caches.h"
 
-struct strided_site {
-  struct access first; /* in iteration 0 */
-  int64_t stride;
-  struct misses *charged;
-};
-
-struct strided_loop {
-  const struct strided_site *sites;
-  uint32_t site_count;
-  uint64_t trips, ticks; /* of the clock, in one iteration */
-};
-
-void schedule_run(struct caches *caches, const struct strided_loop *loop);
+/* The loop's sites are in caches->sites. Returns a bit for each class that it may have touched. */
+uint64_t schedule_run(struct caches *caches, uint32_t site_count, uint64_t trips);
 
 #endif

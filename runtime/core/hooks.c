@@ -44,14 +44,14 @@ static void library_hook(void *cells, uint64_t site, const struct mprof_library_
 
 void hooks_install(struct thread *thread) {
   bool is_off = thread->mode == MODE_OFF, is_recording = analyses.wants & WANTS_ACCESSES;
-  void (**hooks)(void) = thread->shared.hooks;
-  hooks[MPROF_HOOK_ACCESS] = is_recording && !is_off ? record_trampoline : access_trampoline;
+  hook_function **hooks = thread->shared.hooks;
+  hooks[MPROF_HOOK_ACCESS] = is_recording && !is_off ? record_trampoline : quick_access_hook();
   hooks[MPROF_HOOK_SITE] = is_off ? ignore_trampoline : site_trampoline;
   hooks[MPROF_HOOK_BLOCK] = analyses.wants & WANTS_TREE ? record_block_trampoline : block_trampoline;
   hooks[MPROF_HOOK_TRIPS] = trips_trampoline;
   hooks[MPROF_HOOK_STREAMS] = streams_trampoline;
   hooks[MPROF_HOOK_RELEASE] = release_trampoline;
-  hooks[MPROF_HOOK_LIBRARY] = (void (*)(void))library_hook;
+  hooks[MPROF_HOOK_LIBRARY] = (hook_function *)library_hook;
   thread->shared.line_size = is_off ? UINT64_MAX : range_piece_size;
   thread->shared.wants_births = !is_off && analyses.wants & WANTS_LIFETIMES;
   thread->shared.wants_releases = !is_off && is_recording;

@@ -8,6 +8,11 @@
 /* Points the thread's probes at the hooks that suit its mode. */
 void hooks_install(struct thread *thread);
 
+typedef void hook_function(void);
+
+/* The access hook that suits the settings, when no analysis wants every access. */
+hook_function *quick_access_hook(void);
+
 /* In trampolines.S. */
 void enter_trampoline(void), access_trampoline(void), record_trampoline(void),
     record_block_trampoline(void),

@@ -6,6 +6,10 @@
 #include <asm/prctl.h>
 #include <sys/syscall.h>
 
+struct access {
+  uint64_t address, size, clock;
+};
+
 static uint64_t segment_base(uint32_t site_flags) {
   uint64_t base = 0;
   long number = SYS_arch_prctl;
@@ -36,14 +40,14 @@ static void analyse(struct thread *thread, struct frame *frame, uint32_t site, s
                                          RECORD_SITE | access.size << MPROF_SITE_BITS | site,
                                          access.clock, access.address});
   else
-    windows_access_in_turn(thread, frame, site, access);
+    windows_access(thread, frame, site, access.address, access.size);
 }
 
 void thread_access_range(struct thread *thread, struct frame *frame, uint32_t site,
                          uint64_t address, uint64_t size) {
   /* A length that no mapping has is a fault about to happen. */
   if (size && size <= LARGEST_RECORDED_SIZE && thread->mode != MODE_OFF)
-    analyse(thread, frame, site, (struct access){address, size, thread->shared.clock, false});
+    analyse(thread, frame, site, (struct access){address, size, thread->shared.clock});
 }
 
 void site_hook(struct thread *thread, const struct record *probe) {
@@ -60,9 +64,9 @@ void site_hook(struct thread *thread, const struct record *probe) {
     const uint64_t *lanes = (const uint64_t *)probe->address;
     for (uint64_t lane = 0; lane < size; lane++)
       if (lanes[lane])
-        analyse(thread, frame, site, (struct access){base + lanes[lane], row->size, probe->clock, false});
+        analyse(thread, frame, site, (struct access){base + lanes[lane], row->size, probe->clock});
   } else {
-    analyse(thread, frame, site, (struct access){base + probe->address, size, probe->clock, false});
+    analyse(thread, frame, site, (struct access){base + probe->address, size, probe->clock});
   }
 }
 

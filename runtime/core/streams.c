@@ -68,5 +68,5 @@ void streams_hook(struct thread *thread, const struct record *probe) {
   if (analyses.wants & WANTS_ACCESSES)
     thread_run(thread, cook_task, &run);
   else
-    windows_stream(thread, frame, run.block, run.streams, run.clock);
+    windows_stream(thread, frame, run.block, run.streams);
 }

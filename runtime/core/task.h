@@ -22,11 +22,16 @@ static inline uint64_t block_signals(void) { return set_signal_mask(UINT64_MAX);
 /* Does what was put off while the thread was busy. */
 void thread_finish_leaving(struct thread *thread);
 
-static inline void thread_leave(struct thread *thread) {
+/* Returns whether thread_finish_leaving must follow. */
+static inline bool thread_begin_leaving(struct thread *thread) {
   /* One instruction, so that a signal handler finds the thread either busy or not. */
   bool is_pending;
   __asm__ volatile("subl %2, %0" : "+m"(thread->busy), "=@ccnz"(is_pending) : "i"(BUSY) : "memory");
-  if (is_pending)
+  return is_pending;
+}
+
+static inline void thread_leave(struct thread *thread) {
+  if (thread_begin_leaving(thread))
     thread_finish_leaving(thread);
 }
 

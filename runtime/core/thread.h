@@ -29,7 +29,11 @@ struct thread {
   enum mode wanted; /* what control asked for; MEMPROF_TOGGLE may lower it */
   bool toggled;     /* within a function of MEMPROF_TOGGLE */
   struct queue queue;
-  struct vector quiet_gates, quiet_trips, open_windows;
+  struct vector quiet_gates, quiet_trips;
+  union {
+    bool is_open[MPROF_WINDOW_COUNT];
+    uint64_t open_words[MPROF_WINDOW_COUNT / sizeof(uint64_t)];
+  } windows;
 
   uint64_t deadline;        /* the clock at which control_deadline is due */
   atomic_bool interrupted;  /* it is due now */

@@ -177,6 +177,13 @@ function dropped
   ret
 end dropped
 
+/* thread_finish_leaving, for a quick hook. */
+function leave_trampoline
+  pushq %rdi
+  load_thread
+  jmp leaving
+end leave_trampoline
+
 function leaving
   save
   call thread_finish_leaving

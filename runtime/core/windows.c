@@ -2,16 +2,16 @@
 
 #include "runtime/cache/cache.h"
 #include "runtime/cache/fetch.h"
+#include "runtime/cache/newest.h"
 #include "runtime/cache/schedule.h"
 #include "runtime/core/frames.h"
 #include "runtime/core/gate.h"
 #include "runtime/core/hooks.h"
 #include "runtime/footprint/footprint.h"
 
-/* The word of a window's `reserved` that says it is among the thread's open_windows. */
-enum { WINDOW_LISTED = 2 };
+#include <limits.h>
 
-static const struct mprof_bounds everything = {0, UINT64_MAX};
+static const struct mprof_bounds everything = {0, UINT64_MAX}, nothing = {0, 0};
 
 uint64_t range_piece_size;
 
@@ -22,29 +22,34 @@ void windows_start(void) {
       range_piece_size = settings.caches[level].line;
 }
 
-void windows_switch(struct thread *thread, enum mode mode) {
-  struct mprof_window **open = thread->open_windows.items;
-  for (size_t index = 0; index < thread->open_windows.count; index++) {
-    window_close(open[index]);
-    open[index]->reserved[WINDOW_LISTED] = false;
+/* Those in use that have a bit in `chosen`, which is repeated for each 64 windows. */
+static void close_windows(struct thread *thread, uint64_t chosen) {
+  enum { IN_WORD = sizeof(uint64_t) };
+  for (size_t word = 0; word <= thread->shared.window_mask / MPROF_WINDOW_SIZE / IN_WORD; word++) {
+    for (uint64_t left = thread->windows.open_words[word]; left; left &= left - 1) {
+      size_t index = word * IN_WORD + (size_t)__builtin_ctzll(left) / CHAR_BIT;
+      struct mprof_window *window = &thread->shared.windows[index];
+      if (!(chosen >> index % 64 & 1))
+        continue;
+      window->bounds[0].high = window->bounds[1].high = window->kept[WINDOW_NEWEST] = 0;
+      thread->windows.is_open[index] = false;
+    }
   }
-  thread->open_windows.count = 0;
-  /* Probes write their stamps even while the thread is off. */
-  if (mode == MODE_OFF && analysis_is_running(ANALYSIS_CACHE))
-    fetch_drop_listeners(caches_of(thread));
 }
 
-ALWAYS_INLINE void open_window(struct thread *thread, struct mprof_window *window,
-                               struct mprof_bounds loads, struct mprof_bounds stores) {
-  if (unlikely(!window->reserved[WINDOW_LISTED]) && !gates_append(thread, &thread->open_windows, window))
-    return;
-  window->reserved[WINDOW_LISTED] = true;
-  window->bounds[0] = loads;
-  window->bounds[1] = stores;
-}
-
-ALWAYS_INLINE struct mprof_bounds overlap(struct mprof_bounds a, struct mprof_bounds b) {
-  return (struct mprof_bounds){max_u64(a.low, b.low), min_u64(a.high, b.high)};
+void windows_switch(struct thread *thread, enum mode mode) {
+  close_windows(thread, UINT64_MAX);
+  thread->shared.window_mask = 0;
+  if (mode == MODE_OFF) {
+    window_open(thread, thread->shared.windows, everything, everything);
+    /* Blocks write their stamps even while the thread is off. */
+    if (analysis_is_running(ANALYSIS_CACHE))
+      fetch_drop_listeners(caches_of(thread));
+  } else if (analysis_is_running(ANALYSIS_CACHE)) {
+    thread->shared.window_mask = caches_of(thread)->class_mask;
+  } else if (mode == MODE_ON && analysis_is_running(ANALYSIS_FOOTPRINT)) {
+    thread->shared.window_mask = (MPROF_WINDOW_COUNT - 1) * MPROF_WINDOW_SIZE;
+  }
 }
 
 ALWAYS_INLINE bool is_marking(const struct thread *thread) {
@@ -56,101 +61,105 @@ ALWAYS_INLINE struct misses *charged_for(struct thread *thread, struct frame *fr
   return likely(use) ? misses_of(use) : &caches_of(thread)->uncounted;
 }
 
-static void simulate_pieces(struct thread *thread, struct frame *frame, uint32_t site, struct access access) {
-  struct misses *charged = charged_for(thread, frame, site);
-  bool is_cut = is_cut_into_pieces(&frame->function->sites[site], access.size);
-  for (uint64_t end = access.address + access.size; access.address < end; access.address += access.size) {
-    if (is_cut)
-      access.size = min_u64(end, (access.address | (range_piece_size - 1)) + 1) - access.address;
-    data_access_anyhow(caches_of(thread), access, true, charged);
+/* Gives a window the bounds that hold at an address, all of whose accesses have been dealt with. */
+ALWAYS_INLINE void reopen(struct thread *thread, uint64_t address, const struct chunk_group *group) {
+  struct mprof_window *window = window_of(thread, address);
+  struct mprof_bounds loads = everything, stores = everything;
+  if (analysis_is_running(ANALYSIS_CACHE)) {
+    uint32_t shift = data_shape(caches_of(thread))->line_shift;
+    uint64_t newest = window->kept[WINDOW_NEWEST], line = line_of_way(newest);
+    loads = newest ? (struct mprof_bounds){line << shift, (line + 1) << shift} : nothing;
+    stores = newest & WAY_DIRTY ? loads : nothing;
+  }
+  if (is_marking(thread)) {
+    const struct marks *marks = marks_of(thread);
+    loads = group ? overlap(loads, marks_run(marks, group, MARK_LOAD, address)) : nothing;
+    stores = group ? overlap(stores, marks_run(marks, group, MARK_STORE, address)) : nothing;
+  }
+  window_open(thread, window, loads, stores);
+}
+
+/* Without the cache any window may cover any marked addresses, so the next lines get them too. */
+static void open_stretch(struct thread *thread, enum mark mark, uint64_t address,
+                         struct mprof_bounds stretch) {
+  enum { LINES_AHEAD = 16 };
+  for (unsigned line = 0; line < LINES_AHEAD && address < stretch.high; line++) {
+    struct mprof_window *window = window_of(thread, address);
+    window_set_open(thread, window);
+    window->bounds[mark] = stretch;
+    address += MPROF_WINDOW_SIZE;
   }
 }
 
-void windows_access_in_turn(struct thread *thread, struct frame *frame, uint32_t site, struct access access) {
-  access.is_store = frame->function->sites[site].kind == MPROF_SITE_STORE;
-  if (analysis_is_running(ANALYSIS_CACHE))
-    simulate_pieces(thread, frame, site, access);
-  if (is_marking(thread))
-    marks_add(marks_of(thread), (enum mark)access.is_store, access.address, access.size);
+ALWAYS_INLINE void simulate(struct thread *thread, struct request request) {
+  struct caches *caches = caches_of(thread);
+  const struct shape *shape = data_shape(caches);
+  bool is_news = !shape->sets;
+  uint64_t last = (request.address + request.size - 1) >> shape->line_shift;
+  for (uint64_t line = request.address >> shape->line_shift; shape->sets && line <= last; line++) {
+    uint64_t *newest = &window_of(thread, line << shape->line_shift)->kept[WINDOW_NEWEST];
+    if (newest_note(newest, shape, line, request.kind == REQUEST_WRITE)) {
+      reopen(thread, line << shape->line_shift, NULL);
+      is_news = true;
+    }
+  }
+  if (is_news)
+    caches_request(caches, request);
 }
 
-__attribute__((noinline)) static void access_while_off(struct thread *thread, uint64_t address) {
-  struct mprof_window *window = window_of(thread->shared.windows, address);
-  if (analysis_is_running(ANALYSIS_CACHE))
-    data_disown(caches_of(thread), window);
-  open_window(thread, window, everything, everything);
-}
-
-/* Returns whether it was a short copy, whose block has counted one access for it. */
-__attribute__((noinline)) static bool access_as_range(struct thread *thread, struct frame *frame,
-                                                      uint32_t site, struct access access) {
-  if (!(frame->function->sites[site].flags & MPROF_SITE_RANGE))
-    return false;
-  struct use *use = thread->mode == MODE_ON ? frame_use_quickly(frame, site) : NULL;
-  if (use)
-    use->accesses += range_pieces(access.address, access.size) - 1;
-  windows_access_in_turn(thread, frame, site, access);
-  return true;
+void windows_access(struct thread *thread, struct frame *frame, uint32_t site, uint64_t address,
+                    uint64_t size) {
+  const struct mprof_site *row = &frame->function->sites[site];
+  bool is_store = row->kind == MPROF_SITE_STORE;
+  uint64_t end = address + size;
+  if (analysis_is_running(ANALYSIS_CACHE)) {
+    struct misses *charged = charged_for(thread, frame, site);
+    uint64_t piece_mask = is_cut_into_pieces(row, size) ? range_piece_size - 1 : UINT64_MAX;
+    for (uint64_t at = address, last = 0; at < end; at = last + 1) {
+      last = min_u64(end - 1, at | piece_mask);
+      simulate(thread, request_of(charged, at, last + 1 - at, is_store ? REQUEST_WRITE : REQUEST_READ));
+    }
+  }
+  enum mark mark = is_store ? MARK_STORE : MARK_LOAD;
+  struct chunk_group *group = is_marking(thread) ? marks_add(marks_of(thread), mark, address, size) : NULL;
+  if (is_full(group, mark) && !analysis_is_running(ANALYSIS_CACHE))
+    open_stretch(thread, mark, end - 1, marks_stretch(marks_of(thread), group, mark, end - 1));
+  else
+    reopen(thread, end - 1, group);
 }
 
 void access_hook(struct thread *thread, const struct record *probe) {
-  struct access access = {probe->address, access_size(probe->word), probe->clock, access_is_store(probe->word)};
-  if (unlikely(thread->mode == MODE_OFF)) {
-    access_while_off(thread, access.address);
+  struct frame *frame = thread->mode == MODE_OFF ? NULL : own_frame(thread, probe->subject);
+  if (!frame)
     return;
+  uint32_t site = access_site(probe->word), size = access_size(probe->word);
+  /* The block of a short copy has counted one access for it. */
+  if (frame->function->sites[site].flags & MPROF_SITE_RANGE && thread->mode == MODE_ON) {
+    struct use *use = frame_use_quickly(frame, site);
+    if (use)
+      use->accesses += range_pieces(probe->address, size) - 1;
   }
-  struct frame *frame = own_frame(thread, probe->subject);
-  uint32_t site = access_site(probe->word);
-  bool straddles = (access.address ^ (access.address + access.size - 1)) >= range_piece_size;
-  if (unlikely(!frame || (straddles && access_as_range(thread, frame, site, access))))
-    return;
-
-  struct mprof_window *window = window_of(thread->shared.windows, access.address);
-  struct mprof_bounds loads = everything, stores = everything;
-  if (analysis_is_running(ANALYSIS_CACHE)) {
-    struct caches *caches = caches_of(thread);
-    data_access(caches, access, charged_for(thread, frame, site));
-    uint32_t shift = caches->data.shape.line_shift;
-    uint64_t line = access.address >> shift;
-    bool owns = window->reserved[WINDOW_OWNER] == line + 1;
-    loads = (struct mprof_bounds){line << shift, owns ? (line + 1) << shift : 0};
-    stores = (struct mprof_bounds){loads.low, window->reserved[WINDOW_DIRTY] ? loads.high : 0};
-    /* The window's stamp would be credited to its owner, so it must stay as it is. */
-    if (unlikely(!owns) && is_marking(thread))
-      marks_add(marks_of(thread), (enum mark)access.is_store, access.address, access.size);
-    if (unlikely(!owns))
-      return;
-  }
-  if (is_marking(thread)) {
-    struct marks *marks = marks_of(thread);
-    const struct chunk_group *group = marks_add(marks, (enum mark)access.is_store, access.address, access.size);
-    if (unlikely(!group))
-      return;
-    uint64_t last = access.address + access.size - 1;
-    loads = overlap(loads, marks_run(marks, group, MARK_LOAD, last));
-    stores = overlap(stores, marks_run(marks, group, MARK_STORE, last));
-  }
-  open_window(thread, window, loads, stores);
+  windows_access(thread, frame, site, probe->address, size);
 }
 
 void windows_stream(struct thread *thread, struct frame *frame, const struct mprof_block *block,
-                    const struct mprof_streams *streams, uint64_t clock) {
+                    const struct mprof_streams *streams) {
   const struct mprof_site *rows = &frame->function->sites[block->first_site];
-  if (is_marking(thread))
-    for (uint32_t site = 0; site < block->site_count; site++)
-      marks_add_stream(marks_of(thread), rows[site].kind == MPROF_SITE_STORE ? MARK_STORE : MARK_LOAD,
-                       streams->sites[site], rows[site].size, streams->trips);
+  struct mprof_bounds marked[MARK_CODE] = {{0}};
+  for (uint32_t site = 0, count = is_marking(thread) ? block->site_count : 0; site < count; site++) {
+    enum mark mark = rows[site].kind == MPROF_SITE_STORE ? MARK_STORE : MARK_LOAD;
+    marks_add_stream(marks_of(thread), mark, streams->sites[site], rows[site].size, streams->trips,
+                     &marked[mark]);
+  }
   if (!analysis_is_running(ANALYSIS_CACHE))
     return;
-  struct strided_site sites[block->site_count + 1]; /* the program's stack may be small */
-  uint64_t ticks = (uint64_t)block->instructions * MPROF_TICKS_PER_INSTRUCTION;
+  struct caches *caches = caches_of(thread);
   for (uint32_t site = 0; site < block->site_count; site++)
-    sites[site] = (struct strided_site){
-        {streams->sites[site].address, rows[site].size, clock + ticks - block->site_count + site + 1,
-         rows[site].kind == MPROF_SITE_STORE},
-        streams->sites[site].stride,
-        charged_for(thread, frame, block->first_site + site)};
-  schedule_run(caches_of(thread), &(struct strided_loop){sites, block->site_count, streams->trips, ticks});
+    caches->sites[site] = (struct step){
+        request_of(charged_for(thread, frame, block->first_site + site), streams->sites[site].address,
+         rows[site].size, rows[site].kind == MPROF_SITE_STORE ? REQUEST_WRITE : REQUEST_READ),
+        (uint64_t)streams->sites[site].stride};
+  close_windows(thread, schedule_run(caches, block->site_count, streams->trips));
 }
 
 struct block_fetch {

@@ -35,8 +35,10 @@ LEAN static struct chunk_group *make_group(struct marks *marks, uint64_t index) 
 }
 
 static bool start_thread(struct thread *thread) {
-  marks_of(thread)->chunk_shift = (uint32_t)__builtin_ctzll(settings.chunk);
-  marks_of(thread)->make_group = make_group;
+  struct marks *marks = marks_of(thread);
+  marks->chunk_shift = (uint32_t)__builtin_ctzll(settings.chunk);
+  marks->line_bits = marks_of_bytes(marks, 0, MPROF_WINDOW_SIZE);
+  marks->make_group = make_group;
   return true;
 }
 

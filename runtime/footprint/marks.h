@@ -11,11 +11,16 @@ enum { CHUNKS_IN_GROUP = 64 };
 
 struct chunk_group {
   uint64_t bits[MARK_COUNT];
+  /* For loads and for stores: how many groups on either side are known to be full, if this is. */
+  struct {
+    uint32_t below, above;
+  } full[MARK_CODE];
 };
 
 struct marks {
   struct shadow groups;
   uint32_t chunk_shift;
+  uint64_t line_bits; /* of the first 64 bytes */
   /* Makes a group; NULL without memory. Lean code cannot do that for itself. */
   struct chunk_group *(*make_group)(struct marks *marks, uint64_t index);
 };
@@ -45,6 +50,22 @@ static inline struct chunk_group *marks_add(struct marks *marks, enum mark mark,
   }
 }
 
+/* NULL if the group of an address has not been made. */
+static inline struct chunk_group *marks_find(const struct marks *marks, uint64_t address) {
+  return shadow_find(&marks->groups, (address >> marks->chunk_shift) / CHUNKS_IN_GROUP,
+                     sizeof(struct chunk_group));
+}
+
+/* The bits for some bytes of one group. */
+static inline uint64_t marks_of_bytes(const struct marks *marks, uint64_t address, uint64_t size) {
+  return bits_between(address >> marks->chunk_shift, (address + size - 1) >> marks->chunk_shift);
+}
+
+/* Likewise for the aligned 64 bytes around an address. */
+static inline uint64_t marks_in_line(const struct marks *marks, uint64_t address) {
+  return marks->line_bits << ((address & -MPROF_WINDOW_SIZE) >> marks->chunk_shift) % CHUNKS_IN_GROUP;
+}
+
 /* The marked addresses around one of a group's; empty if it is not marked itself. */
 static inline struct mprof_bounds marks_run(const struct marks *marks, const struct chunk_group *group,
                                             enum mark mark, uint64_t address) {
@@ -55,8 +76,17 @@ static inline struct mprof_bounds marks_run(const struct marks *marks, const str
   return (struct mprof_bounds){low << marks->chunk_shift, high << marks->chunk_shift};
 }
 
-/* `count` accesses of `size` bytes, `stride` apart. */
+static inline bool is_full(const struct chunk_group *group, enum mark mark) {
+  return group && group->bits[mark] == UINT64_MAX;
+}
+
+/* Like marks_run for a full group, but goes on through others. Each call sees further. */
+struct mprof_bounds marks_stretch(const struct marks *marks, struct chunk_group *group,
+                                  enum mark mark, uint64_t address);
+
+/* `count` accesses of `size` bytes, `stride` apart. `marked` is any stretch that has the mark, and
+ * may be replaced by a more useful one. */
 void marks_add_stream(struct marks *marks, enum mark mark, struct mprof_stream stream, uint64_t size,
-                      uint64_t count);
+                      uint64_t count, struct mprof_bounds *marked);
 
 #endif

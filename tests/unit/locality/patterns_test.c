@@ -1,6 +1,6 @@
 #include "runtime/patterns/strides.h"
 #include "runtime/patterns/tally.h"
-#include "tests/unit/locality/seeded.h"
+#include "tests/unit/seeded.h"
 
 enum { MOST_VALUES = 1 << 15, LOOPS = 3 };
 

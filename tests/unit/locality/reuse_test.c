@@ -1,6 +1,6 @@
 #include "runtime/reuse/scale.h"
 #include "runtime/reuse/stack.h"
-#include "tests/unit/locality/seeded.h"
+#include "tests/unit/seeded.h"
 
 enum { MOST_LINES = 3000, LEAST_CAPACITY = 1024 };
 

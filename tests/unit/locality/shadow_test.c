@@ -1,5 +1,5 @@
 #include "support/shadow.h"
-#include "tests/unit/locality/seeded.h"
+#include "tests/unit/seeded.h"
 
 #include <pthread.h>
 

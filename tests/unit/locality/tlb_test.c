@@ -1,5 +1,5 @@
 #include "runtime/tlb/level.h"
-#include "tests/unit/locality/seeded.h"
+#include "tests/unit/seeded.h"
 
 enum { PAGES = 200, MOST_SETS = 12, MOST_WAYS = 9 };
 

@@ -1,7 +1,7 @@
 #include "runtime/core/analysis.h"
 #include "runtime/process/output.h"
 #include "runtime/trace/lines.h"
-#include "tests/unit/locality/seeded.h"
+#include "tests/unit/seeded.h"
 
 enum { PARTS = 3, LINES_PER_PART = 20000 };
 

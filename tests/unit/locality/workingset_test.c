@@ -1,6 +1,6 @@
 /* The model keeps every access, and counts the units of any stretch of them afresh. */
 #include "runtime/workingset/touches.h"
-#include "tests/unit/locality/seeded.h"
+#include "tests/unit/seeded.h"
 
 enum { BYTES = 1 << 14, PAGE_SHIFT = 7, EVENTS = 3000, DEEPEST = 20, WIDEST = 40 };
 

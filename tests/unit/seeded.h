@@ -1,6 +1,6 @@
 /* cmocka, and the random numbers of these tests. */
-#ifndef TESTS_UNIT_LOCALITY_SEEDED_H
-#define TESTS_UNIT_LOCALITY_SEEDED_H
+#ifndef TESTS_UNIT_SEEDED_H
+#define TESTS_UNIT_SEEDED_H
 
 #include <setjmp.h>
 #include <stdarg.h>

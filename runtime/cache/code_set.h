@@ -1,4 +1,4 @@
-/* A first-level cache that need not be told of its hits.
+/* One set of I1, which need not be told of its hits.
  *
  * Under LRU, probes only write a time stamp somewhere, and a set catches up when it must evict.
  * Its ways form a ring, sorted by the last use that the set knows of. The oldest is the victim
@@ -7,8 +7,8 @@
  * hits on a set's newest line do, so only those may go untold.
  *
  * This is lean code. */
-#ifndef RUNTIME_CACHE_FIRST_LEVEL_H
-#define RUNTIME_CACHE_FIRST_LEVEL_H
+#ifndef RUNTIME_CACHE_CODE_SET_H
+#define RUNTIME_CACHE_CODE_SET_H
 
 #include "runtime/cache/plru.h"
 #include "runtime/cache/shape.h"
@@ -16,30 +16,29 @@
 struct way {
   uint64_t tag; /* the line's number + 1; 0 while empty */
   uint64_t stamp;
-  uint64_t extra; /* whether a data line is dirty; a code line's listeners */
+  uint32_t listeners; /* the first, or 0 */
 };
 
-struct first_set {
+struct code_set {
   uint32_t cursor;    /* the oldest way; under PLRU the newest */
-  uint32_t displaced; /* data lines that have lost their window to another */
   struct way ways[];  /* followed by the PLRU tree */
 };
 
-struct first_level {
+struct code_cache {
   struct shape shape;
   char *sets;
 };
 
-static inline size_t first_set_size(const struct shape *shape) {
+static inline size_t code_set_size(const struct shape *shape) {
   size_t tree = shape->policy == POLICY_PLRU ? (shape->ways + 7) / 8 * 8 : 0;
-  return sizeof(struct first_set) + shape->ways * sizeof(struct way) + tree;
+  return sizeof(struct code_set) + shape->ways * sizeof(struct way) + tree;
 }
 
-ALWAYS_INLINE struct first_set *first_set_of(const struct first_level *level, uint64_t line) {
-  return (struct first_set *)(level->sets + shape_set(&level->shape, line) * level->shape.set_size);
+ALWAYS_INLINE struct code_set *code_set_of(const struct code_cache *level, uint64_t line) {
+  return (struct code_set *)(level->sets + shape_set(&level->shape, line) * level->shape.set_size);
 }
 
-ALWAYS_INLINE struct way *first_find(struct first_set *set, uint32_t ways, uint64_t line) {
+ALWAYS_INLINE struct way *set_find(struct code_set *set, uint32_t ways, uint64_t line) {
   for (struct way *way = set->ways, *end = way + ways; way != end; way++)
     if (way->tag == line + 1)
       return way;
@@ -50,9 +49,9 @@ ALWAYS_INLINE uint32_t ring_next(uint32_t index, uint32_t ways) { return index +
 ALWAYS_INLINE uint32_t ring_previous(uint32_t index, uint32_t ways) { return (index ? index : ways) - 1; }
 
 /* Gives a way a later stamp and moves it past those older than `beyond`. Returns where it is now. */
-ALWAYS_INLINE struct way *ring_raise(struct first_set *set, uint32_t ways, struct way *way,
+ALWAYS_INLINE struct way *ring_raise(struct code_set *set, uint32_t ways, struct way *way,
                                      uint64_t stamp, uint64_t beyond) {
-  struct way raised = {way->tag, stamp, way->extra};
+  struct way raised = {way->tag, stamp, way->listeners};
   for (uint32_t next = ring_next((uint32_t)(way - set->ways), ways);
        next != set->cursor && set->ways[next].stamp < beyond; next = ring_next(next, ways)) {
     *way = set->ways[next];
@@ -63,7 +62,7 @@ ALWAYS_INLINE struct way *ring_raise(struct first_set *set, uint32_t ways, struc
 }
 
 /* Drops the oldest way and adds another, before those whose stamps are at least `before`. */
-ALWAYS_INLINE struct way *ring_rotate(struct first_set *set, uint32_t ways, struct way added,
+ALWAYS_INLINE struct way *ring_rotate(struct code_set *set, uint32_t ways, struct way added,
                                       uint64_t before) {
   uint32_t index = set->cursor, oldest = set->cursor = ring_next(index, ways);
   while (index != oldest && unlikely(set->ways[ring_previous(index, ways)].stamp >= before)) {
@@ -78,30 +77,30 @@ ALWAYS_INLINE struct way *ring_rotate(struct first_set *set, uint32_t ways, stru
 typedef uint64_t last_use_function(void *context, struct way *way);
 
 /* Leaves the least recently used way at the cursor, and returns it. */
-ALWAYS_INLINE struct way *ring_catch_up(struct first_set *set, uint32_t ways,
+ALWAYS_INLINE struct way *ring_catch_up(struct code_set *set, uint32_t ways,
                                         last_use_function *last_use, void *context) {
   for (;;) {
     struct way *oldest = &set->ways[set->cursor];
     uint64_t stamp = last_use(context, oldest);
     if (stamp <= oldest->stamp || stamp <= set->ways[ring_next(set->cursor, ways)].stamp)
       return oldest;
-    ring_rotate(set, ways, (struct way){oldest->tag, stamp, oldest->extra}, stamp);
+    ring_rotate(set, ways, (struct way){oldest->tag, stamp, oldest->listeners}, stamp);
   }
 }
 
-ALWAYS_INLINE struct way *first_victim(struct first_set *set, uint32_t ways, enum policy policy,
+ALWAYS_INLINE struct way *set_victim(struct code_set *set, uint32_t ways, enum policy policy,
                                        last_use_function *last_use, void *context) {
   if (policy == POLICY_LRU)
     return ring_catch_up(set, ways, last_use, context);
   if (policy == POLICY_ROUND_ROBIN)
     return &set->ways[set->cursor];
   struct way *chosen = &set->ways[plru_victim((uint8_t *)&set->ways[ways], ways)];
-  struct way *empty = chosen->tag ? first_find(set, ways, UINT64_MAX) : NULL;
+  struct way *empty = chosen->tag ? set_find(set, ways, UINT64_MAX) : NULL;
   return empty ? empty : chosen;
 }
 
 /* A hit that the set is told of. Returns where the way is now. */
-ALWAYS_INLINE struct way *first_hit(struct first_set *set, uint32_t ways, enum policy policy,
+ALWAYS_INLINE struct way *set_hit(struct code_set *set, uint32_t ways, enum policy policy,
                                     struct way *way, uint64_t stamp) {
   if (policy == POLICY_LRU && stamp >= way->stamp)
     return ring_raise(set, ways, way, stamp, stamp + 1);
@@ -112,14 +111,14 @@ ALWAYS_INLINE struct way *first_hit(struct first_set *set, uint32_t ways, enum p
   return way;
 }
 
-/* Puts a line in place of the way that first_victim chose. */
-ALWAYS_INLINE struct way *first_fill(struct first_set *set, uint32_t ways, enum policy policy,
+/* Puts a line in place of the way that set_victim chose. */
+ALWAYS_INLINE struct way *set_fill(struct code_set *set, uint32_t ways, enum policy policy,
                                      struct way *victim, uint64_t line, uint64_t stamp) {
   struct way added = {line + 1, stamp, 0};
   if (policy != POLICY_PLRU)
     return ring_rotate(set, ways, added, policy == POLICY_LRU ? stamp + 1 : UINT64_MAX);
   *victim = added;
-  return first_hit(set, ways, policy, victim, stamp);
+  return set_hit(set, ways, policy, victim, stamp);
 }
 
 #endif

@@ -1,0 +1,234 @@
+/* A level of any geometry and policy. Each way is a word, as in lru.h. */
+#include "runtime/cache/level.h"
+
+#include "runtime/cache/narrow.h"
+#include "runtime/cache/plru.h"
+
+enum { PAGE_SHIFT = 12, PREFETCH_STREAK = 2, PREFETCH_DISTANCE = 5, LOOK_AHEAD = 12 };
+
+static size_t size_of_locks(const struct rows *rows) {
+  return (rows->shape.sets / SETS_IN_GROUP + 1) * sizeof *rows->locks;
+}
+
+/* Beyond its ways a set has the next victim under round-robin, or the tree under PLRU. */
+bool rows_start(struct rows *rows, const struct geometry *geometry, bool is_shared) {
+  *rows = (struct rows){.shape = shape_of(geometry)};
+  struct shape *shape = &rows->shape;
+  if (!shape->sets)
+    return true;
+  size_t extra = shape->policy == POLICY_LRU ? 0 : max_u64(shape->ways, sizeof(uint64_t));
+  shape->set_size =
+      align_up(shape->ways * sizeof(uint64_t) + extra, LRU_ROW_MULTIPLE * sizeof(uint64_t));
+  rows->sets = pages_allocate(shape->sets * shape->set_size);
+  rows->locks = is_shared ? pages_allocate(size_of_locks(rows)) : NULL;
+  return rows->sets && (rows->locks || !is_shared);
+}
+
+void rows_release(struct rows *rows) {
+  pages_release(rows->sets, rows->shape.sets * rows->shape.set_size);
+  pages_release(rows->locks, size_of_locks(rows));
+  *rows = (struct rows){0};
+}
+
+struct run {
+  struct cache_level *level;
+  bool is_contended;
+};
+
+static void pass(struct run run, struct request request) {
+  if (run.level->passed_count == PASSED_REQUESTS)
+    level_pass_on(run.level, run.is_contended);
+  run.level->passed[run.level->passed_count++] = request;
+}
+
+/* Passes on the part of a request that lies in a line, to be made dirty further out. */
+static void pass_dirty_part(struct run run, const struct request *request, uint64_t line,
+                            uint32_t shift) {
+  uint64_t from = max_u64(request->address, line << shift);
+  uint64_t to = min_u64(request->address + request->size, (line + 1) << shift);
+  pass(run, request_of(request->charged, from, to - from, REQUEST_WRITE_BACK));
+}
+
+ALWAYS_INLINE uint64_t *open_set(struct run run, uint64_t set) {
+  const struct rows *rows = &run.level->rows;
+  if (run.is_contended && rows->locks)
+    lock_acquire(lock_of(rows, set));
+  return (uint64_t *)(rows->sets + set * rows->shape.set_size);
+}
+
+ALWAYS_INLINE void close_set(struct run run, uint64_t set) {
+  if (run.is_contended && run.level->rows.locks)
+    lock_release(lock_of(&run.level->rows, set));
+}
+
+ALWAYS_INLINE bool holds(uint64_t way, uint64_t tag) { return (way & ~(uint64_t)WAY_DIRTY) == tag; }
+
+ALWAYS_INLINE uint64_t *find(uint64_t *row, uint32_t ways, uint64_t tag) {
+  for (uint64_t *way = row; way != row + ways; way++)
+    if (holds(*way, tag))
+      return way;
+  return NULL;
+}
+
+/* Dirties the lines that are here, and passes on the rest. */
+static void write_back(struct run run, const struct request *request) {
+  const struct shape *shape = &run.level->rows.shape;
+  uint64_t last = (request->address + request->size - 1) >> shape->line_shift;
+  for (uint64_t line = request->address >> shape->line_shift; line <= last; line++) {
+    uint64_t set = shape_set(shape, line);
+    uint64_t *way = find(open_set(run, set), shape->ways, way_of_line(line));
+    if (way)
+      *way |= WAY_DIRTY;
+    close_set(run, set);
+    if (!way)
+      pass_dirty_part(run, request, line, shape->line_shift);
+  }
+}
+
+/* The way to use for a tag under the policies whose ways stay in place. */
+static uint64_t *choose_way(const struct shape *shape, uint64_t *row, uint64_t tag) {
+  uint64_t *way = find(row, shape->ways, tag), *extra = row + shape->ways;
+  if (shape->policy == POLICY_ROUND_ROBIN) {
+    if (!way) {
+      way = row + *extra;
+      *extra = (*extra + 1) % shape->ways;
+    }
+    return way;
+  }
+  if (!way) {
+    way = row + plru_victim((uint8_t *)extra, shape->ways);
+    uint64_t *empty = *way ? find(row, shape->ways, 0) : NULL;
+    way = empty ? empty : way;
+  }
+  plru_touch((uint8_t *)extra, shape->ways, (uint32_t)(way - row));
+  return way;
+}
+
+/* Makes the line the newest, fetching it if need be, and returns what its way held before. */
+ALWAYS_INLINE uint64_t reference(const struct cache_level *level, uint64_t *row, uint64_t tag,
+                                 bool dirties) {
+  uint64_t *way = row, old = *row;
+  if (level->rows.shape.policy != POLICY_LRU) {
+    way = choose_way(&level->rows.shape, row, tag);
+    old = *way;
+  } else if (!holds(old, tag)) {
+    old = level->kernel(row, level->rows.shape.ways, tag);
+  }
+  *way = (holds(old, tag) ? old : tag) | dirties;
+  return old;
+}
+
+struct touch {
+  bool allocates, dirties, is_prefetch;
+};
+
+/* Returns whether the line was there. */
+ALWAYS_INLINE bool touch(struct run run, uint64_t line, struct touch how, struct misses *charged) {
+  struct cache_level *level = run.level;
+  const struct shape *shape = &level->rows.shape;
+  uint64_t set = shape_set(shape, line), tag = way_of_line(line), *row = open_set(run, set);
+  bool passes_by = !how.allocates && !find(row, shape->ways, tag);
+  uint64_t old = passes_by ? 0 : reference(level, row, tag, how.dirties);
+  close_set(run, set);
+  if (holds(old, tag) || passes_by)
+    return !passes_by;
+
+  uint64_t evicted = old ? line_of_way(old) << shape->line_shift : UINT64_MAX;
+  if (old & WAY_DIRTY) {
+    charged->write_backs[level->depth]++;
+    pass(run, request_of(charged, evicted, 1U << shape->line_shift, REQUEST_WRITE_BACK));
+  }
+  if (level->filled && !how.is_prefetch)
+    level->filled(level, line << shape->line_shift, evicted);
+  return false;
+}
+
+static void prefetch(struct run run, const struct request *request) {
+  uint64_t line = request->address >> run.level->rows.shape.line_shift;
+  struct prefetch_slot *slot = &run.level->slots[(request->address >> PAGE_SHIFT) % PREFETCH_SLOTS];
+  int64_t step = slot->tag ? (int64_t)(line + 1 - slot->tag) : INT64_MAX;
+  if (!step)
+    return;
+  slot->tag = line + 1;
+  slot->streak = (step == 1 || step == -1) && slot->streak * step >= 0 ? slot->streak + step : 0;
+  if (slot->streak >= PREFETCH_STREAK || slot->streak <= -PREFETCH_STREAK)
+    touch(run, line + (uint64_t)(step * PREFETCH_DISTANCE),
+          (struct touch){.allocates = true, .is_prefetch = true}, request->charged);
+}
+
+/* Only D1 is dirtied by a store itself. What it does not take follows as a write-back. */
+static void look_up(struct run run, const struct request *request) {
+  const struct cache_level *level = run.level;
+  const struct shape *shape = &level->rows.shape;
+  struct touch how = {.allocates = shape->write_allocate || request->kind != REQUEST_WRITE,
+                      .dirties = level->depth == DEPTH_FIRST && request->kind != REQUEST_READ};
+  uint64_t first = request->address >> shape->line_shift;
+  uint64_t last = (request->address + request->size - 1) >> shape->line_shift;
+  bool all_hit = true;
+  for (uint64_t line = first; line <= last; line++)
+    all_hit &= touch(run, line, how, request->charged);
+  if (all_hit)
+    return;
+  request->charged->misses[level->depth]++;
+  pass(run, *request);
+  if (how.dirties && !how.allocates)
+    write_back(run, request);
+}
+
+/* In place of a D1 that is off. */
+static void pass_by(struct run run, const struct request *request) {
+  request->charged->misses[DEPTH_FIRST]++;
+  pass(run, *request);
+  if (request->kind == REQUEST_READ || !run.level->next)
+    return;
+  uint32_t shift = run.level->next->rows.shape.line_shift;
+  for (uint64_t line = request->address >> shift; line << shift < request->address + request->size;
+       line++)
+    pass_dirty_part(run, request, line, shift);
+}
+
+static void run_one(struct run run, const struct request *request) {
+  const struct cache_level *level = run.level;
+  if (request->kind == REQUEST_FETCH && level->depth == DEPTH_FIRST) {
+    pass(run, *request);
+  } else if (!level->rows.sets) {
+    pass_by(run, request);
+  } else if (request->kind == REQUEST_WRITE_BACK) {
+    write_back(run, request);
+  } else {
+    if (level->prefetches)
+      prefetch(run, request);
+    look_up(run, request);
+  }
+}
+
+static void run_wide(struct run run, const struct request *request, const struct request *end) {
+  const struct rows *rows = &run.level->rows;
+  for (; request != end; request++) {
+    /* LL's tags are too large for the real caches. */
+    if (run.level->depth == DEPTH_LL && end - request > LOOK_AHEAD) {
+      uint64_t set = shape_set(&rows->shape, request[LOOK_AHEAD].address >> rows->shape.line_shift);
+      __builtin_prefetch(rows->sets + set * rows->shape.set_size, 1);
+    }
+    struct request one = *request;
+    one.repeats = 0;
+    for (uint32_t count = 0; count <= request->repeats; count++, one.address += USUAL_LINE)
+      run_one(run, &one);
+  }
+}
+
+void level_run(struct cache_level *level, const struct request *requests, size_t count,
+               bool is_contended) {
+  const struct request *end = requests + count;
+  if (level->is_narrow)
+    requests = narrow_run(level, requests, end, is_contended);
+  if (requests != end)
+    run_wide((struct run){level, is_contended}, requests, end);
+  level_pass_on(level, is_contended);
+}
+
+void level_pass_on(struct cache_level *level, bool is_contended) {
+  if (level->next && level->passed_count)
+    level_run(level->next, level->passed, level->passed_count, is_contended);
+  level->passed_count = 0;
+}

@@ -1,0 +1,93 @@
+/* One of D1, L2 and LL. A level is a filter: it takes a list of requests, in order, and passes on
+ * its misses and write-backs as a list for the next. No level invalidates another. */
+#ifndef RUNTIME_CACHE_LEVEL_H
+#define RUNTIME_CACHE_LEVEL_H
+
+#include "runtime/cache/lru.h"
+#include "runtime/cache/shape.h"
+#include "support/lock.h"
+#include "support/memory.h"
+
+enum depth { DEPTH_FIRST, DEPTH_L2, DEPTH_LL, DEPTH_COUNT };
+
+/* Of one site, or of one block's fetches. */
+struct misses {
+  uint64_t misses[DEPTH_COUNT], write_backs[DEPTH_COUNT];
+};
+
+enum request_kind {
+  REQUEST_READ,
+  REQUEST_WRITE,
+  REQUEST_FETCH,      /* missed I1, and so passes D1 by */
+  REQUEST_UPDATE,     /* a read, and then a write of the same line */
+  REQUEST_WRITE_BACK, /* dirties its bytes in the first level that holds them; changes no order */
+};
+
+enum { USUAL_LINE = 64, SETS_IN_GROUP = 64 };
+
+/* An access, and perhaps a run of others like it, each USUAL_LINE bytes after the last. */
+struct request {
+  struct misses *charged;
+  uint64_t address;
+  uint16_t size, repeats;
+  bool straddles; /* crosses a multiple of USUAL_LINE; a write-back is cut at lines instead */
+  uint8_t kind;
+};
+
+ALWAYS_INLINE struct request request_of(struct misses *charged, uint64_t address, uint64_t size,
+                                        enum request_kind kind) {
+  return (struct request){.charged = charged,
+                          .address = address,
+                          .size = (uint16_t)size,
+                          .straddles = address % USUAL_LINE + size > USUAL_LINE,
+                          .kind = kind};
+}
+
+/* A level's lines. Threads that share the level have copies of this. */
+struct rows {
+  struct shape shape;
+  char *sets;
+  struct group_lock {
+    _Alignas(USUAL_LINE) struct lock lock;
+  } * locks; /* if it is shared */
+};
+
+ALWAYS_INLINE struct lock *lock_of(const struct rows *rows, uint64_t set) {
+  return &rows->locks[set / SETS_IN_GROUP].lock;
+}
+
+enum { PREFETCH_SLOTS = 8, PASSED_REQUESTS = 512, NARROW_REGION_BITS = 11 };
+
+struct cache_level;
+/* Is told of each line that a request brings in; `evicted` is UINT64_MAX for none. */
+typedef void fill_listener(struct cache_level *level, uint64_t address, uint64_t evicted);
+
+/* One thread's use of a level. */
+struct cache_level {
+  struct rows rows;
+  enum depth depth;
+  struct cache_level *next; /* NULL for the last */
+  lru_kernel *kernel;
+  fill_listener *filled; /* or NULL */
+  bool is_narrow;        /* see narrow.h; the same for all who share the rows */
+  bool prefetches;
+  struct prefetch_slot {
+    uint64_t tag; /* the last line + 1 */
+    int64_t streak;
+  } slots[PREFETCH_SLOTS];
+  uint32_t regions[1 << NARROW_REGION_BITS];
+  size_t passed_count;
+  struct request passed[PASSED_REQUESTS];
+};
+
+/* False without memory. A level that is off takes none. */
+bool rows_start(struct rows *rows, const struct geometry *geometry, bool is_shared);
+void rows_release(struct rows *rows);
+
+/* Simulates this level and all beyond it. */
+void level_run(struct cache_level *level, const struct request *requests, size_t count,
+               bool is_contended);
+/* Has the next level run what this one has passed on. */
+void level_pass_on(struct cache_level *level, bool is_contended);
+
+#endif

@@ -1,0 +1,266 @@
+#include "runtime/cache/narrow.h"
+
+#include "runtime/cache/narrow_set.h"
+
+enum { LINE_BITS = 6, KEY_BITS = 31, REGION_SHIFT = 32 };
+
+/* Keys must tell apart all 47-bit addresses, or else cover so much that regions seldom clash. */
+enum { SHARED_REACH_BITS = 48, PRIVATE_REACH_BITS = REGION_SHIFT + NARROW_REGION_BITS };
+
+_Static_assert(1 << LINE_BITS == USUAL_LINE, "");
+_Static_assert(REQUEST_WRITE & REQUEST_UPDATE & ~REQUEST_READ & WAY_DIRTY, "the kinds that dirty");
+
+bool narrow_suits(const struct cache_level *level) {
+  const struct shape *shape = &level->rows.shape;
+  if (shape->sets < SETS_IN_GROUP || level->filled || level->prefetches)
+    return false;
+  uint32_t reach = LINE_BITS + (uint32_t)__builtin_ctzll(shape->sets) + KEY_BITS;
+  return shape->policy == POLICY_LRU && shape->write_allocate && shape->has_power_of_two_sets &&
+         shape->ways <= 2 * LANES && shape->line_shift == LINE_BITS &&
+         reach >= (level->depth == DEPTH_LL ? SHARED_REACH_BITS : PRIVATE_REACH_BITS) &&
+         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+}
+
+/* What a loop needs, kept where no store to a row can change it. */
+struct narrow {
+  struct cache_level *level;
+  char *rows;
+  uint64_t way_size, oldest;
+  uint32_t key_shift;
+  /* Constants, for each of which the compiler makes a loop of its own. */
+  uint32_t lanes;
+  enum depth depth;
+  bool is_contended;
+};
+
+ALWAYS_INLINE struct narrow narrow_of(struct cache_level *level, uint32_t lanes, enum depth depth,
+                                      bool is_contended) {
+  uint64_t way_size = level->rows.shape.sets << LINE_BITS;
+  return (struct narrow){level,
+                         level->rows.sets,
+                         way_size,
+                         level->rows.shape.ways - 1,
+                         (uint32_t)__builtin_ctzll(way_size),
+                         lanes,
+                         depth,
+                         is_contended};
+}
+
+/* Keys and regions are those of the address a way further on, so that no key is 0. */
+ALWAYS_INLINE uint32_t key_of(struct narrow narrow, uint64_t address) {
+  return (uint32_t)((address + narrow.way_size) >> narrow.key_shift) << 1;
+}
+
+ALWAYS_INLINE uint32_t region_of(struct narrow narrow, uint64_t address) {
+  return (uint32_t)((address + narrow.way_size) >> REGION_SHIFT);
+}
+
+/* The one region that may use its low bits. At 0 that is always region 0, so elsewhere 0 is none. */
+ALWAYS_INLINE uint32_t *owner_of(struct narrow narrow, uint32_t region) {
+  return &narrow.level->regions[region % (1U << NARROW_REGION_BITS)];
+}
+
+static bool claim_region(struct narrow narrow, uint64_t address) {
+  uint32_t region = region_of(narrow, address), *owner = owner_of(narrow, region);
+  if (!*owner && owner != narrow.level->regions)
+    *owner = region;
+  return *owner == region;
+}
+
+/* The line that a way holds, in the set of another address. */
+ALWAYS_INLINE uint64_t address_in(struct narrow narrow, uint32_t way, uint64_t neighbour) {
+  uint64_t low = (uint64_t)(way >> 1) << narrow.key_shift;
+  uint64_t region = *owner_of(narrow, (uint32_t)(low >> REGION_SHIFT));
+  return ((region << REGION_SHIFT | (uint32_t)low) - narrow.way_size) |
+         (neighbour & (narrow.way_size - USUAL_LINE));
+}
+
+/* Backwards, as the wide ways take the same memory. */
+static void widen(struct narrow narrow) {
+  for (uint64_t index = narrow.level->rows.shape.sets * narrow.lanes; index--;) {
+    uint32_t way = 0;
+    __builtin_memcpy(&way, narrow.rows + index * sizeof way, sizeof way);
+    uint64_t line = address_in(narrow, way, index / narrow.lanes * USUAL_LINE) / USUAL_LINE;
+    ((uint64_t *)narrow.rows)[index] = way ? way_of_line(line) | (way & WAY_DIRTY) : 0;
+  }
+  narrow.level->is_narrow = false;
+}
+
+ALWAYS_INLINE uint32_t *open_set(struct narrow narrow, uint64_t address) {
+  uint64_t offset = address & (narrow.way_size - USUAL_LINE);
+  if (narrow.is_contended)
+    lock_acquire(lock_of(&narrow.level->rows, offset / USUAL_LINE));
+  return (uint32_t *)(narrow.rows + offset / (USUAL_LINE / sizeof(uint32_t) / narrow.lanes));
+}
+
+ALWAYS_INLINE void close_set(struct narrow narrow, uint64_t address) {
+  if (narrow.is_contended)
+    lock_release(lock_of(&narrow.level->rows, (address & (narrow.way_size - 1)) / USUAL_LINE));
+}
+
+struct outcome {
+  bool is_absent;
+  uint32_t evicted; /* a way, or 0 */
+};
+
+AVX2 ALWAYS_INLINE struct outcome apply(struct narrow narrow, uint32_t *row, uint64_t address,
+                                        uint32_t kind) {
+  uint32_t key = key_of(narrow, address);
+  unsigned found = set_search(row, narrow.lanes, key);
+  if (narrow.depth != DEPTH_FIRST && kind == REQUEST_WRITE_BACK) {
+    if (found)
+      row[_tzcnt_u64(found)] |= WAY_DIRTY;
+    return (struct outcome){!found, 0};
+  }
+  uint32_t dirty = narrow.depth == DEPTH_FIRST ? kind & WAY_DIRTY : 0;
+  if (found) {
+    set_replace(row, narrow.lanes, _tzcnt_u64(found), row[_tzcnt_u64(found)] | dirty);
+    return (struct outcome){false, 0};
+  }
+  uint32_t evicted = row[narrow.oldest];
+  set_replace(row, narrow.lanes, narrow.oldest, key | dirty);
+  return (struct outcome){true, evicted};
+}
+
+/* Counts an outcome for `count` lines, and adds at most two requests. LL passes on none. */
+ALWAYS_INLINE struct request *settle(struct narrow narrow, struct request *passed,
+                                     const struct request *request, uint64_t address,
+                                     struct outcome outcome, uint32_t count) {
+  struct misses *charged = request->charged;
+  if (outcome.evicted & WAY_DIRTY) {
+    charged->write_backs[narrow.depth] += count;
+    if (narrow.depth != DEPTH_LL)
+      *passed++ = (struct request){.charged = charged,
+                                   .address = address_in(narrow, outcome.evicted, address),
+                                   .size = USUAL_LINE,
+                                   .repeats = (uint16_t)(count - 1),
+                                   .kind = REQUEST_WRITE_BACK};
+  }
+  if (!outcome.is_absent)
+    return passed;
+  if (narrow.depth == DEPTH_FIRST || request->kind != REQUEST_WRITE_BACK)
+    charged->misses[narrow.depth] += count;
+  if (narrow.depth != DEPTH_LL)
+    *passed++ = *request;
+  return passed;
+}
+
+/* Runs requests for one line of a known region, and returns the first other. */
+AVX2 ALWAYS_INLINE const struct request *run_simple(struct narrow narrow,
+                                                    const struct request *request,
+                                                    const struct request *end) {
+  struct request *passed = narrow.level->passed + narrow.level->passed_count;
+  for (; request != end; request++) {
+    uint64_t address = request->address;
+    uint32_t region = region_of(narrow, address);
+    if (unlikely(request->repeats || request->straddles ||
+                 (narrow.depth != DEPTH_LL && *owner_of(narrow, region) != region)))
+      break;
+    if (narrow.depth == DEPTH_FIRST && unlikely(request->kind == REQUEST_FETCH)) {
+      *passed++ = *request;
+      continue;
+    }
+    struct outcome outcome = apply(narrow, open_set(narrow, address), address, request->kind);
+    close_set(narrow, address);
+    if (outcome.is_absent)
+      passed = settle(narrow, passed, request, address, outcome, 1);
+  }
+  narrow.level->passed_count = (size_t)(passed - narrow.level->passed);
+  return request;
+}
+
+/* Runs the first of `*count` lines, and as many after it as have sets just like its own. */
+AVX2 ALWAYS_INLINE struct outcome apply_alike(struct narrow narrow, uint64_t address, uint32_t kind,
+                                              uint32_t *count) {
+  uint32_t *first = open_set(narrow, address), *row = first + narrow.lanes;
+  uint32_t *end = first + narrow.lanes * min_u64(*count, SETS_IN_GROUP - address / USUAL_LINE % SETS_IN_GROUP);
+  struct narrow_set before = set_load(first, narrow.lanes);
+  struct outcome outcome = apply(narrow, first, address, kind);
+  struct narrow_set after = set_load(first, narrow.lanes);
+  for (; row != end && set_equals(set_load(row, narrow.lanes), before, narrow.lanes);
+       row += narrow.lanes)
+    set_store(row, narrow.lanes, after);
+  close_set(narrow, address);
+  *count = (uint32_t)(row - first) / narrow.lanes;
+  return outcome;
+}
+
+/* Where accesses straddle lines, all but the first begin in the line that was just touched. */
+AVX2 ALWAYS_INLINE void run_any(struct narrow narrow, struct request request, bool is_contended) {
+  struct cache_level *level = narrow.level;
+  uint64_t beyond = request.straddles * USUAL_LINE;
+  bool is_first = true;
+  for (uint32_t left = request.repeats + 1U, count = 0; left; left -= count, is_first = false) {
+    if (narrow.depth != DEPTH_LL && level->passed_count + 3 > PASSED_REQUESTS)
+      level_pass_on(level, is_contended);
+    struct request *passed = level->passed + level->passed_count;
+    struct outcome before = {false, 0};
+    if (request.straddles && is_first) {
+      before = apply(narrow, open_set(narrow, request.address), request.address, request.kind);
+      close_set(narrow, request.address);
+      passed = settle(narrow, passed, &request, request.address,
+                      (struct outcome){false, before.evicted}, 1);
+    }
+    count = before.is_absent ? 1 : left;
+    struct outcome outcome = apply_alike(narrow, request.address + beyond, request.kind, &count);
+    outcome.is_absent |= before.is_absent;
+    request.repeats = (uint16_t)(count - 1);
+    passed = settle(narrow, passed, &request, request.address + beyond, outcome, count);
+    level->passed_count = (size_t)(passed - level->passed);
+    request.address += (uint64_t)count * USUAL_LINE;
+  }
+}
+
+/* Each of these is a function of its own, so that its loop has all the registers. */
+struct variant {
+  const struct request *(*run_simple)(struct cache_level *level, const struct request *request,
+                                      const struct request *end);
+  void (*run_any)(struct cache_level *level, const struct request *request, bool is_contended);
+};
+
+#define VARIANT(name, lanes, depth, locks)                                                         \
+  AVX2 static const struct request *name##_simple(                                                 \
+      struct cache_level *level, const struct request *request, const struct request *end) {       \
+    return run_simple(narrow_of(level, lanes, depth, locks), request, end);                        \
+  }                                                                                                \
+  AVX2 static void name##_any(struct cache_level *level, const struct request *request,            \
+                              bool is_contended) {                                                 \
+    run_any(narrow_of(level, lanes, depth, locks), *request, is_contended);                        \
+  }                                                                                                \
+  static const struct variant name = {name##_simple, name##_any};
+#define VARIANTS(name, depth, locks)                                                               \
+  VARIANT(name##_8, LANES, depth, locks)                                                           \
+  VARIANT(name##_16, 2 * LANES, depth, locks)
+
+VARIANTS(first, DEPTH_FIRST, false)
+VARIANTS(second, DEPTH_L2, false)
+VARIANTS(last, DEPTH_LL, false)
+VARIANTS(locked, DEPTH_LL, true)
+
+const struct request *narrow_run(struct cache_level *level, const struct request *request,
+                                 const struct request *end, bool is_contended) {
+  static const struct variant *const variants[][2] = {
+      {&first_8, &first_16}, {&second_8, &second_16}, {&last_8, &last_16}, {&locked_8, &locked_16}};
+  bool is_shared = level->depth == DEPTH_LL, is_long = level->rows.shape.ways > LANES;
+  const struct variant *variant = variants[level->depth + (is_shared && is_contended)][is_long];
+  struct narrow narrow = narrow_of(level, LANES << is_long, level->depth, false);
+  while (request != end) {
+    if (request->repeats || request->straddles ||
+        (!is_shared && *owner_of(narrow, region_of(narrow, request->address)) !=
+                           region_of(narrow, request->address))) {
+      uint64_t last = request->address + (uint64_t)request->repeats * USUAL_LINE + request->size - 1;
+      if (!is_shared && !(claim_region(narrow, request->address) && claim_region(narrow, last))) {
+        widen(narrow);
+        break;
+      }
+      if (request->repeats || request->straddles)
+        variant->run_any(level, request++, is_contended);
+      continue;
+    }
+    if (level->passed_count > PASSED_REQUESTS / 2)
+      level_pass_on(level, is_contended);
+    size_t room = (PASSED_REQUESTS - level->passed_count) / 2;
+    request = variant->run_simple(level, request, request + min_u64(room, (size_t)(end - request)));
+  }
+  return request;
+}

@@ -1,0 +1,38 @@
+/* Which accesses D1 need not see. Under every policy, touching the line that its set saw last
+ * changes nothing, unless that makes it dirty. Knowing this takes no simulation, only a word for each
+ * class of addresses, where a class is one or more whole sets.
+ *
+ * This is lean code. */
+#ifndef RUNTIME_CACHE_NEWEST_H
+#define RUNTIME_CACHE_NEWEST_H
+
+#include "runtime/cache/caches.h"
+
+/* An address & this is the same throughout its class. It suits mprof_thread.window_mask. */
+static inline uint64_t class_mask_of(const struct shape *shape) {
+  uint64_t way_size = shape->sets << shape->line_shift;
+  uint64_t period = min_u64(way_size & -way_size, MOST_CLASSES * MPROF_WINDOW_SIZE);
+  return period ? (period - 1) & -max_u64(1U << shape->line_shift, MPROF_WINDOW_SIZE) : 0;
+}
+
+ALWAYS_INLINE uint64_t class_of(const struct caches *caches, uint64_t address) {
+  return (address & caches->class_mask) / MPROF_WINDOW_SIZE;
+}
+
+/* A class's word is like a way of lru.h: 0 if nothing is known, and dirty only if the line is. */
+ALWAYS_INLINE bool newest_is(uint64_t newest, uint64_t line) {
+  return (newest & ~(uint64_t)WAY_DIRTY) == way_of_line(line);
+}
+
+/* Notes an access to a line. Returns whether D1 must see it. */
+ALWAYS_INLINE bool newest_note(uint64_t *newest, const struct shape *shape, uint64_t line,
+                               bool is_store) {
+  uint64_t before = *newest;
+  if (newest_is(before, line))
+    *newest |= is_store;
+  else
+    *newest = shape->sets && (shape->write_allocate || !is_store) ? way_of_line(line) | is_store : 0;
+  return *newest != before || !before;
+}
+
+#endif
