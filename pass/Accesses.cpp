@@ -100,7 +100,8 @@ private:
     else if (Name.contains(".mask.pmov") && Name.contains(".mem."))
       narrowingStore(Name[Name.find(".mem.") - 1]);
     else
-      return none_of(Call.args(), [](Value *Argument) { return Argument->getType()->isPointerTy(); });
+      return none_of(Call.args(),
+                     [](Value *Argument) { return Argument->getType()->isPointerTy(); });
     return true;
   }
 
@@ -113,7 +114,8 @@ private:
   }
 
   void narrowingStore(char Width) {
-    Site &Added = lanes(MPROF_SITE_STORE, Shape::Masked, operand(0), operand(2), operand(1)->getType());
+    Site &Added =
+        lanes(MPROF_SITE_STORE, Shape::Masked, operand(0), operand(2), operand(1)->getType());
     Added.Row.size = 1U << StringRef("bwd").find(Width);
   }
 

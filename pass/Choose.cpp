@@ -86,7 +86,8 @@ BasicBlock *findBody(llvm::Loop &L, const LoopInfo &Loops) {
     auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
     if (!Branch || !Branch->isConditional() || Loops.getLoopFor(BB) != &L)
       continue;
-    bool IsTest = L.getStartLoc() ? isSamePosition(Branch->getDebugLoc(), L.getStartLoc()) || isSamePosition(Branch->getDebugLoc(), Back)
+    bool IsTest = L.getStartLoc() ? isSamePosition(Branch->getDebugLoc(), L.getStartLoc()) ||
+                                        isSamePosition(Branch->getDebugLoc(), Back)
                                   : BB == L.getHeader() && L.isLoopExiting(BB) &&
                                         none_of(*BB, std::mem_fn(&Instruction::mayWriteToMemory));
     BasicBlock *Inside = Branch->getSuccessor(L.contains(Branch->getSuccessor(0)) ? 0 : 1);
@@ -131,7 +132,8 @@ private:
     auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(P.F);
     for (llvm::Loop *L : Loops.getLoopsInPreorder()) {
       if (L->getHeader()->isEHPad() ||
-          !(L->getLoopPreheader() || InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false)))
+          !(L->getLoopPreheader() ||
+            InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false)))
         continue;
       // It may be copied for streaming, and later sites must then see either copy's results.
       if (L->getNumBlocks() == 1)
@@ -208,7 +210,8 @@ private:
   Value *sizeOf(Value *Variable, Instruction *At) {
     IRBuilder<> Builder(At);
     auto *Local = dyn_cast<AllocaInst>(Variable);
-    Type *Element = Local ? Local->getAllocatedType() : cast<Argument>(Variable)->getParamByValType();
+    Type *Element =
+        Local ? Local->getAllocatedType() : cast<Argument>(Variable)->getParamByValType();
     Value *Size = Builder.getInt64(P.F.getParent()->getDataLayout().getTypeAllocSize(Element));
     return Local && isa<Constant>(Local->getArraySize())
                ? Builder.CreateMul(Size, Builder.CreateZExt(Local->getArraySize(), Size->getType()))

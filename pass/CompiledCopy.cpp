@@ -106,7 +106,8 @@ public:
       : Info(*Machine.getMCInstrInfo()), Dwarf(DWARFContext::create(Object)),
         Context(Machine.getTargetTriple(), Machine.getMCAsmInfo(), Machine.getMCRegisterInfo(),
                 Machine.getMCSubtargetInfo()),
-        Disassembler(Machine.getTarget().createMCDisassembler(*Machine.getMCSubtargetInfo(), Context)),
+        Disassembler(
+            Machine.getTarget().createMCDisassembler(*Machine.getMCSubtargetInfo(), Context)),
         Analysis(Machine.getTarget().createMCInstrAnalysis(&Info)),
         Lines(Dwarf->getLineTableForUnit(Dwarf->getUnitAtIndex(0))) {
     for (const object::SymbolRef &Symbol : Object.symbols())
@@ -175,8 +176,8 @@ private:
   std::vector<MachineInstruction> Code;
   for (size_t Index = 0; Index < Functions.size(); Index++)
     Compiled.read(*Functions[Index], Index, Code);
-  raw_fd_ostream(Pipe, true).write(reinterpret_cast<const char *>(Code.data()),
-                                   Code.size() * sizeof(MachineInstruction));
+  raw_fd_ostream(Pipe, true)
+      .write(reinterpret_cast<const char *>(Code.data()), Code.size() * sizeof(MachineInstruction));
   _exit(EXIT_SUCCESS);
 }
 

@@ -17,7 +17,8 @@ asm(".pushsection .rodata\n"
     "mprof_loader_start: .incbin \"" MPROF_LOADER_BITCODE "\"\n"
     "mprof_loader_end:\n"
     ".popsection");
-extern "C" __attribute__((visibility("hidden"))) const char mprof_loader_start[], mprof_loader_end[];
+extern "C" __attribute__((visibility("hidden"))) const char mprof_loader_start[],
+    mprof_loader_end[];
 
 using namespace llvm;
 
@@ -28,10 +29,13 @@ namespace {
 constexpr StringLiteral ConstructorSection = ".init_array.00001";
 
 // Objects made for different contracts must not share a loader: the runtime has to see both.
-std::string versioned(StringRef Name) { return (Name + ".v" + Twine(MPROF_CONTRACT_VERSION)).str(); }
+std::string versioned(StringRef Name) {
+  return (Name + ".v" + Twine(MPROF_CONTRACT_VERSION)).str();
+}
 
 void linkLoader(Module &M) {
-  StringRef Bitcode(mprof_loader_start, uintptr_t(mprof_loader_end) - uintptr_t(mprof_loader_start));
+  StringRef Bitcode(mprof_loader_start,
+                    uintptr_t(mprof_loader_end) - uintptr_t(mprof_loader_start));
   std::unique_ptr<Module> Loader =
       cantFail(parseBitcodeFile(MemoryBufferRef(Bitcode, "loader"), M.getContext()));
   for (NamedMDNode &Flags : make_early_inc_range(Loader->named_metadata()))
@@ -78,7 +82,9 @@ template <typename Row> void appendWords(std::vector<uint32_t> &Words, const Row
   const auto *First = reinterpret_cast<const uint32_t *>(&Value);
   Words.insert(Words.end(), First, reinterpret_cast<const uint32_t *>(&Value + 1));
 }
-void appendWords(std::vector<uint32_t> &Words, const Block &Value) { appendWords(Words, Value.Row); }
+void appendWords(std::vector<uint32_t> &Words, const Block &Value) {
+  appendWords(Words, Value.Row);
+}
 void appendWords(std::vector<uint32_t> &Words, const Site &Value) { appendWords(Words, Value.Row); }
 void appendWords(std::vector<uint32_t> &Words, const Call &Value) { appendWords(Words, Value.Row); }
 void appendWords(std::vector<uint32_t> &Words, const Loop &Value) { appendWords(Words, Value.Row); }
@@ -98,7 +104,8 @@ void appendTables(std::vector<uint32_t> &Words, const std::vector<Rows> &...Tabl
 StructType *moduleType(LLVMContext &Context) {
   constexpr size_t Tail = sizeof(mprof_module) - offsetof(mprof_module, strings_size);
   Type *Word = Type::getInt32Ty(Context), *Pointer = pointerTo(Type::getInt8Ty(Context));
-  return StructType::get(Word, Word, Pointer, Pointer, ArrayType::get(Word, Tail / sizeof(uint32_t)));
+  return StructType::get(Word, Word, Pointer, Pointer,
+                         ArrayType::get(Word, Tail / sizeof(uint32_t)));
 }
 
 } // namespace
@@ -110,8 +117,8 @@ Constant *requireLink(Module &M) {
 }
 
 ModuleTables::ModuleTables(Module &M)
-    : M(M),
-      Descriptor(addPrivate(M, Constant::getNullValue(moduleType(M.getContext())), false, "module")) {}
+    : M(M), Descriptor(addPrivate(M, Constant::getNullValue(moduleType(M.getContext())), false,
+                                  "module")) {}
 
 Constant *ModuleTables::addFunction(const Plan &P) {
   LargestFrame = std::max(LargestFrame, Probes::frameSize(P));
@@ -123,10 +130,12 @@ Constant *ModuleTables::addFunction(const Plan &P) {
   std::vector<uint32_t> Words = {P.Places[0].function, P.Strings.add(P.F.getName())};
   appendTables(Words, P.Places, P.Blocks, P.Spans, P.Shares, P.Sites, P.Fields, P.Calls, P.Loops,
                P.Scalars, P.Origins);
-  GlobalVariable *Tables = addPrivate(M, ConstantDataArray::get(M.getContext(), Words), true, "tables");
+  GlobalVariable *Tables =
+      addPrivate(M, ConstantDataArray::get(M.getContext(), Words), true, "tables");
   // Nothing here points at the code, so the linker can still discard a function that is not used.
   GlobalVariable *Function = addPrivate(
-      M, ConstantStruct::getAnon({Constant::getNullValue(Descriptor->getType()), Descriptor, Tables}),
+      M,
+      ConstantStruct::getAnon({Constant::getNullValue(Descriptor->getType()), Descriptor, Tables}),
       false, "function");
   Tables->setComdat(P.F.getComdat());
   Function->setComdat(P.F.getComdat());
@@ -146,9 +155,9 @@ void ModuleTables::finish(mprof_module Description, const StringTable &Strings) 
   ArrayRef<uint32_t> Tail =
       ArrayRef<uint32_t>(Words).drop_front(offsetof(mprof_module, strings_size) / sizeof(uint32_t));
   Descriptor->setInitializer(ConstantStruct::get(
-      Layout, ConstantInt::get(Word, MPROF_CONTRACT_VERSION), ConstantInt::get(Word, Description.flags),
-      Constant::getNullValue(Pointer), ConstantExpr::getPointerCast(Bytes, Pointer),
-      ConstantDataArray::get(Context, Tail)));
+      Layout, ConstantInt::get(Word, MPROF_CONTRACT_VERSION),
+      ConstantInt::get(Word, Description.flags), Constant::getNullValue(Pointer),
+      ConstantExpr::getPointerCast(Bytes, Pointer), ConstantDataArray::get(Context, Tail)));
   reserveIdleFrame();
   addConstructor();
 }
@@ -157,8 +166,8 @@ void ModuleTables::reserveIdleFrame() {
   GlobalVariable *Old = M.getNamedGlobal(versioned("mprof_idle_frame"));
   uint64_t Size = std::max<uint64_t>({1, LargestFrame, Old->getValueType()->getArrayNumElements()});
   Type *Bytes = ArrayType::get(Type::getInt8Ty(M.getContext()), Size);
-  auto *New =
-      new GlobalVariable(M, Bytes, false, GlobalValue::CommonLinkage, Constant::getNullValue(Bytes));
+  auto *New = new GlobalVariable(M, Bytes, false, GlobalValue::CommonLinkage,
+                                 Constant::getNullValue(Bytes));
   New->setVisibility(GlobalValue::HiddenVisibility);
   New->setAlignment(Align(8));
   New->takeName(Old);

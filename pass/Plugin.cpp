@@ -88,7 +88,8 @@ private:
 
   static bool check(Module &M) {
     StringRef View = variable("MEMPROF_VIEW");
-    if (!View.empty() && !View.equals_insensitive("source") && !View.equals_insensitive("optimized")) {
+    if (!View.empty() && !View.equals_insensitive("source") &&
+        !View.equals_insensitive("optimized")) {
       M.getContext().emitError("memprof: MEMPROF_VIEW is '" + View + "'; use source or optimized");
       return false;
     }
@@ -192,7 +193,8 @@ private:
 class StepPass : public PassInfoMixin<StepPass> {
 public:
   using Step = void (Instrumenter::*)(Module &, ModuleAnalysisManager &);
-  StepPass(std::shared_ptr<Instrumenter> State, Step Taken) : State(std::move(State)), Taken(Taken) {}
+  StepPass(std::shared_ptr<Instrumenter> State, Step Taken)
+      : State(std::move(State)), Taken(Taken) {}
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     (*State.*Taken)(M, Analyses);

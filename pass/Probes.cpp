@@ -182,7 +182,8 @@ void Probes::library(uint32_t Site, Value *Call) {
   FunctionType *Signature = FunctionType::get(Builder.getVoidTy(), {Word, Word, Word}, false);
   Value *Hook =
       Builder.CreateIntToPtr(load(Thread, hookOffset(MPROF_HOOK_LIBRARY)), pointerTo(Signature));
-  Builder.CreateCall(Signature, Hook, {get(Frame), Builder.getInt64(Site), Call})->setDoesNotThrow();
+  Builder.CreateCall(Signature, Hook, {get(Frame), Builder.getInt64(Site), Call})
+      ->setDoesNotThrow();
 }
 
 void Probes::hook(mprof_hook Hook, Value *Word, Value *Address, uint64_t TicksAhead) {
@@ -191,7 +192,9 @@ void Probes::hook(mprof_hook Hook, Value *Word, Value *Address, uint64_t TicksAh
        "r,r,re,r,r,~{memory}", 0, {Thread, get(Frame), Word, get(Clock), Address});
 }
 
-void Probes::tick(Value *Ticks) { Builder.CreateStore(Builder.CreateAdd(get(Clock), Ticks), Clock); }
+void Probes::tick(Value *Ticks) {
+  Builder.CreateStore(Builder.CreateAdd(get(Clock), Ticks), Clock);
+}
 
 void Probes::enterLoop(uint32_t Index) { Builder.CreateStore(Builder.getInt64(1), Trips[Index]); }
 
@@ -217,7 +220,9 @@ void Probes::leaveLoop(uint32_t Index, bool MayBeOutside) {
 
 void Probes::saveClock() { store(get(Clock), Thread, offsetof(mprof_thread, clock)); }
 
-void Probes::loadClock() { Builder.CreateStore(load(Thread, offsetof(mprof_thread, clock)), Clock); }
+void Probes::loadClock() {
+  Builder.CreateStore(load(Thread, offsetof(mprof_thread, clock)), Clock);
+}
 
 void Probes::beforeCall(uint32_t Index) {
   saveClock();
@@ -292,6 +297,8 @@ AllocaInst *Probes::variable(Value *Initial) {
   return Variables.back();
 }
 
-Value *Probes::get(AllocaInst *Variable) { return Builder.CreateLoad(Builder.getInt64Ty(), Variable); }
+Value *Probes::get(AllocaInst *Variable) {
+  return Builder.CreateLoad(Builder.getInt64Ty(), Variable);
+}
 
 } // namespace mprof

@@ -108,8 +108,8 @@ private:
   // Blocks that only join paths often compile to nothing.
   bool isWorthCounting(uint32_t Index) const {
     const Block &Each = P.Blocks[Index];
-    return Each.Row.share_count || Each.Row.site_count || Each.Row.flags || Each.Polls || Bodies.count(Index) ||
-           Preheaders.count(Index) || CallIndices.count(Each.Last);
+    return Each.Row.share_count || Each.Row.site_count || Each.Row.flags || Each.Polls ||
+           Bodies.count(Index) || Preheaders.count(Index) || CallIndices.count(Each.Last);
   }
 
   void rewriteSite(uint32_t Index) {
@@ -144,10 +144,12 @@ private:
       Addresses = Builder.CreatePtrToInt(Access.Pointer, Words);
     } else {
       bool IsIndexed = Access.How == Shape::Indexed;
-      Value *Indices = IsIndexed ? Builder.CreateSExt(firstLanes(Access.Indices, Access.Lanes), Words) : Steps;
+      Value *Indices =
+          IsIndexed ? Builder.CreateSExt(firstLanes(Access.Indices, Access.Lanes), Words) : Steps;
       Addresses = Builder.CreateAdd(
           Builder.CreateVectorSplat(Access.Lanes, word(Access.Pointer)),
-          Builder.CreateMul(Indices, ConstantInt::get(Words, IsIndexed ? Access.Scale : Access.Row.size)));
+          Builder.CreateMul(Indices,
+                            ConstantInt::get(Words, IsIndexed ? Access.Scale : Access.Row.size)));
     }
     Value *Active = activeLanes(Access.Mask, Access.Lanes);
     if (Access.How == Shape::Compressed) {
@@ -160,7 +162,8 @@ private:
   // A mask is the bits of an integer, or the sign of each element of a vector.
   Value *activeLanes(Value *Mask, unsigned Lanes) {
     if (auto *Bits = dyn_cast<IntegerType>(Mask->getType()))
-      Mask = Builder.CreateBitCast(Mask, FixedVectorType::get(Builder.getInt1Ty(), Bits->getBitWidth()));
+      Mask = Builder.CreateBitCast(Mask,
+                                   FixedVectorType::get(Builder.getInt1Ty(), Bits->getBitWidth()));
     Mask = Builder.CreateBitCast(Mask, VectorType::getInteger(cast<VectorType>(Mask->getType())));
     return firstLanes(Builder.CreateICmpSLT(Mask, Constant::getNullValue(Mask->getType())), Lanes);
   }
@@ -194,9 +197,11 @@ private:
 
   void hookLibrary(const Call &Hooked, bool HasReturned) {
     static_assert(offsetof(mprof_library_call, arguments) == 2 * sizeof(uint64_t));
-    SmallVector<Value *> Words = {Builder.getInt64(uint64_t(HasReturned) << 32 | Hooked.Row.library),
-                                  HasReturned ? word(Hooked.At, true) : Builder.getInt64(0)};
-    for (unsigned Index = 0; Index < std::min<unsigned>(Hooked.At->arg_size(), MPROF_LIBRARY_ARGUMENTS); Index++)
+    SmallVector<Value *> Words = {
+        Builder.getInt64(uint64_t(HasReturned) << 32 | Hooked.Row.library),
+        HasReturned ? word(Hooked.At, true) : Builder.getInt64(0)};
+    for (unsigned Index = 0;
+         Index < std::min<unsigned>(Hooked.At->arg_size(), MPROF_LIBRARY_ARGUMENTS); Index++)
       Words.push_back(word(Hooked.At->getArgOperand(Index), true));
     Probe.library(Hooked.FirstSite, inScratch(Words));
   }
@@ -238,7 +243,8 @@ private:
     uint64_t Count = 0;
     for (Value *Each : Values) {
       Value *To = Builder.CreateConstGEP1_64(Builder.getInt64Ty(), Scratch, Count);
-      Builder.CreateAlignedStore(Each, Builder.CreateBitCast(To, pointerTo(Each->getType())), Align(8));
+      Builder.CreateAlignedStore(Each, Builder.CreateBitCast(To, pointerTo(Each->getType())),
+                                 Align(8));
       Count += Each->getType()->getPrimitiveSizeInBits() / 64;
     }
     if (Count > cast<ConstantInt>(Scratch->getArraySize())->getZExtValue())

@@ -31,7 +31,8 @@ std::vector<const SCEV *> describe(const Plan &P, const Loop &L, ScalarEvolution
       !isa<BranchInst>(Body.Last) || Body.Row.site_count > MPROF_MOST_STREAMS)
     return {};
   // Assembly may define labels, and so cannot be copied.
-  if (any_of(*BB, [](Instruction &I) { return isa<CallBase>(I) && cast<CallBase>(I).isInlineAsm(); }))
+  if (any_of(*BB,
+             [](Instruction &I) { return isa<CallBase>(I) && cast<CallBase>(I).isInlineAsm(); }))
     return {};
   Type *Word = Type::getInt64Ty(BB->getContext());
   const SCEV *Repeats = SE.getBackedgeTakenCount(L.Source);
@@ -42,7 +43,8 @@ std::vector<const SCEV *> describe(const Plan &P, const Loop &L, ScalarEvolution
 
   std::vector<const SCEV *> Words = {
       SE.getAddExpr(SE.getNoopOrZeroExtend(Repeats, Word), SE.getOne(Word))};
-  for (const Site &Access : ArrayRef<Site>(P.Sites).slice(Body.Row.first_site, Body.Row.site_count)) {
+  for (const Site &Access :
+       ArrayRef<Site>(P.Sites).slice(Body.Row.first_site, Body.Row.site_count)) {
     if (!hasInlineTest(Access) || Access.Row.flags & (MPROF_SITE_ATOMIC | MPROF_SITE_RANGE) ||
         Access.Pointer->getType()->getPointerAddressSpace())
       return {};
@@ -101,8 +103,8 @@ std::vector<StreamedLoop> streamLoops(Plan &P, FunctionAnalysisManager &Analyses
     for (const SCEV *Word : Words)
       New.Words.push_back(Builder.CreateFreeze(Builder.CreateBitOrPointerCast(
           Expander.expandCodeFor(Word, Word->getType(), Enter), Builder.getInt64Ty())));
-    New.IsLong =
-        Builder.CreateICmpUGE(New.Words[0], Builder.getInt64(fewestTrips(P.Blocks[L.Row.body].Row)));
+    New.IsLong = Builder.CreateICmpUGE(New.Words[0],
+                                       Builder.getInt64(fewestTrips(P.Blocks[L.Row.body].Row)));
   }
   Expander.clear();
 

@@ -9,7 +9,8 @@
 namespace mprof {
 
 struct StreamedLoop {
-  // Sends long entries to the bare copy. Do this last: the plan may refer to the branch it replaces.
+  // Sends long entries to the bare copy. Do this last: the plan may refer to the branch it
+  // replaces.
   void connect() const;
 
   uint32_t Loop;

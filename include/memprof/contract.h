@@ -127,8 +127,8 @@ enum mprof_call_flag {
 struct mprof_call {
   uint32_t flags;
   uint32_t block, place;
-  mprof_string callee; /* empty for a call through a pointer */
-  uint32_t library;    /* its row of library.def, or MPROF_NONE */
+  mprof_string callee;   /* empty for a call through a pointer */
+  uint32_t library;      /* its row of library.def, or MPROF_NONE */
   mprof_string variable; /* that receives any block which it allocates, or MPROF_RETURNED */
 };
 
@@ -136,9 +136,9 @@ struct mprof_call {
 #define MPROF_RETURNED "return"
 
 enum mprof_loop_flag {
-  MPROF_LOOP_RESHAPED = 1 << 0,   /* vectorised or unrolled: an iteration is not the source's */
-  MPROF_LOOP_COUNTED = 1 << 1,    /* has the form that `omp for` needs */
-  MPROF_LOOP_MERGED = 1 << 2,     /* accesses of different iterations may have become one */
+  MPROF_LOOP_RESHAPED = 1 << 0, /* vectorised or unrolled: an iteration is not the source's */
+  MPROF_LOOP_COUNTED = 1 << 1,  /* has the form that `omp for` needs */
+  MPROF_LOOP_MERGED = 1 << 2,   /* accesses of different iterations may have become one */
 };
 
 /* A loop comes after its parent. */
@@ -170,8 +170,9 @@ struct mprof_scalar {
 };
 
 #define MPROF_TABLES(TABLE)                                                                        \
-  TABLE(place) TABLE(block) TABLE(span) TABLE(share) TABLE(site) TABLE(field) TABLE(call)          \
-  TABLE(loop) TABLE(scalar) TABLE(origin)
+  TABLE(place)                                                                                     \
+  TABLE(block) TABLE(span) TABLE(share) TABLE(site) TABLE(field) TABLE(call) TABLE(loop)           \
+      TABLE(scalar) TABLE(origin)
 
 /* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own. */
 struct mprof_tables {
@@ -197,7 +198,7 @@ struct mprof_module {
   mprof_string source;
   /* Lists of names, each name ended by a newline. */
   mprof_string defined, inlined, left_out;
-  mprof_string globals; /* a line for each: symbol, name, file and line, separated by tabs */
+  mprof_string globals;      /* a line for each: symbol, name, file and line, separated by tabs */
   uint32_t longest_function; /* in instructions */
 };
 
@@ -307,7 +308,7 @@ struct mprof_thread {
   uint64_t clock;          /* kept in a register between calls */
   uint64_t deadline;       /* loops, entries and returns trap once the clock reaches it */
   uint64_t wants_births, wants_releases;
-  void *api_frame; /* the caller of our API, which may be given another frame to go on in */
+  void *api_frame;    /* the caller of our API, which may be given another frame to go on in */
   uint64_t line_size; /* a short copy that crosses a line is two accesses, and so traps */
   uint64_t window_mask;
   __attribute__((aligned(MPROF_WINDOW_SIZE))) struct mprof_window windows[MPROF_WINDOW_COUNT];
@@ -320,8 +321,8 @@ struct mprof_link {
    * them with the thread, the frame and the slot to restore on return. */
   void (*enter)(void);
   void (*enter_idle)(void); /* the loader's own, for code that cannot be profiled */
-  void *const *redirects; /* the runtime's versions of the functions in redirects.def */
-  uint64_t early_calls;   /* made while unattached, and so not seen */
+  void *const *redirects;   /* the runtime's versions of the functions in redirects.def */
+  uint64_t early_calls;     /* made while unattached, and so not seen */
 };
 
 /* The one function that instrumented code looks up. Each module's constructor calls it, with the

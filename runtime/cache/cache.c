@@ -40,7 +40,8 @@ static void note_fill(struct cache_level *level, uint64_t address, uint64_t evic
 static bool start(void) {
   for (enum depth depth = 0; depth < DEPTH_COUNT; depth++) {
     if (settings.caches[levels[depth]].size)
-      cache_analysis.measures |= UINT64_C(1) << read_costs[depth] | UINT64_C(1) << write_costs[depth] |
+      cache_analysis.measures |= UINT64_C(1) << read_costs[depth] |
+                                 UINT64_C(1) << write_costs[depth] |
                                  UINT64_C(1) << write_back_costs[depth];
     if (settings.caches[depth == DEPTH_FIRST ? LEVEL_I1 : levels[depth]].size)
       cache_analysis.measures |= UINT64_C(1) << fetch_costs[depth];
@@ -53,7 +54,9 @@ static void take_all_task(struct thread *thread, void *caches) {
   caches_take_requests(caches, threads_are_many, true);
 }
 
-LEAN static void drain(struct caches *caches) { thread_run(thread_current(), take_all_task, caches); }
+LEAN static void drain(struct caches *caches) {
+  thread_run(thread_current(), take_all_task, caches);
+}
 
 void cache_flush(struct thread *thread) {
   caches_take_requests(caches_of(thread), threads_are_many, thread == thread_current());
@@ -78,7 +81,8 @@ static bool is_news(struct cache_thread *state, const struct event *access) {
   if (!shape->sets || !settings.shortcuts)
     return true;
   bool is_any = false;
-  for (uint64_t line = access->address >> shift; line <= (access->address + access->size - 1) >> shift; line++)
+  for (uint64_t line = access->address >> shift;
+       line <= (access->address + access->size - 1) >> shift; line++)
     is_any |= newest_note(&state->newest[class_of(&state->caches, line << shift)], shape, line,
                           access->kind == EVENT_STORE);
   return is_any;
@@ -89,7 +93,7 @@ static void run_event(struct caches *caches, struct event *access, struct misses
   static const uint8_t flags[DEPTH_COUNT] = {EVENT_MISSED_D1, EVENT_MISSED_L2, EVENT_MISSED_LL};
   struct misses before = *charged;
   struct request request = request_of(charged, access->address, access->size,
-                            access->kind == EVENT_STORE ? REQUEST_WRITE : REQUEST_READ);
+                                      access->kind == EVENT_STORE ? REQUEST_WRITE : REQUEST_READ);
   level_run(&caches->levels[DEPTH_FIRST], &request, 1, threads_are_many);
   for (enum depth depth = 0; depth < DEPTH_COUNT; depth++)
     if (charged->misses[depth] != before.misses[depth] && caches->levels[depth].rows.sets)
@@ -125,7 +129,8 @@ static void reset_thread(struct thread *thread) {
 }
 
 /* False if there are none. */
-static bool to_costs(struct costs *costs, const struct misses *misses, const enum cost *miss_costs) {
+static bool to_costs(struct costs *costs, const struct misses *misses,
+                     const enum cost *miss_costs) {
   *costs = (struct costs){0};
   if (!misses || !misses->misses[DEPTH_FIRST])
     return false;
@@ -142,12 +147,15 @@ static void collect(struct collector *collector) {
   for (enum level level = 0; level < LEVEL_COUNT; level++) {
     const struct geometry *geometry = &settings.caches[level];
     if (geometry->size)
-      profile_add_cache(profile, (struct cache_row){
-          .level = profile_intern(profile, level_name(level)), .size = geometry->size,
-          .ways = geometry->ways, .line = geometry->line,
-          .policy = profile_intern(profile, policy_name(geometry->policy)),
-          .write_allocate = geometry->write_allocate,
-          .origin = profile_intern(profile, geometry->origin)});
+      profile_add_cache(
+          profile,
+          (struct cache_row){.level = profile_intern(profile, level_name(level)),
+                             .size = geometry->size,
+                             .ways = geometry->ways,
+                             .line = geometry->line,
+                             .policy = profile_intern(profile, policy_name(geometry->policy)),
+                             .write_allocate = geometry->write_allocate,
+                             .origin = profile_intern(profile, geometry->origin)});
   }
   profile_set_fact(profile, "cpu", settings.cpu);
   profile_set_fact(profile, "prefetch", settings.prefetch ? "stream" : "off");
@@ -155,7 +163,8 @@ static void collect(struct collector *collector) {
   struct costs costs;
   for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
     for (const struct use *use = thread->uses; use; use = use->next)
-      if (to_costs(&costs, misses_of(use), use->site->kind == MPROF_SITE_STORE ? write_costs : read_costs))
+      if (to_costs(&costs, misses_of(use),
+                   use->site->kind == MPROF_SITE_STORE ? write_costs : read_costs))
         charge_use(collector, use, &costs);
     for (const struct frame *frame = thread->root; frame; frame = frame->next)
       for (uint32_t block = 0; frame->fetch_misses && block < frame->function->block_count; block++)

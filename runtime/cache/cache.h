@@ -10,7 +10,9 @@ static inline struct caches *caches_of(const struct thread *thread) {
   return thread_state(thread, &cache_analysis);
 }
 
-static inline struct misses *misses_of(const struct use *use) { return use_state(use, &cache_analysis); }
+static inline struct misses *misses_of(const struct use *use) {
+  return use_state(use, &cache_analysis);
+}
 
 /* Simulates the outer levels' part in everything so far. */
 void cache_flush(struct thread *thread);

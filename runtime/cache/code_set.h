@@ -20,8 +20,8 @@ struct way {
 };
 
 struct code_set {
-  uint32_t cursor;    /* the oldest way; under PLRU the newest */
-  struct way ways[];  /* followed by the PLRU tree */
+  uint32_t cursor;   /* the oldest way; under PLRU the newest */
+  struct way ways[]; /* followed by the PLRU tree */
 };
 
 struct code_cache {
@@ -45,10 +45,15 @@ ALWAYS_INLINE struct way *set_find(struct code_set *set, uint32_t ways, uint64_t
   return NULL;
 }
 
-ALWAYS_INLINE uint32_t ring_next(uint32_t index, uint32_t ways) { return index + 1 == ways ? 0 : index + 1; }
-ALWAYS_INLINE uint32_t ring_previous(uint32_t index, uint32_t ways) { return (index ? index : ways) - 1; }
+ALWAYS_INLINE uint32_t ring_next(uint32_t index, uint32_t ways) {
+  return index + 1 == ways ? 0 : index + 1;
+}
+ALWAYS_INLINE uint32_t ring_previous(uint32_t index, uint32_t ways) {
+  return (index ? index : ways) - 1;
+}
 
-/* Gives a way a later stamp and moves it past those older than `beyond`. Returns where it is now. */
+/* Gives a way a later stamp and moves it past those older than `beyond`. Returns where it is now.
+ */
 ALWAYS_INLINE struct way *ring_raise(struct code_set *set, uint32_t ways, struct way *way,
                                      uint64_t stamp, uint64_t beyond) {
   struct way raised = {way->tag, stamp, way->listeners};
@@ -89,7 +94,7 @@ ALWAYS_INLINE struct way *ring_catch_up(struct code_set *set, uint32_t ways,
 }
 
 ALWAYS_INLINE struct way *set_victim(struct code_set *set, uint32_t ways, enum policy policy,
-                                       last_use_function *last_use, void *context) {
+                                     last_use_function *last_use, void *context) {
   if (policy == POLICY_LRU)
     return ring_catch_up(set, ways, last_use, context);
   if (policy == POLICY_ROUND_ROBIN)
@@ -101,7 +106,7 @@ ALWAYS_INLINE struct way *set_victim(struct code_set *set, uint32_t ways, enum p
 
 /* A hit that the set is told of. Returns where the way is now. */
 ALWAYS_INLINE struct way *set_hit(struct code_set *set, uint32_t ways, enum policy policy,
-                                    struct way *way, uint64_t stamp) {
+                                  struct way *way, uint64_t stamp) {
   if (policy == POLICY_LRU && stamp >= way->stamp)
     return ring_raise(set, ways, way, stamp, stamp + 1);
   if (policy == POLICY_PLRU) {
@@ -113,7 +118,7 @@ ALWAYS_INLINE struct way *set_hit(struct code_set *set, uint32_t ways, enum poli
 
 /* Puts a line in place of the way that set_victim chose. */
 ALWAYS_INLINE struct way *set_fill(struct code_set *set, uint32_t ways, enum policy policy,
-                                     struct way *victim, uint64_t line, uint64_t stamp) {
+                                   struct way *victim, uint64_t line, uint64_t stamp) {
   struct way added = {line + 1, stamp, 0};
   if (policy != POLICY_PLRU)
     return ring_rotate(set, ways, added, policy == POLICY_LRU ? stamp + 1 : UINT64_MAX);

@@ -87,7 +87,8 @@ static struct way *fetch_line(struct caches *caches, const struct fetch *fetch, 
 static uint32_t fetch_shift(const struct caches *caches) {
   if (caches->code.sets)
     return caches->code.shape.line_shift;
-  return caches->levels[DEPTH_FIRST].next ? caches->levels[DEPTH_FIRST].next->rows.shape.line_shift : 0;
+  return caches->levels[DEPTH_FIRST].next ? caches->levels[DEPTH_FIRST].next->rows.shape.line_shift
+                                          : 0;
 }
 
 /* A block has one stamp, so that cannot order two of its lines in one set. */
@@ -101,7 +102,8 @@ static bool has_lines_in_one_set(const struct caches *caches, const struct fetch
   uint64_t lines[MOST_LINES], count = 0;
   for (const struct mprof_span *span = spans; span <= last; span++) {
     uint64_t start = fetch->function + span->offset;
-    for (uint64_t line = start >> shape->line_shift; line <= (start + span->size - 1) >> shape->line_shift; line++) {
+    for (uint64_t line = start >> shape->line_shift;
+         line <= (start + span->size - 1) >> shape->line_shift; line++) {
       for (uint64_t earlier = 0; earlier < count; earlier++)
         if (lines[earlier] != line && shape_set(shape, line - lines[earlier]) == 0)
           return true;
@@ -120,7 +122,8 @@ bool fetch_block(struct caches *caches, const struct fetch *fetch) {
   bool listens = fetch->would_listen && caches->code.sets && !has_lines_in_one_set(caches, fetch);
   bool is_full = false;
   uint64_t previous = UINT64_MAX;
-  for (const struct mprof_span *span = fetch->spans; span != fetch->spans + fetch->span_count; span++) {
+  for (const struct mprof_span *span = fetch->spans; span != fetch->spans + fetch->span_count;
+       span++) {
     uint64_t start = fetch->function + span->offset;
     for (uint64_t line = start >> shift; line <= (start + span->size - 1) >> shift; line++) {
       if (line == previous)

@@ -27,8 +27,8 @@ __attribute__((target("avx2"))) uint64_t lru_take_avx2(uint64_t *row, uint32_t w
     __m256i rotated = _mm256_permute4x64_epi64(old, _MM_SHUFFLE(2, 1, 0, 3));
     __m256i shifted = _mm256_blend_epi32(rotated, carried, 0x03);
     __m256i matches = _mm256_cmpeq_epi64(_mm256_or_si256(old, dirty), wanted);
-    unsigned stops = (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(matches)) |
-                     oldest_lane(ways, first, 4);
+    unsigned stops =
+        (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(matches)) | oldest_lane(ways, first, 4);
     if (stops) {
       int lane = __builtin_ctz(stops);
       uint64_t taken = row[first + (uint32_t)lane];
@@ -53,7 +53,8 @@ __attribute__((target("avx512f"))) uint64_t lru_take_avx512(uint64_t *row, uint3
         _mm512_cmpeq_epi64_mask(_mm512_or_si512(old, dirty), wanted) | oldest_lane(ways, first, 8);
     if (stops) {
       uint64_t taken = row[first + (uint32_t)__builtin_ctz(stops)];
-      _mm512_storeu_si512(row + first, _mm512_mask_mov_epi64(old, (__mmask8)(stops ^ (stops - 1)), shifted));
+      _mm512_storeu_si512(row + first,
+                          _mm512_mask_mov_epi64(old, (__mmask8)(stops ^ (stops - 1)), shifted));
       return taken;
     }
     _mm512_storeu_si512(row + first, shifted);

@@ -8,7 +8,7 @@ enum { LINE_BITS = 6, KEY_BITS = 31, REGION_SHIFT = 32 };
 enum { SHARED_REACH_BITS = 48, PRIVATE_REACH_BITS = REGION_SHIFT + NARROW_REGION_BITS };
 
 _Static_assert(1 << LINE_BITS == USUAL_LINE, "");
-_Static_assert(REQUEST_WRITE & REQUEST_UPDATE & ~REQUEST_READ & WAY_DIRTY, "the kinds that dirty");
+_Static_assert(REQUEST_WRITE &REQUEST_UPDATE & ~REQUEST_READ & WAY_DIRTY, "the kinds that dirty");
 
 bool narrow_suits(const struct cache_level *level) {
   const struct shape *shape = &level->rows.shape;
@@ -55,7 +55,8 @@ ALWAYS_INLINE uint32_t region_of(struct narrow narrow, uint64_t address) {
   return (uint32_t)((address + narrow.way_size) >> REGION_SHIFT);
 }
 
-/* The one region that may use its low bits. At 0 that is always region 0, so elsewhere 0 is none. */
+/* The one region that may use its low bits. At 0 that is always region 0, so elsewhere 0 is none.
+ */
 ALWAYS_INLINE uint32_t *owner_of(struct narrow narrow, uint32_t region) {
   return &narrow.level->regions[region % (1U << NARROW_REGION_BITS)];
 }
@@ -146,9 +147,8 @@ ALWAYS_INLINE struct request *settle(struct narrow narrow, struct request *passe
 }
 
 /* Runs requests for one line of a known region, and returns the first other. */
-AVX2 ALWAYS_INLINE const struct request *run_simple(struct narrow narrow,
-                                                    const struct request *request,
-                                                    const struct request *end) {
+AVX2 ALWAYS_INLINE const struct request *
+run_simple(struct narrow narrow, const struct request *request, const struct request *end) {
   struct request *passed = narrow.level->passed + narrow.level->passed_count;
   for (; request != end; request++) {
     uint64_t address = request->address;
@@ -173,7 +173,8 @@ AVX2 ALWAYS_INLINE const struct request *run_simple(struct narrow narrow,
 AVX2 ALWAYS_INLINE struct outcome apply_alike(struct narrow narrow, uint64_t address, uint32_t kind,
                                               uint32_t *count) {
   uint32_t *first = open_set(narrow, address), *row = first + narrow.lanes;
-  uint32_t *end = first + narrow.lanes * min_u64(*count, SETS_IN_GROUP - address / USUAL_LINE % SETS_IN_GROUP);
+  uint32_t *end =
+      first + narrow.lanes * min_u64(*count, SETS_IN_GROUP - address / USUAL_LINE % SETS_IN_GROUP);
   struct narrow_set before = set_load(first, narrow.lanes);
   struct outcome outcome = apply(narrow, first, address, kind);
   struct narrow_set after = set_load(first, narrow.lanes);
@@ -248,7 +249,8 @@ const struct request *narrow_run(struct cache_level *level, const struct request
     if (request->repeats || request->straddles ||
         (!is_shared && *owner_of(narrow, region_of(narrow, request->address)) !=
                            region_of(narrow, request->address))) {
-      uint64_t last = request->address + (uint64_t)request->repeats * USUAL_LINE + request->size - 1;
+      uint64_t last =
+          request->address + (uint64_t)request->repeats * USUAL_LINE + request->size - 1;
       if (!is_shared && !(claim_region(narrow, request->address) && claim_region(narrow, last))) {
         widen(narrow);
         break;

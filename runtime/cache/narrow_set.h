@@ -1,5 +1,5 @@
-/* One set of 8 or 16 narrow ways, newest first. A way is a key, plus WAY_DIRTY, or 0 if it is empty.
- * `lanes` is always a constant. */
+/* One set of 8 or 16 narrow ways, newest first. A way is a key, plus WAY_DIRTY, or 0 if it is
+ * empty. `lanes` is always a constant. */
 #ifndef RUNTIME_CACHE_NARROW_SET_H
 #define RUNTIME_CACHE_NARROW_SET_H
 

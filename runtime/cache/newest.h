@@ -1,6 +1,6 @@
 /* Which accesses D1 need not see. Under every policy, touching the line that its set saw last
- * changes nothing, unless that makes it dirty. Knowing this takes no simulation, only a word for each
- * class of addresses, where a class is one or more whole sets.
+ * changes nothing, unless that makes it dirty. Knowing this takes no simulation, only a word for
+ * each class of addresses, where a class is one or more whole sets.
  *
  * This is lean code. */
 #ifndef RUNTIME_CACHE_NEWEST_H
@@ -31,7 +31,8 @@ ALWAYS_INLINE bool newest_note(uint64_t *newest, const struct shape *shape, uint
   if (newest_is(before, line))
     *newest |= is_store;
   else
-    *newest = shape->sets && (shape->write_allocate || !is_store) ? way_of_line(line) | is_store : 0;
+    *newest =
+        shape->sets && (shape->write_allocate || !is_store) ? way_of_line(line) | is_store : 0;
   return *newest != before || !before;
 }
 

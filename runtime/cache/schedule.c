@@ -37,9 +37,9 @@ static void repeat(struct caches *caches, struct step *steps, size_t count, uint
 ALWAYS_INLINE struct step step_at(const struct loop *loop, const struct step *site,
                                   uint64_t iteration) {
   const struct request *first = &site->request;
-  return (struct step){
-      request_of(first->charged, first->address + iteration * site->advance, first->size, first->kind),
-      site->advance * loop->period};
+  return (struct step){request_of(first->charged, first->address + iteration * site->advance,
+                                  first->size, first->kind),
+                       site->advance * loop->period};
 }
 
 ALWAYS_INLINE uint64_t first_line(const struct loop *loop, const struct step *step) {
@@ -53,14 +53,16 @@ ALWAYS_INLINE uint64_t last_line(const struct loop *loop, const struct step *ste
 /* ---- Sites with one stride. ---- */
 
 /* How many sets one step is ahead of another. */
-ALWAYS_INLINE uint64_t lead(const struct loop *loop, const struct step *step, const struct step *other) {
+ALWAYS_INLINE uint64_t lead(const struct loop *loop, const struct step *step,
+                            const struct step *other) {
   return (last_line(loop, step) - last_line(loop, other)) % SETS_IN_GROUP;
 }
 
 /* Like repeat, for steps that advance by a line. Only the order within each set matters, so a step
  * can make a whole run before those that follow it round the sets. The run must end before it
  * reaches sets that the hindmost has yet to pass through. Returns false if that leaves no room. */
-static bool repeat_in_runs(const struct loop *loop, struct step *steps, size_t count, uint64_t times) {
+static bool repeat_in_runs(const struct loop *loop, struct step *steps, size_t count,
+                           uint64_t times) {
   const struct step *leader = steps;
   uint64_t longest = 0;
   for (const struct step *step = steps; step != steps + count; step++) {
@@ -74,7 +76,9 @@ static bool repeat_in_runs(const struct loop *loop, struct step *steps, size_t c
     return false;
   uint8_t order[MOST_RUNS];
   for (size_t index = 0, place = 0; index < count; order[place] = (uint8_t)index++)
-    for (place = index; place && lead(loop, leader, &steps[order[place - 1]]) > lead(loop, leader, &steps[index]); place--)
+    for (place = index;
+         place && lead(loop, leader, &steps[order[place - 1]]) > lead(loop, leader, &steps[index]);
+         place--)
       order[place] = order[place - 1];
   for (uint64_t now = 0; times; times -= now) {
     now = min_u64(times, longest);
@@ -92,7 +96,7 @@ struct filter {
   uint64_t known; /* a bit for each class whose word is set */
   uint64_t newest[MOST_CLASSES];
   struct step *end; /* of those kept so far */
-  bool has_leaps; /* some step straddles lines of which the first is not the newest */
+  bool has_leaps;   /* some step straddles lines of which the first is not the newest */
 };
 
 /* A store that follows the load of its line in the same iteration needs no step of its own. */

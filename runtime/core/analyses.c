@@ -84,7 +84,8 @@ bool analyses_consume_records(struct thread *thread, const struct record *record
     return false;
   enum analysis_id id = __builtin_ctz(running);
   const struct analysis *only = table[id].analysis;
-  enum taking taking = only->consume_records ? only->consume_records(thread, records, count) : TAKING_DECLINED;
+  enum taking taking =
+      only->consume_records ? only->consume_records(thread, records, count) : TAKING_DECLINED;
   if (taking == TAKING_FAILED)
     analysis_stop(id);
   return taking != TAKING_DECLINED;

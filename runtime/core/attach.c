@@ -49,8 +49,9 @@ static void add_module_task(struct thread *thread, void *module) {
 }
 
 /* The dynamic loader runs one constructor at a time. */
-__attribute__((visibility("default"))) void
-mprof_attach(struct mprof_module *module, struct mprof_link *link, void **api, int argc, char **argv) {
+__attribute__((visibility("default"))) void mprof_attach(struct mprof_module *module,
+                                                         struct mprof_link *link, void **api,
+                                                         int argc, char **argv) {
   static bool has_started;
   if (module->version != MPROF_CONTRACT_VERSION) {
     refuse(module);

@@ -11,7 +11,8 @@
 #include "runtime/core/losses.h"
 #include "runtime/core/rows.h"
 
-static void add_accesses(struct costs *costs, const struct mprof_site *site, uint64_t accesses, uint64_t bytes) {
+static void add_accesses(struct costs *costs, const struct mprof_site *site, uint64_t accesses,
+                         uint64_t bytes) {
   bool is_store = site->kind == MPROF_SITE_STORE;
   costs->of[is_store ? COST_DW : COST_DR] += accesses;
   costs->of[is_store ? COST_BYTES_WRITTEN : COST_BYTES_READ] += bytes;
@@ -21,7 +22,8 @@ static void collect_block(struct collector *collector, const struct frame *frame
                           const struct mprof_block *block, uint64_t count) {
   const struct function *function = frame->function;
   struct costs *node = node_costs(collector, frame, block->loop);
-  for (uint32_t index = block->first_share; index < block->first_share + block->share_count; index++) {
+  for (uint32_t index = block->first_share; index < block->first_share + block->share_count;
+       index++) {
     const struct mprof_share *share = &function->shares[index];
     struct costs *line = line_costs(collector, frame, share->place);
     line->of[COST_IR] += count * share->instructions;
@@ -54,7 +56,8 @@ static void collect_loop_counts(struct collector *collector, struct frame *frame
   profile_node(profile, node)->entries += entries;
   profile_node(profile, node)->iterations += iterations;
   if (frame->trips && frame->trips[loop].most)
-    profile_add_trip(profile, (struct trip_row){node, frame->trips[loop].fewest - 1, frame->trips[loop].most - 1});
+    profile_add_trip(profile, (struct trip_row){node, frame->trips[loop].fewest - 1,
+                                                frame->trips[loop].most - 1});
 }
 
 static void collect_call(struct collector *collector, const struct frame *frame, uint32_t index) {
@@ -64,17 +67,21 @@ static void collect_call(struct collector *collector, const struct frame *frame,
   for (struct edge *edge = first; edge; edge = next_edge(first, edge)) {
     uint64_t count = gate_count(&edge->shared.gate);
     if (count && !frame_is_skipped(frame_of_cells(edge->shared.frame)))
-      profile_add_call(profile, (struct call_row){.place = collect_charged_place(collector, frame, call->place),
-                                                  .callee = collect_function(collector, edge->shared.callee),
-                                                  .count = count});
+      profile_add_call(
+          profile, (struct call_row){.place = collect_charged_place(collector, frame, call->place),
+                                     .callee = collect_function(collector, edge->shared.callee),
+                                     .count = count});
   }
-  uint64_t unseen = call->flags & (MPROF_CALL_MODELLED | MPROF_CALL_NO_MEMORY) ? 0 : frame_unseen_count(frame, index);
+  uint64_t unseen = call->flags & (MPROF_CALL_MODELLED | MPROF_CALL_NO_MEMORY)
+                        ? 0
+                        : frame_unseen_count(frame, index);
   if (!unseen)
     return;
   const char *callee = call->flags & MPROF_CALL_ASSEMBLY ? "(inline assembly)"
-                       : call->callee                    ? function_string(frame->function, call->callee)
-                                                         : "(through a pointer)";
-  profile_add_unseen_call(profile, (struct unseen_call_row){profile_intern(profile, callee), unseen});
+                       : call->callee ? function_string(frame->function, call->callee)
+                                      : "(through a pointer)";
+  profile_add_unseen_call(profile,
+                          (struct unseen_call_row){profile_intern(profile, callee), unseen});
 }
 
 static void collect_frame(struct collector *collector, struct frame *frame) {
@@ -115,7 +122,8 @@ static void collect_thread(struct collector *collector, const struct thread *thr
 
 static void add_inclusive_costs(struct collector *collector) {
   struct profile *profile = collector->profile;
-  struct costs *inclusive = collector_allocate(collector, (profile_node_count(profile) + 1) * sizeof *inclusive);
+  struct costs *inclusive =
+      collector_allocate(collector, (profile_node_count(profile) + 1) * sizeof *inclusive);
   for (row_id id = profile_node_count(profile); inclusive && id; id--) {
     const struct node_row *node = profile_node(profile, id);
     costs_add(&inclusive[id], &node->self);
@@ -126,7 +134,8 @@ static void add_inclusive_costs(struct collector *collector) {
 }
 
 void collect_profile(struct profile *profile) {
-  static const enum cost always[] = {COST_IR, COST_DR, COST_DW, COST_BYTES_READ, COST_BYTES_WRITTEN, COST_FLOPS};
+  static const enum cost always[] = {
+      COST_IR, COST_DR, COST_DW, COST_BYTES_READ, COST_BYTES_WRITTEN, COST_FLOPS};
   profile->measured = analyses.measures;
   for (size_t index = 0; index < COUNT_OF(always); index++)
     profile->measured |= UINT64_C(1) << always[index];

@@ -61,7 +61,8 @@ struct node *frame_node(struct frame *frame, uint32_t loop) {
   else if (frame->parent)
     parent = frame_node(frame->parent, loop_of_call(frame->parent, frame->call));
   struct thread *thread = frame->thread;
-  struct node *node = parent || !frame->function ? arena_allocate(&thread->arena, analyses.node_size) : NULL;
+  struct node *node =
+      parent || !frame->function ? arena_allocate(&thread->arena, analyses.node_size) : NULL;
   if (!node)
     return NULL;
   *node = (struct node){.parent = parent,
@@ -77,7 +78,8 @@ void context_add_use(struct frame *frame, uint32_t site) {
   struct thread *thread = frame->thread;
   const struct mprof_site *row = &frame->function->sites[site];
   bool wants_node = analyses.wants & WANTS_TREE;
-  struct node *node = wants_node ? frame_node(frame, frame->function->blocks[row->block].loop) : NULL;
+  struct node *node =
+      wants_node ? frame_node(frame, frame->function->blocks[row->block].loop) : NULL;
   struct use *use = node || !wants_node ? arena_allocate(&thread->arena, analyses.use_size) : NULL;
   if (!use) {
     note_loss("accesses were not analysed, for lack of memory; raise MEMPROF_MEMORY_LIMIT", 1);

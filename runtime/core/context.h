@@ -12,9 +12,9 @@ struct thread;
 struct node {
   struct node *parent; /* NULL for a thread's root */
   struct frame *frame;
-  uint32_t loop;   /* of the frame's function, or MPROF_NONE for the frame itself */
-  uint32_t number; /* from 1, in order of creation within the thread */
-  uint32_t depth;  /* 0 for a thread's root */
+  uint32_t loop;     /* of the frame's function, or MPROF_NONE for the frame itself */
+  uint32_t number;   /* from 1, in order of creation within the thread */
+  uint32_t depth;    /* 0 for a thread's root */
   struct node *next; /* in the thread's list */
   row_id row;        /* the collector's */
   /* The analyses' own state follows. */
@@ -42,7 +42,7 @@ struct trips {
 
 /* The cells that instrumented code uses follow this header. */
 struct frame {
-  struct use **uses; /* by site; each NULL until it is needed */
+  struct use **uses;               /* by site; each NULL until it is needed */
   const struct function *function; /* NULL for a thread's root */
   struct thread *thread;
   struct frame *parent;
@@ -51,11 +51,11 @@ struct frame {
   bool toggled;       /* within a function of MEMPROF_TOGGLE */
   const char *region; /* if set, this is the parent's function going on inside a named region */
   uint64_t region_entries;
-  struct node **nodes; /* its own, then its loops'; NULL until one is needed */
-  struct trips *trips; /* by loop; NULL until one ends */
+  struct node **nodes;          /* its own, then its loops'; NULL until one is needed */
+  struct trips *trips;          /* by loop; NULL until one ends */
   struct misses **fetch_misses; /* the cache analysis's, by block */
-  struct frame *next;  /* in the thread's list, after its parent */
-  uint64_t number;     /* from 0, in the order of that list */
+  struct frame *next;           /* in the thread's list, after its parent */
+  uint64_t number;              /* from 0, in the order of that list */
 };
 
 static inline struct mprof_block_cell *frame_blocks(const struct frame *frame) {

@@ -9,7 +9,8 @@
 void fork_begin(void);
 void fork_end(void);
 
-/* Takes the lock that lets a task begin, once no other thread is forking or patience has run out. */
+/* Takes the lock that lets a task begin, once no other thread is forking or patience has run out.
+ */
 void lock_between_forks(struct lock *lock);
 
 #endif

@@ -11,7 +11,7 @@
 
 #define GATE_COUNTING (INT64_C(1) << 62)
 #define GATE_IGNORING (INT64_C(1) << 61)
-#define GATE_LISTED (UINT64_C(1) << 63) /* in `kept`: it is among the thread's quiet_gates */
+#define GATE_LISTED (UINT64_C(1) << 63)  /* in `kept`: it is among the thread's quiet_gates */
 #define GATE_SETTLED (UINT64_C(1) << 62) /* in `kept`: see gate_is_settled */
 /* In `kept`: its traps only record the block, and leave the pass counted below zero. */
 #define GATE_RECORDED (UINT64_C(1) << GATE_RECORDED_BIT)
@@ -19,7 +19,9 @@
 
 /* Whether the cache and footprint analyses can do without its block's traps. It may still trap for
  * other reasons. Arming unsettles it. */
-static inline bool gate_is_settled(const struct mprof_gate *gate) { return gate->kept & GATE_SETTLED; }
+static inline bool gate_is_settled(const struct mprof_gate *gate) {
+  return gate->kept & GATE_SETTLED;
+}
 
 static inline uint64_t gate_count(const struct mprof_gate *gate) {
   int64_t countdown = gate->countdown;
@@ -56,7 +58,9 @@ static inline bool gates_append(struct thread *thread, struct vector *list, void
 }
 
 /* Whether the gate has trapped since the thread last armed them all. */
-static inline bool gate_is_listed(const struct mprof_gate *gate) { return gate->kept & GATE_LISTED; }
+static inline bool gate_is_listed(const struct mprof_gate *gate) {
+  return gate->kept & GATE_LISTED;
+}
 
 static inline void gate_list(struct thread *thread, struct mprof_gate *gate) {
   if (!gate_is_listed(gate) && gates_append(thread, &thread->quiet_gates, gate))

@@ -47,7 +47,8 @@ void hooks_install(struct thread *thread) {
   hook_function **hooks = thread->shared.hooks;
   hooks[MPROF_HOOK_ACCESS] = is_recording && !is_off ? record_trampoline : quick_access_hook();
   hooks[MPROF_HOOK_SITE] = is_off ? ignore_trampoline : site_trampoline;
-  hooks[MPROF_HOOK_BLOCK] = analyses.wants & WANTS_TREE ? record_block_trampoline : block_trampoline;
+  hooks[MPROF_HOOK_BLOCK] =
+      analyses.wants & WANTS_TREE ? record_block_trampoline : block_trampoline;
   hooks[MPROF_HOOK_TRIPS] = trips_trampoline;
   hooks[MPROF_HOOK_STREAMS] = streams_trampoline;
   hooks[MPROF_HOOK_RELEASE] = release_trampoline;
@@ -116,15 +117,19 @@ bool enter_hook(void *words[3]) {
   return edge;
 }
 
-static void record_block(struct thread *thread, const struct record *probe, uintptr_t stack_pointer) {
+static void record_block(struct thread *thread, const struct record *probe,
+                         uintptr_t stack_pointer) {
   if (settings.cycles)
-    queue_append(thread, (struct record){NULL, RECORD_CYCLES, probe->clock, __builtin_ia32_rdtsc()});
-  queue_append(thread, (struct record){probe->subject, RECORD_BLOCK | probe->word, probe->clock, stack_pointer});
+    queue_append(thread,
+                 (struct record){NULL, RECORD_CYCLES, probe->clock, __builtin_ia32_rdtsc()});
+  queue_append(thread, (struct record){probe->subject, RECORD_BLOCK | probe->word, probe->clock,
+                                       stack_pointer});
 }
 
 static void settle(struct thread *thread, struct frame *frame, const struct record *probe) {
   struct mprof_gate *gate = &frame_blocks(frame)[probe->word].gate;
-  bool is_settled = thread->mode == MODE_OFF || windows_fetch(thread, frame, (uint32_t)probe->word, probe->clock);
+  bool is_settled =
+      thread->mode == MODE_OFF || windows_fetch(thread, frame, (uint32_t)probe->word, probe->clock);
   gate_list(thread, gate);
   if (is_settled && gate_is_listed(gate))
     gate->kept |= GATE_SETTLED;
@@ -136,8 +141,8 @@ void block_passed(struct thread *thread, const struct record *probe, uintptr_t s
   const struct mprof_block *block = &frame->function->blocks[index];
   struct mprof_gate *gate = &frame_blocks(frame)[index].gate;
   gate_undo(gate);
-  thread->shared.clock =
-      probe->clock + block->site_count - (uint64_t)block->instructions * MPROF_TICKS_PER_INSTRUCTION;
+  thread->shared.clock = probe->clock + block->site_count -
+                         (uint64_t)block->instructions * MPROF_TICKS_PER_INSTRUCTION;
   if (is_arrival_due(thread, frame, probe->clock))
     thread_run(thread, mode_arrive, &(struct arrival){frame, index});
   gate_add(thread, gate, 1);

@@ -15,9 +15,9 @@ hook_function *quick_access_hook(void);
 
 /* In trampolines.S. */
 void enter_trampoline(void), access_trampoline(void), record_trampoline(void),
-    record_block_trampoline(void),
-    ignore_trampoline(void), site_trampoline(void), block_trampoline(void), trips_trampoline(void),
-    streams_trampoline(void), release_trampoline(void);
+    record_block_trampoline(void), ignore_trampoline(void), site_trampoline(void),
+    block_trampoline(void), trips_trampoline(void), streams_trampoline(void),
+    release_trampoline(void);
 
 /* What those call. */
 bool enter_hook(void *words[3]);
@@ -55,8 +55,12 @@ static inline uint64_t access_word(uint32_t site, const struct mprof_site *row) 
   return site << MPROF_ACCESS_SITE_SHIFT | row->size << MPROF_ACCESS_SIZE_SHIFT |
          (row->kind == MPROF_SITE_STORE);
 }
-static inline uint32_t access_site(uint64_t word) { return (uint32_t)word >> MPROF_ACCESS_SITE_SHIFT; }
-static inline uint32_t access_size(uint64_t word) { return (uint8_t)word >> MPROF_ACCESS_SIZE_SHIFT; }
+static inline uint32_t access_site(uint64_t word) {
+  return (uint32_t)word >> MPROF_ACCESS_SITE_SHIFT;
+}
+static inline uint32_t access_size(uint64_t word) {
+  return (uint8_t)word >> MPROF_ACCESS_SIZE_SHIFT;
+}
 static inline bool access_is_store(uint64_t word) { return word & 1; }
 
 #endif

@@ -46,7 +46,8 @@ uint64_t thread_instructions(const struct thread *thread) {
 static enum mode mode_in_force(const struct thread *thread) {
   if (!settings.analyses || (settings.main_thread_only && thread->tid != syscall(SYS_getpid)))
     return MODE_OFF;
-  return thread->wanted == MODE_ON && *settings.toggle && !thread->toggled ? MODE_WARM : thread->wanted;
+  return thread->wanted == MODE_ON && *settings.toggle && !thread->toggled ? MODE_WARM
+                                                                           : thread->wanted;
 }
 
 static void switch_to(struct thread *thread, enum mode mode) {
@@ -126,8 +127,9 @@ void mode_arrive(struct thread *thread, void *argument) {
       thread_reset(thread);
     const struct mprof_block *block = &function->blocks[arrival->block];
     thread->deadline = UINT64_MAX;
-    control_deadline(thread, function->address +
-                                 (block->span_count ? function->spans[block->first_span].offset : 0));
+    control_deadline(thread,
+                     function->address +
+                         (block->span_count ? function->spans[block->first_span].offset : 0));
   }
   if (thread->toggled != arrival->frame->toggled) {
     thread->toggled = arrival->frame->toggled;

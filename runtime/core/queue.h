@@ -12,10 +12,11 @@ struct record {
 
 /* The top of a record's word says what it is; 0 is an access. */
 #define RECORD_KIND_MASK (UINT64_C(7) << 61)
-#define RECORD_SITE (UINT64_C(1) << 61)     /* with a site word */
-#define RECORD_BLOCK (UINT64_C(2) << 61)    /* with a block; the address is the stack pointer */
-#define RECORD_LIFETIME (UINT64_C(3) << 61) /* of a use, with an event's kind; the clock is its extent */
-#define RECORD_CYCLES (UINT64_C(4) << 61)   /* the address is the time-stamp counter */
+#define RECORD_SITE (UINT64_C(1) << 61)  /* with a site word */
+#define RECORD_BLOCK (UINT64_C(2) << 61) /* with a block; the address is the stack pointer */
+#define RECORD_LIFETIME                                                                            \
+  (UINT64_C(3) << 61) /* of a use, with an event's kind; the clock is its extent */
+#define RECORD_CYCLES (UINT64_C(4) << 61) /* the address is the time-stamp counter */
 
 #define LARGEST_RECORDED_SIZE ((UINT64_C(1) << 38) - 1)
 

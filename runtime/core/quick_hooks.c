@@ -1,6 +1,6 @@
-/* The access hook for the commonest cases: a counting thread, 64-byte lines, and an access that lies
- * in one of them. These are leaf functions that a probe calls directly, so they save only the few
- * registers that they use. Whatever is out of the ordinary goes to access_hook. Lean code. */
+/* The access hook for the commonest cases: a counting thread, 64-byte lines, and an access that
+ * lies in one of them. These are leaf functions that a probe calls directly, so they save only the
+ * few registers that they use. Whatever is out of the ordinary goes to access_hook. Lean code. */
 #include "runtime/cache/cache.h"
 #include "runtime/cache/newest.h"
 #include "runtime/core/hooks.h"
@@ -65,7 +65,8 @@ ALWAYS_INLINE bool mark_in_line(struct thread *thread, const struct record *prob
   if (likely(!(unmarked & marks_in_line(marks, probe->address))))
     return true;
   forget_values();
-  group->bits[access_is_store(probe->word)] |= marks_of_bytes(marks, probe->address, access_size(probe->word));
+  group->bits[access_is_store(probe->word)] |=
+      marks_of_bytes(marks, probe->address, access_size(probe->word));
   for (enum mark mark = MARK_LOAD; mark <= MARK_STORE; mark++) {
     forget_values();
     struct mprof_bounds run = marks_run(marks, group, mark, probe->address);

@@ -14,14 +14,17 @@ bool collector_start(struct collector *collector, struct profile *profile) {
   *collector = (struct collector){.profile = profile};
   const struct function *latest = program_functions();
   collector->function_count = latest ? latest->number + 1 : 0;
-  collector->functions = collector_allocate(collector, collector->function_count * sizeof(struct function_rows *));
+  collector->functions =
+      collector_allocate(collector, collector->function_count * sizeof(struct function_rows *));
   for (const struct thread *thread = threads_first(); thread; thread = thread->next)
     for (struct node *node = thread->nodes; node; node = node->next)
       node->row = 0;
   return collector->functions;
 }
 
-struct profile *collector_profile(struct collector *collector) { return collector->profile; }
+struct profile *collector_profile(struct collector *collector) {
+  return collector->profile;
+}
 
 void *collector_allocate(struct collector *collector, size_t size) {
   void *memory = arena_allocate(&collector->arena, size);
@@ -29,7 +32,8 @@ void *collector_allocate(struct collector *collector, size_t size) {
   return memory;
 }
 
-static string_id intern(struct collector *collector, const struct function *function, mprof_string string) {
+static string_id intern(struct collector *collector, const struct function *function,
+                        mprof_string string) {
   return profile_intern(collector->profile, function_string(function, string));
 }
 
@@ -37,14 +41,17 @@ static struct function_rows *rows_of(struct collector *collector, const struct f
   struct function_rows **rows = &collector->functions[function->number];
   if (*rows)
     return *rows;
-  *rows = collector_allocate(collector, sizeof **rows + function->place_count * sizeof *(*rows)->places +
+  *rows = collector_allocate(collector, sizeof **rows +
+                                            function->place_count * sizeof *(*rows)->places +
                                             function->loop_count * sizeof(row_id));
   if (*rows)
     (*rows)->function = profile_add_function(
-        collector->profile, (struct function_row){.name = profile_intern(collector->profile, function->name),
-                                                  .file = intern(collector, function, function->places[0].file),
-                                                  .line = function->places[0].line,
-                                                  .image = profile_intern(collector->profile, function->module->image)});
+        collector->profile,
+        (struct function_row){.name = profile_intern(collector->profile, function->name),
+                              .file = intern(collector, function, function->places[0].file),
+                              .line = function->places[0].line,
+                              .image =
+                                  profile_intern(collector->profile, function->module->image)});
   return *rows;
 }
 
@@ -89,7 +96,8 @@ static const struct mprof_call *call_of(const struct frame *frame) {
   return &frame->parent->function->calls[frame->call];
 }
 
-row_id collect_charged_place(struct collector *collector, const struct frame *frame, uint32_t place) {
+row_id collect_charged_place(struct collector *collector, const struct frame *frame,
+                             uint32_t place) {
   for (; frame_is_skipped(frame); frame = frame->parent)
     place = call_of(frame)->place;
   return collect_place(collector, frame->function, place);
@@ -98,13 +106,15 @@ row_id collect_charged_place(struct collector *collector, const struct frame *fr
 static string_id thread_name(struct profile *profile, const struct thread *thread) {
   if (thread->lifetimes == 1)
     return profile_format(profile, "thread %u", thread->number);
-  return profile_format(profile, "thread %u and %u later", thread->first_number, thread->lifetimes - 1);
+  return profile_format(profile, "thread %u and %u later", thread->first_number,
+                        thread->lifetimes - 1);
 }
 
 static struct node_row describe(struct collector *collector, const struct node *node) {
   const struct frame *frame = node->frame;
   if (!node->parent)
-    return (struct node_row){.kind = NODE_THREAD, .name = thread_name(collector->profile, frame->thread)};
+    return (struct node_row){.kind = NODE_THREAD,
+                             .name = thread_name(collector->profile, frame->thread)};
   struct node_row row = {.parent = collect_node(collector, node->parent),
                          .function = collect_function(collector, frame->function)};
   if (node->loop != MPROF_NONE) {
@@ -124,9 +134,10 @@ static struct node_row describe(struct collector *collector, const struct node *
 row_id collect_node(struct collector *collector, const struct node *node) {
   if (!node || node->row)
     return node ? node->row : 0;
-  return ((struct node *)node)->row = frame_is_skipped(node->frame)
-                                          ? collect_node(collector, node->parent)
-                                          : profile_add_node(collector->profile, describe(collector, node));
+  return ((struct node *)node)->row =
+             frame_is_skipped(node->frame)
+                 ? collect_node(collector, node->parent)
+                 : profile_add_node(collector->profile, describe(collector, node));
 }
 
 struct costs *line_costs(struct collector *collector, const struct frame *frame, uint32_t place) {
@@ -135,9 +146,11 @@ struct costs *line_costs(struct collector *collector, const struct frame *frame,
   struct function_rows *rows = rows_of(collector, frame->function);
   if (rows && !rows->places[place].line)
     rows->places[place].line = profile_add_line(
-        collector->profile, (struct line_row){.place = collect_place(collector, frame->function, place)});
-  return rows && rows->places[place].line ? &profile_line(collector->profile, rows->places[place].line)->self
-                                          : &collector->discarded;
+        collector->profile,
+        (struct line_row){.place = collect_place(collector, frame->function, place)});
+  return rows && rows->places[place].line
+             ? &profile_line(collector->profile, rows->places[place].line)->self
+             : &collector->discarded;
 }
 
 struct costs *node_costs(struct collector *collector, const struct frame *frame, uint32_t loop) {
@@ -156,11 +169,13 @@ void charge_use(struct collector *collector, const struct use *use, const struct
   charge(collector, use->frame, use->site->block, use->site->place, costs);
 }
 
-void charge_call(struct collector *collector, const struct frame *frame, uint32_t call, const struct costs *costs) {
+void charge_call(struct collector *collector, const struct frame *frame, uint32_t call,
+                 const struct costs *costs) {
   const struct mprof_call *row = &frame->function->calls[call];
   charge(collector, frame, row->block, row->place, costs);
 }
 
-void charge_block(struct collector *collector, const struct frame *frame, uint32_t block, const struct costs *costs) {
+void charge_block(struct collector *collector, const struct frame *frame, uint32_t block,
+                  const struct costs *costs) {
   charge(collector, frame, block, frame->function->blocks[block].place, costs);
 }

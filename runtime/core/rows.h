@@ -17,7 +17,8 @@ bool collector_start(struct collector *collector, struct profile *profile);
 
 row_id collect_function(struct collector *collector, const struct function *function);
 /* Where a position of a frame is charged, which MEMPROF_SKIP may move to a caller. */
-row_id collect_charged_place(struct collector *collector, const struct frame *frame, uint32_t place);
+row_id collect_charged_place(struct collector *collector, const struct frame *frame,
+                             uint32_t place);
 
 /* These last until the next row of their table is added. */
 struct costs *line_costs(struct collector *collector, const struct frame *frame, uint32_t place);
@@ -25,8 +26,8 @@ struct costs *node_costs(struct collector *collector, const struct frame *frame,
 
 /* Whether a frame's costs go to its caller. */
 static inline bool frame_is_skipped(const struct frame *frame) {
-  return frame->function && frame->function->flags & FUNCTION_SKIPPED && frame->call != MPROF_NONE &&
-         (!frame->region || frame_is_skipped(frame->parent));
+  return frame->function && frame->function->flags & FUNCTION_SKIPPED &&
+         frame->call != MPROF_NONE && (!frame->region || frame_is_skipped(frame->parent));
 }
 
 #endif

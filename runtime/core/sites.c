@@ -21,7 +21,8 @@ static uint64_t segment_base(uint32_t site_flags) {
   return base;
 }
 
-static void analyse(struct thread *thread, struct frame *frame, uint32_t site, struct access access) {
+static void analyse(struct thread *thread, struct frame *frame, uint32_t site,
+                    struct access access) {
   const struct mprof_site *row = &frame->function->sites[site];
   bool is_cut = is_cut_into_pieces(row, access.size);
   if (access.address + access.size < access.size) /* it wraps, and so is about to fault */
@@ -74,7 +75,8 @@ void thread_lifetime(struct thread *thread, struct use *use, int event_kind, uin
                      uint64_t extent) {
   if (!use || !(analyses.wants & WANTS_LIFETIMES))
     return;
-  queue_append(thread, (struct record){use, RECORD_LIFETIME | (uint64_t)event_kind, extent, address});
+  queue_append(thread,
+               (struct record){use, RECORD_LIFETIME | (uint64_t)event_kind, extent, address});
   /* Another thread may be given the same addresses at once. */
   if (threads_are_many && event_kind == EVENT_FREE)
     queue_overflow(thread);

@@ -17,7 +17,8 @@ static uint64_t ticks_of(const struct loop_run *run) {
   return (uint64_t)run->block->instructions * MPROF_TICKS_PER_INSTRUCTION;
 }
 
-static void pass_block(struct thread *thread, const struct loop_run *run, const struct record *probe) {
+static void pass_block(struct thread *thread, const struct loop_run *run,
+                       const struct record *probe) {
   struct mprof_block_cell *cell = &frame_blocks(run->frame)[run->index];
   uint64_t clock = run->clock + ticks_of(run) - run->block->site_count;
   cell->gate.countdown--;
@@ -31,7 +32,8 @@ static void pass_accesses(struct thread *thread, struct loop_run *run) {
   for (uint32_t index = 0; index < run->block->site_count; index++) {
     uint32_t site = run->block->first_site + index;
     struct mprof_stream *stream = &run->streams->sites[index];
-    struct record access = {frame_blocks(run->frame), access_word(site, &run->frame->function->sites[site]),
+    struct record access = {frame_blocks(run->frame),
+                            access_word(site, &run->frame->function->sites[site]),
                             run->clock - run->block->site_count + index + 1, stream->address};
     if (thread->mode != MODE_OFF && analyses.wants & WANTS_ACCESSES)
       queue_append(thread, access);

@@ -32,7 +32,9 @@ static char starting_stack[TASK_STACK_SIZE];
 /* Set while the thread starts, and for good if it cannot. */
 static _Thread_local bool is_unprofiled __attribute__((tls_model("initial-exec")));
 
-struct thread *threads_first(void) { return first_thread; }
+struct thread *threads_first(void) {
+  return first_thread;
+}
 
 /* TLS destructors run in rounds, and the program's own may come after ours in each. */
 static void end_task(struct thread *thread, void *unused) {

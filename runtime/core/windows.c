@@ -56,13 +56,15 @@ ALWAYS_INLINE bool is_marking(const struct thread *thread) {
   return thread->mode == MODE_ON && analysis_is_running(ANALYSIS_FOOTPRINT);
 }
 
-ALWAYS_INLINE struct misses *charged_for(struct thread *thread, struct frame *frame, uint32_t site) {
+ALWAYS_INLINE struct misses *charged_for(struct thread *thread, struct frame *frame,
+                                         uint32_t site) {
   struct use *use = likely(thread->mode == MODE_ON) ? frame_use_quickly(frame, site) : NULL;
   return likely(use) ? misses_of(use) : &caches_of(thread)->uncounted;
 }
 
 /* Gives a window the bounds that hold at an address, all of whose accesses have been dealt with. */
-ALWAYS_INLINE void reopen(struct thread *thread, uint64_t address, const struct chunk_group *group) {
+ALWAYS_INLINE void reopen(struct thread *thread, uint64_t address,
+                          const struct chunk_group *group) {
   struct mprof_window *window = window_of(thread, address);
   struct mprof_bounds loads = everything, stores = everything;
   if (analysis_is_running(ANALYSIS_CACHE)) {
@@ -117,11 +119,13 @@ void windows_access(struct thread *thread, struct frame *frame, uint32_t site, u
     uint64_t piece_mask = is_cut_into_pieces(row, size) ? range_piece_size - 1 : UINT64_MAX;
     for (uint64_t at = address, last = 0; at < end; at = last + 1) {
       last = min_u64(end - 1, at | piece_mask);
-      simulate(thread, request_of(charged, at, last + 1 - at, is_store ? REQUEST_WRITE : REQUEST_READ));
+      simulate(thread,
+               request_of(charged, at, last + 1 - at, is_store ? REQUEST_WRITE : REQUEST_READ));
     }
   }
   enum mark mark = is_store ? MARK_STORE : MARK_LOAD;
-  struct chunk_group *group = is_marking(thread) ? marks_add(marks_of(thread), mark, address, size) : NULL;
+  struct chunk_group *group =
+      is_marking(thread) ? marks_add(marks_of(thread), mark, address, size) : NULL;
   if (is_full(group, mark) && !analysis_is_running(ANALYSIS_CACHE))
     open_stretch(thread, mark, end - 1, marks_stretch(marks_of(thread), group, mark, end - 1));
   else
@@ -145,19 +149,19 @@ void access_hook(struct thread *thread, const struct record *probe) {
 void windows_stream(struct thread *thread, struct frame *frame, const struct mprof_block *block,
                     const struct mprof_streams *streams) {
   const struct mprof_site *rows = &frame->function->sites[block->first_site];
-  struct mprof_bounds marked[MARK_CODE] = {{0}};
-  for (uint32_t site = 0, count = is_marking(thread) ? block->site_count : 0; site < count; site++) {
+  for (uint32_t site = 0, count = is_marking(thread) ? block->site_count : 0; site < count;
+       site++) {
     enum mark mark = rows[site].kind == MPROF_SITE_STORE ? MARK_STORE : MARK_LOAD;
-    marks_add_stream(marks_of(thread), mark, streams->sites[site], rows[site].size, streams->trips,
-                     &marked[mark]);
+    marks_add_stream(marks_of(thread), mark, streams->sites[site], rows[site].size, streams->trips);
   }
   if (!analysis_is_running(ANALYSIS_CACHE))
     return;
   struct caches *caches = caches_of(thread);
   for (uint32_t site = 0; site < block->site_count; site++)
     caches->sites[site] = (struct step){
-        request_of(charged_for(thread, frame, block->first_site + site), streams->sites[site].address,
-         rows[site].size, rows[site].kind == MPROF_SITE_STORE ? REQUEST_WRITE : REQUEST_READ),
+        request_of(charged_for(thread, frame, block->first_site + site),
+                   streams->sites[site].address, rows[site].size,
+                   rows[site].kind == MPROF_SITE_STORE ? REQUEST_WRITE : REQUEST_READ),
         (uint64_t)streams->sites[site].stride};
   close_windows(thread, schedule_run(caches, block->site_count, streams->trips));
 }
@@ -172,7 +176,8 @@ static void add_fetch_misses_task(struct thread *thread, void *argument) {
   const struct block_fetch *run = argument;
   struct frame *frame = run->frame;
   if (!frame->fetch_misses)
-    frame->fetch_misses = arena_allocate(&thread->arena, frame->function->block_count * sizeof(struct misses *));
+    frame->fetch_misses =
+        arena_allocate(&thread->arena, frame->function->block_count * sizeof(struct misses *));
   if (frame->fetch_misses)
     frame->fetch_misses[run->block] = arena_allocate(&thread->arena, sizeof(struct misses));
 }
@@ -204,10 +209,13 @@ bool windows_fetch(struct thread *thread, struct frame *frame, uint32_t block, u
   struct mprof_block_cell *cell = &frame_blocks(frame)[block];
   if (!gate_is_listed(&cell->gate) && is_marking(thread))
     for (uint32_t span = 0; span < row->span_count; span++)
-      marks_add(marks_of(thread), MARK_CODE, function->address + spans[span].offset, spans[span].size);
+      marks_add(marks_of(thread), MARK_CODE, function->address + spans[span].offset,
+                spans[span].size);
   if (!analysis_is_running(ANALYSIS_CACHE))
     return true;
-  struct block_fetch run = {
-      {cell, function->address, spans, row->span_count, clock, settings.shortcuts, charged_for_fetch}, frame, block};
+  struct block_fetch run = {{cell, function->address, spans, row->span_count, clock,
+                             settings.shortcuts, charged_for_fetch},
+                            frame,
+                            block};
   return fetch_block(caches_of(thread), &run.fetch);
 }

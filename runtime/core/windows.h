@@ -1,7 +1,7 @@
-/* The fast path of the cache and footprint analyses. A probe that traps is dealt with here, and then
- * gets a window of addresses, or a quiet gate, in which neither analysis would have more to do.
- * When some analysis wants every access no window is opened, and those two consume events like the
- * rest. This is lean code. */
+/* The fast path of the cache and footprint analyses. A probe that traps is dealt with here, and
+ * then gets a window of addresses, or a quiet gate, in which neither analysis would have more to
+ * do. When some analysis wants every access no window is opened, and those two consume events like
+ * the rest. This is lean code. */
 #ifndef RUNTIME_CORE_WINDOWS_H
 #define RUNTIME_CORE_WINDOWS_H
 

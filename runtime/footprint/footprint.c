@@ -5,6 +5,8 @@
 #include "runtime/core/thread.h"
 #include "runtime/footprint/hot_chunks.h"
 
+#include <string.h>
+
 /* Of the threads whose state has passed to another. */
 static struct shadow ended_groups;
 static struct vector ended_rows;
@@ -36,15 +38,16 @@ LEAN static struct chunk_group *make_group(struct marks *marks, uint64_t index) 
 
 static bool start_thread(struct thread *thread) {
   struct marks *marks = marks_of(thread);
-  marks->chunk_shift = (uint32_t)__builtin_ctzll(settings.chunk);
+  *marks = (struct marks){.chunk_shift = (uint32_t)__builtin_ctzll(settings.chunk),
+                          .make_group = make_group};
   marks->line_bits = marks_of_bytes(marks, 0, MPROF_WINDOW_SIZE);
-  marks->make_group = make_group;
   return true;
 }
 
 static bool consume(struct thread *thread, struct batch *batch) {
   struct marks *marks = marks_of(thread);
-  for (const struct event *event = batch->events; batch->counted && event != batch->events + batch->count; event++) {
+  for (const struct event *event = batch->events;
+       batch->counted && event != batch->events + batch->count; event++) {
     if (!event_is_access(event))
       continue;
     enum mark mark = event->kind == EVENT_STORE ? MARK_STORE : MARK_LOAD;
@@ -57,9 +60,9 @@ static bool consume(struct thread *thread, struct batch *batch) {
 
 static void count_group(struct footprint_row *row, const struct chunk_group *group) {
   /* In the order of the classes' bits, from 1. */
-  uint64_t *classes[] = {&row->load, &row->store, &row->load_store, &row->code,
+  uint64_t *classes[] = {&row->load,      &row->store,      &row->load_store,     &row->code,
                          &row->load_code, &row->store_code, &row->load_store_code};
-  for (unsigned class = 1; class <= COUNT_OF(classes); class++) {
+  for (unsigned class = 1; class <= COUNT_OF(classes); class ++) {
     uint64_t members = UINT64_MAX;
     for (enum mark mark = 0; mark < MARK_COUNT; mark++)
       members &= class >> mark & 1 ? group->bits[mark] : ~group->bits[mark];
@@ -80,7 +83,8 @@ static void merge_group(struct shadow *all, uint64_t index, const struct chunk_g
 static struct footprint_row count(const struct shadow *groups, int64_t thread, struct shadow *all) {
   struct footprint_row row = {.thread = thread, .chunk_size = settings.chunk};
   const struct chunk_group *found;
-  for (uint64_t at = 0, run; (found = shadow_next(groups, &at, UINT64_MAX, &run, sizeof *found)); at += run) {
+  for (uint64_t at = 0, run; (found = shadow_next(groups, &at, UINT64_MAX, &run, sizeof *found));
+       at += run) {
     for (const struct chunk_group *group = found; group != found + run; group++) {
       if (!(group->bits[MARK_LOAD] | group->bits[MARK_STORE] | group->bits[MARK_CODE]))
         continue;
@@ -104,7 +108,9 @@ static void end_thread(struct thread *thread) {
 
 /* The thread may be running lean code, so its groups must stay where they are. */
 static void reset_thread(struct thread *thread) {
-  shadow_clear(&marks_of(thread)->groups, 0, UINT64_MAX, sizeof(struct chunk_group));
+  struct marks *marks = marks_of(thread);
+  shadow_clear(&marks->groups, 0, UINT64_MAX, sizeof(struct chunk_group));
+  memset(marks->recent, 0, sizeof marks->recent);
 }
 
 static void reset(void) {

@@ -24,7 +24,9 @@ static bool add(enum mark mark, uint64_t address, uint64_t size, uint64_t count)
   return true;
 }
 
-bool hot_chunks_add(enum mark mark, uint64_t address, uint64_t size) { return add(mark, address, size, 1); }
+bool hot_chunks_add(enum mark mark, uint64_t address, uint64_t size) {
+  return add(mark, address, size, 1);
+}
 
 void hot_chunks_reset(void) { shadow_release(&chunks); }
 
@@ -34,11 +36,14 @@ static void add_fetches(const struct frame *frame) {
     const struct mprof_block *row = &function->blocks[block];
     uint64_t count = frame_block_count(frame, block);
     for (uint32_t span = row->first_span; count && span < row->first_span + row->span_count; span++)
-      add(MARK_CODE, function->address + function->spans[span].offset, function->spans[span].size, count);
+      add(MARK_CODE, function->address + function->spans[span].offset, function->spans[span].size,
+          count);
   }
 }
 
-static uint64_t total_of(const struct hot_chunk_row *row) { return row->loads + row->stores + row->fetches; }
+static uint64_t total_of(const struct hot_chunk_row *row) {
+  return row->loads + row->stores + row->fetches;
+}
 
 /* Keeps the best so far in order. Few chunks get past the first test. */
 static void rank(struct vector *best, struct hot_chunk_row row) {
@@ -59,10 +64,12 @@ void hot_chunks_collect(struct collector *collector) {
       add_fetches(frame);
   struct vector best = {0};
   struct references *cells;
-  for (uint64_t at = 0, count; (cells = shadow_next(&chunks, &at, UINT64_MAX, &count, sizeof *cells)); at += count) {
+  for (uint64_t at = 0, count;
+       (cells = shadow_next(&chunks, &at, UINT64_MAX, &count, sizeof *cells)); at += count) {
     for (uint64_t index = 0; index < count; index++) {
       uint64_t *counts = cells[index].counts;
-      struct hot_chunk_row row = {(at + index) * settings.chunk, counts[MARK_LOAD], counts[MARK_STORE], counts[MARK_CODE]};
+      struct hot_chunk_row row = {(at + index) * settings.chunk, counts[MARK_LOAD],
+                                  counts[MARK_STORE], counts[MARK_CODE]};
       if (total_of(&row))
         rank(&best, row);
       if (counts[MARK_CODE])
@@ -70,6 +77,7 @@ void hot_chunks_collect(struct collector *collector) {
     }
   }
   for (size_t index = 0; index < best.count; index++)
-    profile_add_hot_chunk(collector_profile(collector), ((struct hot_chunk_row *)best.items)[index]);
+    profile_add_hot_chunk(collector_profile(collector),
+                          ((struct hot_chunk_row *)best.items)[index]);
   vector_release(&best);
 }

@@ -19,17 +19,24 @@ static bool covers(struct mprof_bounds bounds, uint64_t address, uint64_t size) 
   return address >= bounds.low && address + size <= bounds.high;
 }
 
-void marks_add_stream(struct marks *marks, enum mark mark, struct mprof_stream stream, uint64_t size,
-                      uint64_t count, struct mprof_bounds *marked) {
+static bool is_known_marked(struct marks *marks, enum mark mark, uint64_t address, uint64_t size) {
+  for (unsigned index = 0; index < RECENT_STRETCHES; index++)
+    if (covers(marks->recent[mark][index], address, size))
+      return true;
+  struct chunk_group *group = marks_find(marks, address);
+  if (!is_full(group, mark))
+    return false;
+  struct mprof_bounds *stretch = &marks->recent[mark][marks->next_recent++ % RECENT_STRETCHES];
+  *stretch = marks_stretch(marks, group, mark, address);
+  return covers(*stretch, address, size);
+}
+
+void marks_add_stream(struct marks *marks, enum mark mark, struct mprof_stream stream,
+                      uint64_t size, uint64_t count) {
   uint64_t step = stream.stride < 0 ? -(uint64_t)stream.stride : (uint64_t)stream.stride;
   uint64_t lowest = stream.address - (stream.stride < 0 ? (count - 1) * step : 0);
   uint64_t extent = (count - 1) * step + size, chunk = UINT64_C(1) << marks->chunk_shift;
-  if (covers(*marked, lowest, extent))
-    return;
-  struct chunk_group *group = marks_find(marks, lowest);
-  if (is_full(group, mark))
-    *marked = marks_stretch(marks, group, mark, lowest);
-  if (covers(*marked, lowest, extent))
+  if (is_known_marked(marks, mark, lowest, extent))
     return;
   /* A gap of less than a chunk cannot hold one. */
   if (step < size + chunk)

@@ -7,7 +7,7 @@
 
 enum mark { MARK_LOAD, MARK_STORE, MARK_CODE, MARK_COUNT };
 
-enum { CHUNKS_IN_GROUP = 64 };
+enum { CHUNKS_IN_GROUP = 64, RECENT_STRETCHES = 4 };
 
 struct chunk_group {
   uint64_t bits[MARK_COUNT];
@@ -20,7 +20,9 @@ struct chunk_group {
 struct marks {
   struct shadow groups;
   uint32_t chunk_shift;
-  uint64_t line_bits; /* of the first 64 bytes */
+  uint64_t line_bits;                                      /* of the first 64 bytes */
+  struct mprof_bounds recent[MARK_CODE][RECENT_STRETCHES]; /* where streams found all marked */
+  unsigned next_recent;
   /* Makes a group; NULL without memory. Lean code cannot do that for itself. */
   struct chunk_group *(*make_group)(struct marks *marks, uint64_t index);
 };
@@ -63,12 +65,14 @@ static inline uint64_t marks_of_bytes(const struct marks *marks, uint64_t addres
 
 /* Likewise for the aligned 64 bytes around an address. */
 static inline uint64_t marks_in_line(const struct marks *marks, uint64_t address) {
-  return marks->line_bits << ((address & -MPROF_WINDOW_SIZE) >> marks->chunk_shift) % CHUNKS_IN_GROUP;
+  return marks->line_bits << ((address & -MPROF_WINDOW_SIZE) >> marks->chunk_shift) %
+                                 CHUNKS_IN_GROUP;
 }
 
 /* The marked addresses around one of a group's; empty if it is not marked itself. */
-static inline struct mprof_bounds marks_run(const struct marks *marks, const struct chunk_group *group,
-                                            enum mark mark, uint64_t address) {
+static inline struct mprof_bounds marks_run(const struct marks *marks,
+                                            const struct chunk_group *group, enum mark mark,
+                                            uint64_t address) {
   uint64_t chunk = address >> marks->chunk_shift, bit = chunk % CHUNKS_IN_GROUP;
   uint64_t gaps = ~group->bits[mark], above = gaps >> bit, below = gaps << (63 - bit);
   uint64_t low = below ? chunk + 1 - (uint64_t)__builtin_clzll(below) : chunk - bit;
@@ -84,9 +88,8 @@ static inline bool is_full(const struct chunk_group *group, enum mark mark) {
 struct mprof_bounds marks_stretch(const struct marks *marks, struct chunk_group *group,
                                   enum mark mark, uint64_t address);
 
-/* `count` accesses of `size` bytes, `stride` apart. `marked` is any stretch that has the mark, and
- * may be replaced by a more useful one. */
-void marks_add_stream(struct marks *marks, enum mark mark, struct mprof_stream stream, uint64_t size,
-                      uint64_t count, struct mprof_bounds *marked);
+/* `count` accesses of `size` bytes, `stride` apart. */
+void marks_add_stream(struct marks *marks, enum mark mark, struct mprof_stream stream,
+                      uint64_t size, uint64_t count);
 
 #endif

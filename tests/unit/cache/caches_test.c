@@ -43,7 +43,8 @@ static struct trial *begin(void) {
   struct trial *trial = calloc(1, sizeof *trial);
   bool is_usual = below(2);
   for (enum level level = 0; level < LEVEL_COUNT; level++)
-    trial->geometries[level] = is_usual && below(8) ? usual_geometry(way_sizes[level]) : any_geometry();
+    trial->geometries[level] =
+        is_usual && below(8) ? usual_geometry(way_sizes[level]) : any_geometry();
   trial->reach = UINT64_C(1) << (12 + below(10));
   trial->bases[0] = 0x400000;
   trial->bases[1] = 0x555555554000;
@@ -74,7 +75,8 @@ static uint64_t any_address(const struct trial *trial, bool is_late) {
 }
 
 static void access_once(struct trial *trial, uint64_t address) {
-  uint32_t size = below(4) ? 1U << below(7) : 1 + (uint32_t)below(64), site = (uint32_t)below(SITES);
+  uint32_t size = below(4) ? 1U << below(7) : 1 + (uint32_t)below(64),
+           site = (uint32_t)below(SITES);
   bool is_store = !below(3);
   reference_access(trial->model, address, size, is_store, &trial->expected[site]);
 
@@ -85,7 +87,8 @@ static void access_once(struct trial *trial, uint64_t address) {
     is_news |= newest_note(&trial->newest[class_of(&trial->caches, line << shape->line_shift)],
                            shape, line, is_store);
   if (is_news)
-    caches_request(&trial->caches, request_of(&trial->found[site], address, size, is_store ? REQUEST_WRITE : REQUEST_READ));
+    caches_request(&trial->caches, request_of(&trial->found[site], address, size,
+                                              is_store ? REQUEST_WRITE : REQUEST_READ));
 }
 
 static void access_many(struct trial *trial, unsigned count) {
@@ -124,7 +127,8 @@ static void run_loop(struct trial *trial) {
       step->request.address = any_address(trial, true) & -(UINT64_C(1) << below(7));
       step->advance = has_one_stride || below(2) ? stride : below(4) ? any_stride() : 0;
     }
-    step->request = request_of(&trial->found[site], step->request.address, 1U << below(6), below(3) ? REQUEST_READ : REQUEST_WRITE);
+    step->request = request_of(&trial->found[site], step->request.address, 1U << below(6),
+                               below(3) ? REQUEST_READ : REQUEST_WRITE);
   }
   uint64_t needed = 0;
   for (uint64_t trip = 0; trip < trips; trip++) {

@@ -10,8 +10,9 @@ struct entry {
 struct cache {
   struct geometry geometry;
   struct entry *entries;
-  uint64_t *fills;     /* for each set, under round-robin */
-  bool *points_higher; /* for each set, PLRU's nodes: each is numbered by the way that it splits at */
+  uint64_t *fills; /* for each set, under round-robin */
+  bool *
+      points_higher; /* for each set, PLRU's nodes: each is numbered by the way that it splits at */
 };
 
 struct reference {

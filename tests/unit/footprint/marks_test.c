@@ -14,7 +14,7 @@ static struct chunk_group *make_group(struct marks *marks, uint64_t index) {
   return shadow_make(&marks->groups, index, sizeof(struct chunk_group));
 }
 
-static void add_stream(struct trial *trial, enum mark mark, struct mprof_bounds *marked) {
+static void add_stream(struct trial *trial, enum mark mark) {
   uint32_t shift = trial->marks.chunk_shift;
   uint64_t bytes = (uint64_t)CHUNKS << shift, size = 1 + below(64);
   uint64_t step = below(below(2) ? 2 * size : 500), first = below(bytes - size);
@@ -24,7 +24,7 @@ static void add_stream(struct trial *trial, enum mark mark, struct mprof_bounds 
       trial->expected[mark][(first + index * step + byte) >> shift] = true;
   struct mprof_stream up = {trial->base + first, (int64_t)step};
   struct mprof_stream down = {up.address + (count - 1) * step, -up.stride};
-  marks_add_stream(&trial->marks, mark, below(2) ? up : down, size, count, marked);
+  marks_add_stream(&trial->marks, mark, below(2) ? up : down, size, count);
 }
 
 static void check_bounds(struct trial *trial, enum mark mark, uint64_t chunk) {
@@ -47,10 +47,9 @@ static void marks_agree(void **state) {
   for (unsigned round = 0; round < 21; round++) {
     struct trial trial = {.marks = {.chunk_shift = round % 7, .make_group = make_group}};
     trial.base = (UINT64_C(1) << 40) - ((uint64_t)CHUNKS / 2 << trial.marks.chunk_shift);
-    struct mprof_bounds marked[MARK_CODE] = {{0}};
     for (unsigned step = 0; step < 200; step++) {
       enum mark mark = (enum mark)below(MARK_CODE);
-      add_stream(&trial, mark, &marked[mark]);
+      add_stream(&trial, mark);
       for (unsigned look = 0; look < 20; look++)
         check_bounds(&trial, mark, below(CHUNKS));
     }
