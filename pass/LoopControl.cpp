@@ -226,7 +226,8 @@ bool LoopControl::isInduction(PHINode &Phi) const {
   Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
   // An inner loop may step it, if that always runs equally long.
   if (Phi.getType()->isIntegerTy() &&
-      Evolution.isLoopInvariant(Evolution.getMinusSCEV(Evolution.getSCEVAtScope(Next, &L), Evolution.getSCEV(&Phi)), &L))
+      Evolution.isLoopInvariant(
+          Evolution.getMinusSCEV(Evolution.getSCEVAtScope(Next, &L), Evolution.getSCEV(&Phi)), &L))
     return true;
   for (unsigned Depth = 0; Next != &Phi; ++Depth) {
     auto *Step = dyn_cast<Instruction>(Next);

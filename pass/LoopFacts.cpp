@@ -208,9 +208,8 @@ private:
   bool isSteppedInHeading(Value *Next) const {
     auto *Step = dyn_cast<Instruction>(Next);
     return Step && Step->getParent() == L.getLoopLatch() && any_of(L.blocks(), [&](BasicBlock *BB) {
-             return BB != Step->getParent() && any_of(*BB, [&](Instruction &I) {
-                      return positionOf(I) > positionOf(*Step);
-                    });
+             return BB != Step->getParent() &&
+                    any_of(*BB, [&](Instruction &I) { return positionOf(I) > positionOf(*Step); });
            });
   }
 

@@ -5,6 +5,7 @@
 // RUN: diff %t.out/order.sites %t.out/trace.sites
 // RUN: %run MEMPROF_ANALYSES=trace MEMPROF_TRACE_NODES=1 %t
 // RUN: FileCheck %s --check-prefix=NODES < %t.out/trace.1
+// clang-format off
 #include <pthread.h>
 #include <stdio.h>
 

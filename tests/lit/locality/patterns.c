@@ -6,6 +6,7 @@
 // RUN: %cc -g -O2 %s -o %t && %run MEMPROF_ANALYSES=patterns %t
 // RUN: %memprof report patterns %t.out -f csv --columns variable,access,size,kind,accesses,runs,strides \
 // RUN:   | FileCheck %s --check-prefix=UNROLLED
+// clang-format off
 
 volatile long flag, row[100], column[800], block[10][64], scattered[1024];
 

@@ -1,6 +1,7 @@
 // The miss ratio at every size, for the program, each loop and each object.
 // RUN: %cc -g -O0 %s -o %t && %run MEMPROF_ANALYSES=reuse %t
 // RUN: %memprof report curve %t.out -f csv | FileCheck %s
+// clang-format off
 
 enum { LINE = 64, SMALL = 8 << 10, LARGE = 40 << 10 };
 _Alignas(LINE) volatile char small[SMALL], large[LARGE];

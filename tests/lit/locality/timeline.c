@@ -6,6 +6,7 @@
 // RUN: %run MEMPROF_ANALYSES=workingset %t
 // RUN: %memprof report timeline %t.out -f csv --columns read,written | uniq \
 // RUN:   | FileCheck %s --check-prefix=FITTED
+// clang-format off
 #include <stdio.h>
 
 enum { LINE = 64, PAGE = 4096, STEPS = 40000 };

@@ -4,6 +4,7 @@
 // RUN: %costs %t.out TLB1m TLB2m | FileCheck %s
 // RUN: %run MEMPROF_ANALYSES=tlb MEMPROF_TLB=16,4,64K %t
 // RUN: %costs %t.out TLB1m | FileCheck %s --check-prefix=LARGE
+// clang-format off
 
 enum { PAGE = 4096, ROUNDS = 10 };
 _Alignas(65536) volatile char data[256 * PAGE];

@@ -7,6 +7,7 @@
 // RUN:   | FileCheck %s --check-prefix=COSTS
 // RUN: %run MEMPROF_ANALYSES=calls MEMPROF_CYCLES=1 %t
 // RUN: %memprof report tree %t.out | FileCheck %s --check-prefix=CYCLES
+// clang-format off
 
 double x[100], y[100];
 

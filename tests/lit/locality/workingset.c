@@ -6,6 +6,7 @@
 // RUN: %run MEMPROF_ANALYSES=workingset MEMPROF_WORKING_SET_UNIT=4K %t
 // RUN: %memprof report tree %t.out -f csv --columns function,kind,working_set_max \
 // RUN:   | FileCheck %s --check-prefix=PAGES
+// clang-format off
 
 enum { LINE = 64 };
 _Alignas(4096) char from[128 * LINE], to[128 * LINE];
