@@ -77,17 +77,22 @@ ALWAYS_INLINE bool mark_in_line(struct thread *thread, const struct record *prob
   return true;
 }
 
-/* For the footprint alone. A full group gets wider windows from access_hook. */
+/* For the footprint alone. In the first line of a full group, access_hook looks further. */
 ALWAYS_INLINE bool mark_in_group(struct thread *thread, const struct record *probe) {
   const struct marks *marks = marks_of(thread);
   struct chunk_group *group = marks_find(marks, probe->address);
   enum mark mark = access_is_store(probe->word) ? MARK_STORE : MARK_LOAD;
-  if (unlikely(!group || is_full(group, mark)))
+  if (unlikely(!group || (is_full(group, mark) && probe->address % group_size(marks) < LINE)))
     return false;
   forget_values();
-  group->bits[mark] |= marks_of_bytes(marks, probe->address, access_size(probe->word));
-  forget_values();
-  struct mprof_bounds run = marks_run(marks, group, mark, probe->address);
+  struct mprof_bounds run;
+  if (is_full(group, mark)) {
+    run = marks_known_stretch(marks, group, mark, probe->address);
+  } else {
+    group->bits[mark] |= marks_of_bytes(marks, probe->address, access_size(probe->word));
+    forget_values();
+    run = marks_run(marks, group, mark, probe->address);
+  }
   forget_values();
   struct mprof_window *window = window_of(thread, probe->address);
   window_set_open(thread, window);

@@ -82,9 +82,9 @@ ALWAYS_INLINE void reopen(struct thread *thread, uint64_t address,
 }
 
 /* Without the cache any window may cover any marked addresses, so the next lines get them too. */
-static void open_stretch(struct thread *thread, enum mark mark, uint64_t address,
-                         struct mprof_bounds stretch) {
+static void open_stretch(struct thread *thread, enum mark mark, uint64_t address) {
   enum { LINES_AHEAD = 16 };
+  struct mprof_bounds stretch = marks_stretch(marks_of(thread), mark, address);
   for (unsigned line = 0; line < LINES_AHEAD && address < stretch.high; line++) {
     struct mprof_window *window = window_of(thread, address);
     window_set_open(thread, window);
@@ -114,6 +114,9 @@ void windows_access(struct thread *thread, struct frame *frame, uint32_t site, u
   const struct mprof_site *row = &frame->function->sites[site];
   bool is_store = row->kind == MPROF_SITE_STORE;
   uint64_t end = address + size;
+  const struct mprof_bounds *open = &window_of(thread, address)->bounds[is_store];
+  if (address >= open->low && end <= open->high)
+    return;
   if (analysis_is_running(ANALYSIS_CACHE)) {
     struct misses *charged = charged_for(thread, frame, site);
     uint64_t piece_mask = is_cut_into_pieces(row, size) ? range_piece_size - 1 : UINT64_MAX;
@@ -124,12 +127,12 @@ void windows_access(struct thread *thread, struct frame *frame, uint32_t site, u
     }
   }
   enum mark mark = is_store ? MARK_STORE : MARK_LOAD;
-  struct chunk_group *group =
-      is_marking(thread) ? marks_add(marks_of(thread), mark, address, size) : NULL;
-  if (is_full(group, mark) && !analysis_is_running(ANALYSIS_CACHE))
-    open_stretch(thread, mark, end - 1, marks_stretch(marks_of(thread), group, mark, end - 1));
-  else
-    reopen(thread, end - 1, group);
+  if (!is_marking(thread))
+    reopen(thread, end - 1, NULL);
+  else if (analysis_is_running(ANALYSIS_CACHE))
+    reopen(thread, end - 1, marks_add(marks_of(thread), mark, address, size));
+  else if (marks_add(marks_of(thread), mark, address, size))
+    open_stretch(thread, mark, address);
 }
 
 void access_hook(struct thread *thread, const struct record *probe) {

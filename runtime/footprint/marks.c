@@ -1,18 +1,19 @@
 #include "runtime/footprint/marks.h"
 
-struct mprof_bounds marks_stretch(const struct marks *marks, struct chunk_group *group,
-                                  enum mark mark, uint64_t address) {
-  uint64_t size = (uint64_t)CHUNKS_IN_GROUP << marks->chunk_shift, start = address & -size;
-  uint64_t below = group->full[mark].below, above = group->full[mark].above;
-  const struct chunk_group *next = marks_find(marks, start - (below + 1) * size);
-  if (is_full(next, mark) && start > (below + 1) * size)
-    below = min_u64(below + 1 + next->full[mark].below, UINT32_MAX);
-  next = marks_find(marks, start + (above + 1) * size);
+struct mprof_bounds marks_stretch(const struct marks *marks, enum mark mark, uint64_t address) {
+  struct chunk_group *group = marks_find(marks, address);
+  if (!is_full(group, mark))
+    return group ? marks_run(marks, group, mark, address) : (struct mprof_bounds){address, address};
+  uint64_t size = group_size(marks);
+  struct mprof_bounds known = marks_known_stretch(marks, group, mark, address);
+  const struct chunk_group *next = marks_find(marks, known.low - size);
+  uint32_t *below = &group->full[mark].below, *above = &group->full[mark].above;
+  if (known.low && is_full(next, mark))
+    *below = (uint32_t)min_u64(UINT64_C(1) + *below + next->full[mark].below, UINT32_MAX);
+  next = marks_find(marks, known.high);
   if (is_full(next, mark))
-    above = min_u64(above + 1 + next->full[mark].above, UINT32_MAX);
-  group->full[mark].below = (uint32_t)below;
-  group->full[mark].above = (uint32_t)above;
-  return (struct mprof_bounds){start - below * size, start + (above + 1) * size};
+    *above = (uint32_t)min_u64(UINT64_C(1) + *above + next->full[mark].above, UINT32_MAX);
+  return marks_known_stretch(marks, group, mark, address);
 }
 
 static bool covers(struct mprof_bounds bounds, uint64_t address, uint64_t size) {
@@ -23,12 +24,15 @@ static bool is_known_marked(struct marks *marks, enum mark mark, uint64_t addres
   for (unsigned index = 0; index < RECENT_STRETCHES; index++)
     if (covers(marks->recent[mark][index], address, size))
       return true;
-  struct chunk_group *group = marks_find(marks, address);
-  if (!is_full(group, mark))
-    return false;
-  struct mprof_bounds *stretch = &marks->recent[mark][marks->next_recent++ % RECENT_STRETCHES];
-  *stretch = marks_stretch(marks, group, mark, address);
-  return covers(*stretch, address, size);
+  struct mprof_bounds stretch = marks_stretch(marks, mark, address);
+  while (!covers(stretch, address, size)) {
+    struct mprof_bounds next = marks_stretch(marks, mark, stretch.high);
+    if (stretch.low > address || !covers(next, stretch.high, 1))
+      return false;
+    stretch.high = next.high;
+  }
+  marks->recent[mark][marks->next_recent++ % RECENT_STRETCHES] = stretch;
+  return true;
 }
 
 void marks_add_stream(struct marks *marks, enum mark mark, struct mprof_stream stream,

@@ -84,9 +84,21 @@ static inline bool is_full(const struct chunk_group *group, enum mark mark) {
   return group && group->bits[mark] == UINT64_MAX;
 }
 
-/* Like marks_run for a full group, but goes on through others. Each call sees further. */
-struct mprof_bounds marks_stretch(const struct marks *marks, struct chunk_group *group,
-                                  enum mark mark, uint64_t address);
+static inline uint64_t group_size(const struct marks *marks) {
+  return (uint64_t)CHUNKS_IN_GROUP << marks->chunk_shift;
+}
+
+/* Like marks_run for a full group, but goes on through its neighbours. */
+static inline struct mprof_bounds marks_known_stretch(const struct marks *marks,
+                                                      const struct chunk_group *group,
+                                                      enum mark mark, uint64_t address) {
+  uint64_t size = group_size(marks), start = address & -size;
+  return (struct mprof_bounds){start - group->full[mark].below * size,
+                               start + size + group->full[mark].above * size};
+}
+
+/* Whichever of those two applies. Each call also doubles how far a full group sees. */
+struct mprof_bounds marks_stretch(const struct marks *marks, enum mark mark, uint64_t address);
 
 /* `count` accesses of `size` bytes, `stride` apart. */
 void marks_add_stream(struct marks *marks, enum mark mark, struct mprof_stream stream,
