@@ -6,6 +6,9 @@ option(MEMPROF_UNITY "Compile the pass as one unit, so that LLVM's headers are r
 
 if(top_level AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+elseif(NOT top_level)
+  # Whatever the project that includes us chose, it does not want a slow profiler.
+  add_compile_options(-O2)
 endif()
 
 set(CMAKE_C_STANDARD 11)

@@ -41,10 +41,10 @@ template <typename Callable> void forgetMemoryEffects(Callable &C) {
 #if LLVM_VERSION_MAJOR >= 16
   C.removeFnAttr(llvm::Attribute::Memory);
 #else
-  for (auto Kind : {llvm::Attribute::ReadNone, llvm::Attribute::ReadOnly,
-                    llvm::Attribute::WriteOnly, llvm::Attribute::ArgMemOnly,
-                    llvm::Attribute::InaccessibleMemOnly,
-                    llvm::Attribute::InaccessibleMemOrArgMemOnly})
+  for (auto Kind :
+       {llvm::Attribute::ReadNone, llvm::Attribute::ReadOnly, llvm::Attribute::WriteOnly,
+        llvm::Attribute::ArgMemOnly, llvm::Attribute::InaccessibleMemOnly,
+        llvm::Attribute::InaccessibleMemOrArgMemOnly})
     C.removeFnAttr(Kind);
 #endif
   C.removeFnAttr(llvm::Attribute::Speculatable);

@@ -77,8 +77,11 @@ bool inspectsString(StringRef Symbol) {
   if (!(IsConstant || Symbol.consume_front("_ZN")) ||
       !Symbol.consume_front("St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"))
     return false;
-  static const StringSet<> Members = {"ixEm", "2atEm", "4sizeEv", "6lengthEv", "5emptyEv", "5beginEv", "3endEv", "5frontEv", "4backEv", "4dataEv", "5c_strEv"};
-  return Members.count(Symbol) || (IsConstant && (hasPrefix(Symbol, "4find") || hasPrefix(Symbol, "7compare")));
+  static const StringSet<> Members = {"ixEm",     "2atEm",    "4sizeEv", "6lengthEv",
+                                      "5emptyEv", "5beginEv", "3endEv",  "5frontEv",
+                                      "4backEv",  "4dataEv",  "5c_strEv"};
+  return Members.count(Symbol) ||
+         (IsConstant && (hasPrefix(Symbol, "4find") || hasPrefix(Symbol, "7compare")));
 }
 
 } // namespace

@@ -3,8 +3,7 @@ add_library(memprof_runtime OBJECT)
 target_compile_options(memprof_runtime PRIVATE -fno-tree-slp-vectorize)
 # What hooks run while the program's vector registers are live: see core/thread.h.
 add_library(memprof_lean OBJECT)
-target_compile_options(memprof_lean PRIVATE -mgeneral-regs-only -mno-red-zone -ffreestanding
-  $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+target_compile_options(memprof_lean PRIVATE -mgeneral-regs-only -mno-red-zone -ffreestanding)
 # Definitions of libc's own names, which only the shared library may have.
 add_library(memprof_interposers OBJECT)
 

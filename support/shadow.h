@@ -23,8 +23,8 @@ struct shadow_branch {
 
 /* Zero-initialise it, and give every call the same cell size. */
 struct shadow {
+  struct lock lock; /* for growing; first, since clang refuses {0} for an atomic pointer */
   void *_Atomic root;
-  struct lock lock; /* for growing */
   struct arena leaves;
 };
 

@@ -33,7 +33,9 @@ __attribute__((noinline, ms_abi)) long windows(int count) { BUMP(count); }
 // CHECK-DAG: {{.*}}in_registers Dr=60 Dw=60
 __attribute__((noinline, regcall)) long in_registers(int count) { BUMP(count); }
 // CHECK-DAG: placed Dr=70 Dw=70
-__attribute__((noinline, section("elsewhere"), aligned(256))) long placed(int count) { BUMP(count); }
+__attribute__((noinline, section("elsewhere"), aligned(256))) long placed(int count) {
+  BUMP(count);
+}
 // CHECK-DAG: realigned Dr=80 Dw=80
 __attribute__((noinline, force_align_arg_pointer)) long realigned(int count) { BUMP(count); }
 // CHECK-DAG: label Dr=90 Dw=90

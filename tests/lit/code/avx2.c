@@ -46,7 +46,7 @@ int main(void) {
   int *end = (int *)(page + PAGE);
   ints three = {-1, -1, -1}, counting = {1, 2, 3, 4, 5, 6, 7, 8};
   streamed((ints *)end - 1, counting);
-  whole((ints *)end - 1, counting);                           // 2 4 6 8 10 12 14 16
+  whole((ints *)end - 1, counting);                          // 2 4 6 8 10 12 14 16
   masked_store(end - 3, three, masked_load(end - 8, three)); // 2 4 6 8 10 2 4 6
   ints gathered = gather(end, (ints){-1, -4, -5, 0, 1, 2, 3, 4}, three);
   byte_store(page, (bytes){-1, 0, -1});
