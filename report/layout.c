@@ -111,7 +111,7 @@ static const char *skip_return_type(const char *name) {
 
 size_t layout_name(struct text *out, const char *name, size_t columns) {
   static const char emptied_namespace[] = "()::";
-  char shorter[4 * SCREEN_COLUMNS];
+  char shorter[4 * SCREEN_COLUMNS] = "";
   if (*skip_columns(name, columns)) {
     empty_brackets(shorter, sizeof shorter, name);
     name = skip_return_type(shorter);

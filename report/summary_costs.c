@@ -81,28 +81,31 @@ void summarize_caches(struct summary *summary) {
   }
 }
 
-/* Fills `lines` with a struct ranked for each source line, whose id is one of its places. */
-static bool add_up_lines(const struct profile *profile, struct measure measure,
-                         struct vector *lines) {
-  struct map seen = {0};
-  bool complete = true;
-  for (row_id id = 1; complete && id <= profile_line_count(profile); id++) {
+/* Each line's id is one of its places. */
+static size_t rank_lines(const struct profile *profile, struct measure measure,
+                         struct ranked top[LONGEST_LIST]) {
+  struct map sums = {0};
+  struct arena arena = {0};
+  for (row_id id = 1; id <= profile_line_count(profile); id++) {
     const struct line_row *line = profile_line(profile, id);
     uint64_t weight = measure_of(measure, &line->self);
     if (!weight)
       continue;
     row_id place = own_place(profile, line->place, false);
-    struct map_entry *entry = map_insert(&seen, source_line_key(profile_place(profile, place)));
-    if (entry && !entry->number && vector_extend(lines, sizeof(struct ranked), 1))
-      entry->number = lines->count;
-    complete = entry && entry->number;
-    if (complete) {
-      struct ranked *sum = (struct ranked *)lines->items + (entry->number - 1);
+    struct map_entry *entry = map_insert(&sums, source_line_key(profile_place(profile, place)));
+    if (entry && !entry->pointer)
+      entry->pointer = arena_allocate(&arena, sizeof(struct ranked));
+    struct ranked *sum = entry ? entry->pointer : NULL;
+    if (sum)
       *sum = (struct ranked){sum->weight + weight, place};
-    }
   }
-  map_release(&seen);
-  return complete;
+  size_t count = 0;
+  for (struct map_entry *entry = NULL; (entry = map_next(&sums, entry));)
+    if (entry->pointer)
+      count = keep_heaviest(top, count, LONGEST_LIST, *(struct ranked *)entry->pointer);
+  map_release(&sums);
+  arena_release(&arena);
+  return count;
 }
 
 static void write_line(struct summary *summary, struct ranked line, uint64_t total) {
@@ -128,13 +131,8 @@ static void write_line(struct summary *summary, struct ranked line, uint64_t tot
 
 void summarize_lines(struct summary *summary) {
   struct measure measure = usual_measure(summary->profile);
-  struct vector lines = {0};
   struct ranked top[LONGEST_LIST];
-  size_t count = 0;
-  if (add_up_lines(summary->profile, measure, &lines))
-    for (size_t index = 0; index < lines.count; index++)
-      count = keep_heaviest(top, count, LONGEST_LIST, ((struct ranked *)lines.items)[index]);
-  vector_release(&lines);
+  size_t count = rank_lines(summary->profile, measure, top);
   if (count)
     text_format(summary->out, "%14s %6s  where\n", measure.name, "share");
   for (size_t index = 0; index < count; index++)

@@ -1,4 +1,5 @@
 """A headless Chromium that opens local files, and does nothing else on the network."""
+# mypy: allow-untyped-calls
 import os
 from pathlib import Path
 from typing import Any
@@ -47,8 +48,8 @@ class Browser:
     def texts(self, selector: str) -> list[str]:
         """The text of each element, with one space between words and between cells."""
         found = self.evaluate(
-            "[...document.querySelectorAll(arguments[0])].map(it => it.innerText ?? it.textContent)",
-            selector)
+            "[...document.querySelectorAll(arguments[0])]"
+            ".map(it => it.innerText ?? it.textContent)", selector)
         return [" ".join(text.split()) for text in found]
 
     def text(self, selector: str) -> str:

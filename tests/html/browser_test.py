@@ -1,7 +1,7 @@
 """The HTML report of sample.c, as a reader meets it in Chromium.
 
-`cells` is 4,096 lines of 64 bytes, eight times D1, so every sweep of it misses on every cell. `fill`
-sweeps it once, and `sum` three times, or five in the earlier run.
+`cells` is 4,096 lines of 64 bytes, eight times D1, so every sweep of it misses on every cell.
+`fill` sweeps it once, and `sum` three times, or five in the earlier run.
 """
 import os
 import re
@@ -117,7 +117,8 @@ class Report(unittest.TestCase):
     def test_the_flame_graph_is_to_scale_and_zooms(self) -> None:
         def width(name: str) -> float:
             index = browser.texts(".box").index(name)
-            return float(browser.evaluate(f"document.querySelectorAll('.box')[{index}].offsetWidth"))
+            box = f"document.querySelectorAll('.box')[{index}]"
+            return float(browser.evaluate(f"{box}.offsetWidth"))
 
         show("tree")
         self.assertAlmostEqual(width("sum") / width("fill"), 3, delta=0.05)

@@ -121,21 +121,25 @@ def sample(scale: int, rank: str, name: str, edited: bool) -> Profile:
     add("calls", place=call, callee=sweep, count=1, inclusive=add_up(body, own[head]))
 
     outer, inner = loop(4, 3, 1, 64), loop(5, 5, 64, 4096)
-    in_main = node(node(0, THREAD, [], name="thread 0"), FUNCTION, own[call], function=main, entries=1)
+    in_main = node(node(0, THREAD, [], name="thread 0"), FUNCTION, own[call], function=main,
+                   entries=1)
     in_sweep = node(in_main, FUNCTION, [], function=sweep, place=call, entries=1)
     in_outer = node(in_sweep, LOOP, own[head], loop=outer, place=head, entries=1, iterations=64)
     in_inner = node(in_outer, LOOP, body, loop=inner, entries=64, iterations=4096)
     if edited:
         node(in_sweep, LOOP, costs(Ir=7), loop=loop(-5, 3, 1, 2), entries=1, iterations=2)
     add("trips", node=in_inner, min=60, max=70)
-    add("working_sets", node=in_inner, access="either", entries=64, min=4096, total=64 * 4160, max=4224)
+    add("working_sets", node=in_inner, access="either", entries=64, min=4096, total=64 * 4160,
+        max=4224)
 
     add("verdicts", loop=outer, verdict=SERIAL if scale == 2 else PARALLEL)
-    add("verdicts", loop=inner, verdict=WITH_CLAUSES, pragma="#pragma omp parallel for reduction(+:total)")
+    add("verdicts", loop=inner, verdict=WITH_CLAUSES,
+        pragma="#pragma omp parallel for reduction(+:total)")
     add("clauses", loop=inner, clause="reduction", variable="total", operation="+")
     add("clauses", loop=inner, clause="lastprivate", variable="last")
     for source, variable, count, distance in (store, "total", 300, 1), (copy, "alias", 100, 5):
-        add("deps", kind="RAW", variable=variable, source=source, sink=load, carrier=inner, count=count,
+        add("deps", kind="RAW", variable=variable, source=source, sink=load, carrier=inner,
+            count=count,
             min_distance=distance, total_distance=count * distance, max_distance=distance)
     add("deps", kind="WAR", variable="total", source=load, sink=store, count=900)
     add("node_deps", kind="RAW", variable=name, source=in_inner, sink=in_inner, scope="loop",
@@ -160,7 +164,8 @@ if __name__ == "__main__":
         Path("sample.c").write_text(SOURCE)
     if "ranks" in options:
         for number in range(int(options["ranks"])):
-            sample(1 + number % 3, str(number), "sweep", False).write(Path(f"{sys.argv[1]}.{number}"))
+            sample(1 + number % 3, str(number), "sweep",
+                   False).write(Path(f"{sys.argv[1]}.{number}"))
     else:
         sample(int(options.get("scale", 1)), options.get("rank", ""), options.get("name", "sweep"),
                "edited" in options).write(Path(sys.argv[1]))
