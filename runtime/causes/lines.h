@@ -52,6 +52,7 @@ static inline struct line *line_at(struct lines *lines, uint64_t number) {
 }
 
 static inline void line_unlink(struct line *line) {
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a full ring has an oldest line */
   line->newer->older = line->older;
   line->older->newer = line->newer;
 }

@@ -1,9 +1,9 @@
-# memprof_fuzzer(NAME RUNS count PRODUCT file... [FLAGS flag...])
+# memprof_fuzzer(NAME RUNS count PRODUCT file... [FLAGS flag...] [SEEDS file...])
 #
 # Builds NAME.c into fuzz_NAME with clang, whichever compiler builds the rest. ctest's fuzz.NAME is
 # a short seeded run from seeds/NAME. For a long one: fuzz_NAME NEW_FOLDER tests/fuzz/seeds/NAME
 function(memprof_fuzzer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" RUNS "PRODUCT;FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" RUNS "PRODUCT;FLAGS;SEEDS")
   list(TRANSFORM arg_PRODUCT PREPEND "${PROJECT_SOURCE_DIR}/")
   set(sources "${CMAKE_CURRENT_SOURCE_DIR}/${name}.c" ${arg_PRODUCT})
   add_custom_command(OUTPUT fuzz_${name} DEPENDS ${sources} VERBATIM
@@ -17,7 +17,7 @@ function(memprof_fuzzer name)
   add_library(fuzzer_${name}_source OBJECT EXCLUDE_FROM_ALL ${name}.c)
   target_compile_options(fuzzer_${name}_source PRIVATE -UNDEBUG)
 
-  file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+  file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/* ${arg_SEEDS})
   list(JOIN seeds "," seeds)
   add_test(NAME fuzz.${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/fuzz_${name}" -seed=1
                                      -runs=${arg_RUNS} -verbosity=0 "-seed_inputs=${seeds}")
@@ -31,8 +31,8 @@ memprof_fuzzer(settings RUNS 3000 PRODUCT ${settings})
 memprof_fuzzer(alarms RUNS 10000 PRODUCT ${settings} runtime/control/plan.c)
 
 get_target_property(report memprof_report SOURCES)
-list(FILTER report EXCLUDE REGEX findings/)
+list(TRANSFORM report REPLACE ".*/findings/" findings/)
 list(TRANSFORM report PREPEND report/)
-memprof_fuzzer(profile RUNS 4000 FLAGS -ljansson
+memprof_fuzzer(profile RUNS 4000 FLAGS -ljansson SEEDS ../lit/command/Inputs/version-*.json
                PRODUCT ${report} cli/output.c cli/reader.c cli/tree.c support/map.c
                        support/memory.c support/sort.c support/text.c)

@@ -3,6 +3,7 @@
 #include "cli/reader.h"
 #include "cli/tree.h"
 #include "report/files.h"
+#include "report/findings/findings.h"
 
 #include <assert.h>
 #include <string.h>
@@ -25,6 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   struct text text = {0};
   if (read_profile(&profile, (const char *)bytes, size, &text)) {
     check_round_trip(&profile);
+    derive_findings(&profile);
     write_summary(&text, &profile);
     write_callgrind(&text, &profile);
     write_footprint(&text, &profile);
