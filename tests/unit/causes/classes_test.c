@@ -135,7 +135,8 @@ static void compare_stream(void) {
   choose_caches();
   make_sites();
   assert_true(causes_analysis.start());
-  thread = test_calloc(1, sizeof *thread + causes_analysis.thread_size);
+  size_t size = align_up(sizeof *thread + causes_analysis.thread_size, _Alignof(struct thread));
+  thread = memset(aligned_alloc(_Alignof(struct thread), size), 0, size);
   assert_true(causes_analysis.start_thread(thread));
   unsigned cursors[SITES] = {0};
   for (int batch = 0; batch < BATCHES; batch++)
@@ -149,7 +150,7 @@ static void compare_stream(void) {
       compare_site(level, site);
   profile_release(&profile);
   profile = (struct profile){0};
-  test_free(thread);
+  free(thread);
 }
 
 static void random_streams_agree(void **unused) {
