@@ -33,9 +33,9 @@ Instruction *firstUse(AllocaInst &Temporary, const DominatorTree &Dominators) {
   if (Uses.empty())
     return nullptr;
   Instruction *First = Uses.front();
-  for (Instruction *Use : Uses)
-    if (Dominators.dominates(Use, First))
-      First = Use;
+  for (Instruction *Other : Uses)
+    if (Dominators.dominates(Other, First))
+      First = Other;
   bool Leads =
       all_of(Uses, [&](auto *Use) { return Use == First || Dominators.dominates(First, Use); });
   return Leads && !isa<LoadInst, PHINode>(First) ? First : nullptr;

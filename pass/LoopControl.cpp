@@ -183,17 +183,16 @@ bool LoopControl::isForeseeable(Value *Root, bool RootMayStep) const {
     bool MayStep = Seen[Next].getInt();
     if (Next == LargestTest)
       return false;
-    if (auto *Phi = dyn_cast<PHINode>(I)) {
-      if (Phi->getParent() == L.getHeader()) {
-        if (!MayStep || !isInduction(*Phi))
-          return false;
-        continue;
-      }
-      Value *Condition = conditionOf(*Phi);
-      if (!Condition)
+    auto *Phi = dyn_cast<PHINode>(I);
+    if (Phi && Phi->getParent() == L.getHeader()) {
+      if (!MayStep || !isInduction(*Phi))
         return false;
-      Visit(Condition, MayStep);
+      continue;
     }
+    if (Value *Condition = Phi ? conditionOf(*Phi) : nullptr)
+      Visit(Condition, MayStep);
+    else if (Phi)
+      return false;
     if (CounterStore && is_contained(I->operands(), CounterStore->getPointerOperand()))
       return false;
     for (Value *Operand : I->operands())

@@ -263,18 +263,23 @@ private:
            controlOf(*Inner).counter() == Phi;
   }
 
+  void addObjectsOf(const Instruction &I, SetVector<const Value *> &Objects) const {
+    if (!I.mayReadOrWriteMemory() || I.isLifetimeStartOrEnd())
+      return;
+    for (const Value *Operand : I.operands())
+      if (Operand->getType()->isPointerTy() && !isa<Function>(Operand))
+        if (const Value *Object = getUnderlyingObject(Operand);
+            isInOwnText(I) || !isa<Constant>(Object))
+          Objects.insert(Object);
+  }
+
   // Data in memory that a clause could name. A clause does not reach into inlined functions, nor
   // through a pointer that was taken before the loop.
   void addObjects() {
     SetVector<const Value *> Objects;
     for (BasicBlock *BB : L.blocks())
       for (Instruction &I : *BB)
-        if (I.mayReadOrWriteMemory() && !I.isLifetimeStartOrEnd())
-          for (Value *Operand : I.operands())
-            if (Operand->getType()->isPointerTy() && !isa<Function>(Operand))
-              if (const Value *Object = getUnderlyingObject(Operand);
-                  isInOwnText(I) || !isa<Constant>(Object))
-                Objects.insert(Object);
+        addObjectsOf(I, Objects);
     for (const Binding &B : Names.all())
       if (!B.IsAddress && !L.contains(B.At) && B.Value->getType()->isPointerTy() && isVisible(B))
         if (const Value *Object = getUnderlyingObject(B.Value);

@@ -52,7 +52,7 @@ const BasicBlock *endOfQuietArm(const BasicBlock *Arm, const Instruction *Allowe
 
 // The phi that is a branch's only consequence, or null.
 PHINode *soleResultOf(BranchInst &Branch, Choice &Made) {
-  BasicBlock *From[2], *Join[2];
+  BasicBlock *From[2] = {}, *Join[2] = {};
   for (unsigned Side : {0, 1}) {
     BasicBlock *Arm = Branch.getSuccessor(Side);
     bool IsArm = endOfQuietArm(Arm);

@@ -55,6 +55,28 @@ static inline void *shadow_cell(struct shadow *shadow, uint64_t index, size_t ce
   return __builtin_expect(cell != NULL, 1) ? cell : shadow_make(shadow, index, cell_size);
 }
 
+/* Where one thread has lately found leaves of one shadow. Zero it whenever that is released. */
+struct shadow_hints {
+  struct shadow_hint {
+    uint64_t last_index;
+    char *leaf;
+  } of[256];
+};
+
+/* shadow_cell, but quicker. */
+static inline void *shadow_hinted_cell(struct shadow *shadow, struct shadow_hints *hints,
+                                       uint64_t index, size_t cell_size) {
+  struct shadow_hint *hint = &hints->of[index / SHADOW_LEAF_CELLS % COUNT_OF(hints->of)];
+  uint64_t last_index = index | (SHADOW_LEAF_CELLS - 1);
+  if (__builtin_expect(hint->last_index != last_index, 0)) {
+    char *leaf = shadow_cell(shadow, index - index % SHADOW_LEAF_CELLS, cell_size);
+    if (!leaf)
+      return NULL;
+    *hint = (struct shadow_hint){last_index, leaf};
+  }
+  return hint->leaf + index % SHADOW_LEAF_CELLS * cell_size;
+}
+
 /* The first cell in [*index, end) whose leaf exists, or NULL. Moves *index to it, and sets *count
  * to how many cells of the range lie together there. Absent stretches cost next to nothing:
  *

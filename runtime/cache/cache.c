@@ -107,9 +107,10 @@ static bool consume(struct thread *thread, struct batch *batch) {
     return true;
   /* What is queued now is fetches, which came before these events. */
   cache_flush(thread);
-  for (state->event = 0; state->event < batch->count; state->event++) {
-    struct event *event = &batch->events[state->event];
-    if (event_is_access(event) && is_news(state, event))
+  for (size_t index = 0; index < batch->access_count; index++) {
+    struct event *event = batch->accesses[index];
+    state->event = (uint32_t)(event - batch->events);
+    if (is_news(state, event))
       run_event(&state->caches, event,
                 batch->counted ? misses_of(event->use) : &state->caches.uncounted);
   }

@@ -20,18 +20,13 @@ struct line {
   uint64_t fetched_at : 48, offset : 16;
 };
 
-enum { LINE_HINTS = 256 };
-
 struct lines {
   struct line ring; /* its `older` is the newest line, and its `newer` the oldest */
   uint64_t room;    /* in the ideal cache, in lines */
   unsigned shift, unit_shift;
   bool write_allocate;
   struct shadow shadow;
-  struct line_hint {
-    uint64_t leaf; /* its number + 1 */
-    struct line *lines;
-  } hints[LINE_HINTS];
+  struct shadow_hints hints;
 };
 
 /* Takes zeroed memory, or lines that were released. */
@@ -40,15 +35,7 @@ void lines_release(struct lines *lines);
 
 /* By its number; NULL without memory. */
 static inline struct line *line_at(struct lines *lines, uint64_t number) {
-  uint64_t leaf = number / SHADOW_LEAF_CELLS;
-  struct line_hint *hint = &lines->hints[leaf % LINE_HINTS];
-  if (__builtin_expect(hint->leaf != leaf + 1, 0)) {
-    struct line *first = shadow_cell(&lines->shadow, leaf * SHADOW_LEAF_CELLS, sizeof *first);
-    if (!first)
-      return NULL;
-    *hint = (struct line_hint){leaf + 1, first};
-  }
-  return &hint->lines[number % SHADOW_LEAF_CELLS];
+  return shadow_hinted_cell(&lines->shadow, &lines->hints, number, sizeof(struct line));
 }
 
 static inline void line_unlink(struct line *line) {

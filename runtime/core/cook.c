@@ -23,10 +23,20 @@ bool cook_start(struct thread *thread) {
 }
 
 void cook_serve(struct cook *cook) {
-  struct batch batch = {
-      .events = cook->events, .count = cook->count, .counted = cook->thread->mode == MODE_ON};
-  if (cook->count)
-    analyses_consume(cook->thread, &batch, cook->audience);
+  if (!cook->count)
+    return;
+  struct event *accesses[BATCH_SIZE];
+  struct batch batch = {.events = cook->events,
+                        .count = cook->count,
+                        .accesses = accesses,
+                        .counted = cook->thread->mode == MODE_ON};
+  size_t count = 0;
+  for (struct event *event = cook->events; event < cook->events + batch.count; event++) {
+    accesses[count] = event;
+    count += event_is_access(event);
+  }
+  batch.access_count = count;
+  analyses_consume(cook->thread, &batch, cook->audience);
   cook->count = 0;
 }
 
@@ -141,7 +151,7 @@ void cook_streams(struct thread *thread, struct frame *frame, const struct mprof
     cook_serve(cook);
     cook->audience = analyses_consume_streams(
         thread, &(struct stream_batch){firsts, streams->sites, block->site_count, streams->trips,
-                                       thread->mode == MODE_ON});
+                                       ticks, thread->mode == MODE_ON});
   }
   for (uint64_t iteration = 0; cook->audience && iteration < streams->trips; iteration++) {
     cook->clock = clock + iteration * ticks;

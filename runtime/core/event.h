@@ -69,6 +69,9 @@ enum { BATCH_SIZE = 256 };
 struct batch {
   struct event *events;
   size_t count;
+  /* The accesses among them. Telling those apart again in each analysis is unpredictable. */
+  struct event *const *accesses;
+  size_t access_count;
   bool counted; /* false while the thread is warm: update the model, but no total */
   /* In order; noted by the cache analysis if some analysis has WANTS_FILLS. */
   const struct fill *fills;
@@ -82,6 +85,7 @@ struct stream_batch {
   const struct mprof_stream *streams;
   size_t count;
   uint64_t trips;
+  uint64_t ticks; /* of the clock, in each pass */
   bool counted;
 };
 

@@ -46,16 +46,25 @@ static bool start_thread(struct thread *thread) {
 
 static bool consume(struct thread *thread, struct batch *batch) {
   struct marks *marks = marks_of(thread);
-  for (const struct event *event = batch->events;
-       batch->counted && event != batch->events + batch->count; event++) {
-    if (!event_is_access(event))
-      continue;
+  for (size_t index = 0; batch->counted && index < batch->access_count; index++) {
+    const struct event *event = batch->accesses[index];
     enum mark mark = event->kind == EVENT_STORE ? MARK_STORE : MARK_LOAD;
     if (!marks_add(marks, mark, event->address, event->size) ||
         (settings.top_chunks && !hot_chunks_add(mark, event->address, event->size)))
       return false;
   }
   return true;
+}
+
+static enum taking consume_streams(struct thread *thread, const struct stream_batch *batch) {
+  if (settings.top_chunks)
+    return TAKING_DECLINED;
+  for (size_t site = 0; batch->counted && site < batch->count; site++) {
+    const struct event *first = &batch->firsts[site];
+    marks_add_stream(marks_of(thread), first->kind == EVENT_STORE ? MARK_STORE : MARK_LOAD,
+                     batch->streams[site], first->size, batch->trips);
+  }
+  return TAKING_DONE;
 }
 
 static void count_group(struct footprint_row *row, const struct chunk_group *group) {
@@ -138,6 +147,7 @@ struct analysis footprint_analysis = {
     .start = start,
     .start_thread = start_thread,
     .consume = consume,
+    .consume_streams = consume_streams,
     .end_thread = end_thread,
     .reset_thread = reset_thread,
     .reset = reset,

@@ -35,10 +35,8 @@ static bool start_thread(struct thread *thread) {
 
 static bool consume(struct thread *thread, struct batch *batch) {
   struct order *order = order_of(thread);
-  for (const struct event *event = batch->events, *end = event + batch->count;
-       batch->counted && event < end; event++) {
-    if (!event_is_access(event))
-      continue;
+  for (size_t index = 0; batch->counted && index < batch->access_count; index++) {
+    const struct event *event = batch->accesses[index];
     uint32_t site = listing_site(event->use, use_state(event->use, &order_analysis));
     if (!site)
       return false;

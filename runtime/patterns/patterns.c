@@ -129,6 +129,59 @@ static bool consume(struct thread *thread, struct batch *batch) {
   return true;
 }
 
+/* Whether the last two passes have only extended each stream, so that all the rest will. */
+static bool is_steady(const struct stream_batch *batch, const struct loop_position *loop) {
+  for (size_t site = 0; site < batch->count; site++) {
+    const struct stream *stream = *stream_of(batch->firsts[site].use);
+    uint64_t copies = 0;
+    for (size_t other = 0; other < batch->count; other++)
+      copies += *stream_of(batch->firsts[other].use) == stream;
+    if (stream->size != batch->firsts[site].size || stream->stretch.count < 2 * copies ||
+        !stream->levels || stream->strides[0].loop != loop ||
+        stream->strides[0].bytes != batch->streams[site].stride)
+      return false;
+  }
+  return true;
+}
+
+static void skip_passes(const struct stream_batch *batch, struct loop_position *loop,
+                        uint64_t passes) {
+  loop->iteration += passes;
+  for (size_t site = 0; site < batch->count; site++) {
+    struct stream *stream = *stream_of(batch->firsts[site].use);
+    stream->stretch.last += passes * stream->stretch.step;
+    stream->stretch.count += passes;
+    stride_catch_up(&stream->strides[0]);
+  }
+}
+
+static enum taking consume_streams(struct thread *thread, const struct stream_batch *batch) {
+  if (!batch->counted || !batch->count)
+    return TAKING_DECLINED;
+  struct loop_position *loop = position_of(batch->firsts[0].use->node);
+  for (uint64_t pass = 0, next_try = 3; pass < batch->trips; pass++) {
+    if (pass == next_try) {
+      next_try *= 2;
+      if (is_steady(batch, loop)) {
+        skip_passes(batch, loop, batch->trips - pass);
+        break;
+      }
+    }
+    if (pass)
+      position_iterate(loop);
+    for (size_t site = 0; site < batch->count; site++) {
+      const struct event *first = &batch->firsts[site];
+      struct event event = {.size = first->size,
+                            .use = first->use,
+                            .address =
+                                first->address + pass * (uint64_t)batch->streams[site].stride};
+      if (!add_access(arena_of(thread), &event))
+        return TAKING_FAILED;
+    }
+  }
+  return TAKING_DONE;
+}
+
 static void reset_thread(struct thread *thread) {
   for (struct use *use = thread->uses; use; use = use->next)
     *stream_of(use) = NULL;
@@ -222,8 +275,9 @@ struct analysis patterns_analysis = {
     .wants = WANTS_ACCESSES | WANTS_TREE,
     .thread_size = sizeof(struct arena),
     .node_size = sizeof(struct loop_position),
-    .use_size = sizeof(struct stream),
+    .use_size = sizeof(struct stream *),
     .consume = consume,
+    .consume_streams = consume_streams,
     .reset_thread = reset_thread,
     .collect = collect,
 };

@@ -52,6 +52,14 @@ static inline void stride_vote(struct stride *stride, int64_t distance, uint64_t
   }
 }
 
+/* Each iteration since its last has stepped by the leading candidate. */
+static inline void stride_catch_up(struct stride *stride) {
+  uint64_t steps = stride->loop->iteration - stride->iteration;
+  stride->agreeing += steps;
+  stride->iteration += steps;
+  stride->address += steps * (uint64_t)stride->bytes;
+}
+
 /* `strides` are innermost first. */
 static inline void strides_add(struct stride *strides, uint32_t count, uint64_t address) {
   for (struct stride *stride = strides; stride < strides + count; stride++) {

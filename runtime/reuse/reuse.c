@@ -83,10 +83,8 @@ static bool consume(struct thread *thread, struct batch *batch) {
   const unsigned line_shift = __builtin_ctzll(range_piece_size);
   const uint32_t near = SMALLEST_SIZE >> line_shift;
   const bool counted = batch->counted;
-  for (const struct event *event = batch->events, *end = event + batch->count; event < end;
-       event++) {
-    if (!event_is_access(event))
-      continue;
+  for (size_t index = 0; index < batch->access_count; index++) {
+    const struct event *event = batch->accesses[index];
     uint32_t depth;
     if (!touch_lines(&reuse->stack, event->address >> line_shift,
                      (event->address + event->size - 1) >> line_shift, near, &depth))

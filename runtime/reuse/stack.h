@@ -24,6 +24,7 @@ struct lru_stack {
   uint64_t *dead;
   /* For each word, each group of words, and so on: the dead in the later ones of its group. */
   uint32_t *dead_after[STACK_MOST_LEVELS];
+  struct shadow_hints hints;
 };
 
 /* Wherever these return false, memory has run out, and the stack can only be released. */
@@ -40,7 +41,7 @@ bool stack_begin_word(struct lru_stack *stack);
  * greater one that is not above `near`. */
 static inline bool stack_touch(struct lru_stack *stack, uint64_t line, uint32_t near,
                                uint32_t *depth) {
-  uint32_t *cell = shadow_cell(&stack->stamps, line, sizeof *cell);
+  uint32_t *cell = shadow_hinted_cell(&stack->stamps, &stack->hints, line, sizeof *cell);
   if (!cell)
     return false;
   uint32_t stamp = *cell, next = stack->next;

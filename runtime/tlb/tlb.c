@@ -55,9 +55,8 @@ static void end_thread(struct thread *thread) {
 static bool consume(struct thread *thread, struct batch *batch) {
   const struct tlb tlb = *tlb_of(thread);
   const unsigned page_shift = __builtin_ctzll(settings.tlb.page);
-  for (struct event *event = batch->events, *end = event + batch->count; event < end; event++) {
-    if (!event_is_access(event))
-      continue;
+  for (size_t index = 0; index < batch->access_count; index++) {
+    struct event *event = batch->accesses[index];
     uint64_t first = event->address >> page_shift;
     uint64_t last = (event->address + event->size - 1) >> page_shift;
     if (!tlb_misses(tlb.levels[0], first, last))

@@ -55,10 +55,8 @@ static bool mention_node(struct thread_trace *state, const struct node *node) {
 
 static bool consume(struct thread *thread, struct batch *batch) {
   struct thread_trace *state = state_of(thread);
-  for (const struct event *event = batch->events, *end = event + batch->count;
-       batch->counted && event < end; event++) {
-    if (!event_is_access(event))
-      continue;
+  for (size_t index = 0; batch->counted && index < batch->access_count; index++) {
+    const struct event *event = batch->accesses[index];
     uint32_t site = listing_site(event->use, use_state(event->use, &trace_analysis));
     const struct node *node = settings.trace_nodes ? event->use->node : NULL;
     if (!site || (node && !mention_node(state, node)))

@@ -100,22 +100,8 @@ bool touches_renew(struct touches *touches, struct unit_times *times, uint64_t u
          timeline_note_page(timeline, unit << touches->unit_shift);
 }
 
-bool touches_add_any(struct touches *touches, uint64_t address, uint64_t size, bool is_store,
-                     uint64_t instruction) {
-  if (instruction >= touches->timeline.step_end) {
-    make_room_for_ticks(touches, 1);
-    touches->horizon = ++touches->now;
-    if (!timeline_open_step(&touches->timeline, instruction, touches->now))
-      return false;
-  }
-  uint64_t unit = address >> touches->unit_shift;
-  /* From the offset, since the end of a wild access may wrap around. */
-  uint64_t offset = address - (unit << touches->unit_shift);
-  for (uint64_t more = (offset + size - 1) >> touches->unit_shift;; more--, unit++) {
-    struct unit_times *times = shadow_cell(&touches->units, unit, sizeof *times);
-    if (!times || !touches_renew(touches, times, unit, is_store))
-      return false;
-    if (!more)
-      return true;
-  }
+bool touches_open_step(struct touches *touches, uint64_t instruction) {
+  make_room_for_ticks(touches, 1);
+  touches->horizon = ++touches->now;
+  return timeline_open_step(&touches->timeline, instruction, touches->now);
 }

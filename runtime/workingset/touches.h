@@ -33,6 +33,7 @@ struct touches {
   struct entry *innermost;
   size_t hint; /* the entry that last had a unit already; neighbours tend to share it */
   struct timeline timeline;
+  struct shadow_hints unit_hints;
 };
 
 /* Wherever these return false, memory has run out. */
@@ -78,21 +79,30 @@ static inline uint64_t touches_total(const struct touches *touches, enum touch k
   return -entries[ENTRY_BEFORE].balance[kind];
 }
 
-/* touches_add, with no shortcut. */
-bool touches_add_any(struct touches *touches, uint64_t address, uint64_t size, bool is_store,
-                     uint64_t instruction);
+/* For an instruction at or beyond the end of the timeline's open step. */
+bool touches_open_step(struct touches *touches, uint64_t instruction);
 /* Counts a unit in the open step and in whichever entries lack it. */
 bool touches_renew(struct touches *touches, struct unit_times *times, uint64_t unit, bool is_store);
 
+/* Within the open step. */
+static inline bool touches_add_bytes(struct touches *touches, uint64_t address, uint64_t size,
+                                     bool is_store) {
+  uint64_t unit = address >> touches->unit_shift,
+           last = (address + size - 1) >> touches->unit_shift;
+  do {
+    struct unit_times *times =
+        shadow_hinted_cell(&touches->units, &touches->unit_hints, unit, sizeof *times);
+    if (!times || (times->last[is_store] < touches->horizon &&
+                   !touches_renew(touches, times, unit, is_store)))
+      return false;
+  } while (unit++ < last);
+  return true;
+}
+
 static inline bool touches_add(struct touches *touches, uint64_t address, uint64_t size,
                                bool is_store, uint64_t instruction) {
-  uint64_t unit = address >> touches->unit_shift;
-  struct unit_times *times = shadow_find(&touches->units, unit, sizeof *times);
-  if (__builtin_expect(!times || (address + size - 1) >> touches->unit_shift != unit ||
-                           instruction >= touches->timeline.step_end,
-                       0))
-    return touches_add_any(touches, address, size, is_store, instruction);
-  return times->last[is_store] >= touches->horizon || touches_renew(touches, times, unit, is_store);
+  return (instruction < touches->timeline.step_end || touches_open_step(touches, instruction)) &&
+         touches_add_bytes(touches, address, size, is_store);
 }
 
 #endif

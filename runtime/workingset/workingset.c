@@ -6,6 +6,8 @@
 #include "runtime/core/thread.h"
 #include "runtime/workingset/touches.h"
 
+#include <stdlib.h>
+
 enum { PAGE = 4096, GROUP_UNITS = 64 };
 
 static const char *const touch_names[TOUCH_KINDS] = {"read", "written", "either"};
@@ -93,6 +95,37 @@ static bool consume(struct thread *thread, struct batch *batch) {
   touches->innermost->counted |= counted;
   touches->timeline.end = max_u64(touches->timeline.end, instruction + 1);
   return true;
+}
+
+static bool add_stream(struct touches *touches, const struct event *first, int64_t stride,
+                       uint64_t trips) {
+  bool is_store = first->kind == EVENT_STORE;
+  uint64_t step = (uint64_t)labs(stride), reach = step * (trips - 1);
+  if (step <= settings.working_set_unit)
+    return touches_add_bytes(touches, first->address - (stride < 0 ? reach : 0),
+                             reach + first->size, is_store);
+  for (uint64_t pass = 0; pass < trips; pass++)
+    if (!touches_add_bytes(touches, first->address + pass * (uint64_t)stride, first->size,
+                           is_store))
+      return false;
+  return true;
+}
+
+/* Within one entry and one step of the timeline, the order of touches does not matter. */
+static enum taking consume_streams(struct thread *thread, const struct stream_batch *batch) {
+  struct touches *touches = &sets_of(thread)->touches;
+  if (!batch->counted || !batch->count)
+    return TAKING_DECLINED;
+  uint64_t last = (batch->firsts[batch->count - 1].clock + (batch->trips - 1) * batch->ticks) /
+                  MPROF_TICKS_PER_INSTRUCTION;
+  if (last >= touches->timeline.step_end)
+    return TAKING_DECLINED;
+  for (size_t site = 0; site < batch->count; site++)
+    if (!add_stream(touches, &batch->firsts[site], batch->streams[site].stride, batch->trips))
+      return TAKING_FAILED;
+  touches->innermost->counted = true;
+  touches->timeline.end = max_u64(touches->timeline.end, last + 1);
+  return TAKING_DONE;
 }
 
 void workingset_so_far(struct thread *thread, uint64_t *read, uint64_t *written, uint64_t *either) {
@@ -269,6 +302,7 @@ struct analysis workingset_analysis = {
     .node_size = sizeof(struct node_sizes),
     .start_thread = start_thread,
     .consume = consume,
+    .consume_streams = consume_streams,
     .end_thread = end_thread,
     .reset_thread = reset_thread,
     .reset = reset,

@@ -38,9 +38,9 @@ int main(void) {
 // TRACE-NEXT: W4@[[#LOAD+1]] [[#TO+8]]
 // TRACE-NEXT: W1@[[#LOAD+2]] [[#DONE]]
 // TRACE-NEXT: site access file line column function variable
-// TRACE:      [[#LOAD]] R {{.*}}listings.c 17 18 work from
-// TRACE-NEXT: [[#LOAD+1]] W {{.*}}listings.c 17 11 work to
-// TRACE-NEXT: [[#LOAD+2]] W {{.*}}listings.c 18 8 work done
+// TRACE:      [[#LOAD]] R {{.*}}listings.c 18 18 work from
+// TRACE-NEXT: [[#LOAD+1]] W {{.*}}listings.c 18 11 work to
+// TRACE-NEXT: [[#LOAD+2]] W {{.*}}listings.c 19 8 work done
 
 // The last site continues the step of the third pair, so that pair is not one of the repeats.
 // ORDER:      [[#%x,LOAD:]]: 2 by +1, 2 times

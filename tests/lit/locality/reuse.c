@@ -19,7 +19,7 @@ int main(void) {
 // CHECK:      program,,,2560,0,2560,1.0
 // CHECK-NEXT: program,,,2560,8192,[[#128+1280]],0.55
 // CHECK-NEXT: program,,,2560,40960,[[#128+640]],0.3
-// CHECK-DAG:  reuse.c:9:3,,1280,8192,128,0.1
-// CHECK-DAG:  reuse.c:11:3,,1280,40960,640,0.5
+// CHECK-DAG:  reuse.c:10:3,,1280,8192,128,0.1
+// CHECK-DAG:  reuse.c:12:3,,1280,40960,640,0.5
 // CHECK-DAG:  object,,small,1280,8192,128,0.1
 // CHECK-DAG:  object,,large,1280,40960,640,0.5

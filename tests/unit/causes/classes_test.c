@@ -105,7 +105,11 @@ static void feed_batch(unsigned cursors[SITES]) {
         *fill = (struct fill){index, level, fill->line, fill->evicted};
     }
   }
-  struct batch batch = {events, BATCH_EVENTS, true, fills, (size_t)(end - fills)};
+  struct batch batch = {.events = events,
+                        .count = BATCH_EVENTS,
+                        .counted = true,
+                        .fills = fills,
+                        .fill_count = (size_t)(end - fills)};
   assert_true(causes_analysis.consume(thread, &batch));
 }
 

@@ -109,7 +109,8 @@ class Generator:
 
 def write_loop(loop: Loop, lines: list[str], indent: str) -> None:
     lines.append(
-        f"{indent}for (int {loop.counter} = 0; {loop.counter} < {loop.trips} * one; {loop.counter}++) {{"
+        f"{indent}for (int {loop.counter} = 0; "
+        f"{loop.counter} < {loop.trips} * one; {loop.counter}++) {{"
     )
     loop.line = len(lines)
     for item in loop.body:
@@ -133,7 +134,8 @@ def write_program(nests: list[Loop]) -> str:
         f"unsigned a[{SIZE}], b[{SIZE}], c[{SIZE}];",
         "volatile int unknown_one = 1;",
         "static void fill(void) {",
-        f"  for (unsigned n = 0; n < {SIZE}; n++) a[n] = n * 31 % 97, b[n] = n * 17 % 89, c[n] = n * 13 % 83;",
+        f"  for (unsigned n = 0; n < {SIZE}; n++)",
+        "    a[n] = n * 31 % 97, b[n] = n * 17 % 89, c[n] = n * 13 % 83;",
         "}",
         "__attribute__((noinline)) static void print(unsigned hash) {",
         f"  for (int n = 0; n < {SIZE}; n++) hash = ((hash * 31 + a[n]) * 31 + b[n]) * 31 + c[n];",
