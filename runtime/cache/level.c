@@ -45,7 +45,7 @@ static void pass(struct run run, struct request request) {
 static void pass_dirty_part(struct run run, const struct request *request, uint64_t line,
                             uint32_t shift) {
   uint64_t from = max_u64(request->address, line << shift);
-  uint64_t to = min_u64(request->address + request->size, (line + 1) << shift);
+  uint64_t to = min_u64(request->address + request_size(request), (line + 1) << shift);
   pass(run, request_of(request->charged, from, to - from, REQUEST_WRITE_BACK));
 }
 
@@ -73,7 +73,7 @@ ALWAYS_INLINE uint64_t *find(uint64_t *row, uint32_t ways, uint64_t tag) {
 /* Dirties the lines that are here, and passes on the rest. */
 static void write_back(struct run run, const struct request *request) {
   const struct shape *shape = &run.level->rows.shape;
-  uint64_t last = (request->address + request->size - 1) >> shape->line_shift;
+  uint64_t last = (request->address + request_size(request) - 1) >> shape->line_shift;
   for (uint64_t line = request->address >> shape->line_shift; line <= last; line++) {
     uint64_t set = shape_set(shape, line);
     uint64_t *way = find(open_set(run, set), shape->ways, way_of_line(line));
@@ -160,10 +160,11 @@ static void prefetch(struct run run, const struct request *request) {
 static void look_up(struct run run, const struct request *request) {
   const struct cache_level *level = run.level;
   const struct shape *shape = &level->rows.shape;
-  struct touch how = {.allocates = shape->write_allocate || request->kind != REQUEST_WRITE,
-                      .dirties = level->depth == DEPTH_FIRST && request->kind != REQUEST_READ};
+  struct touch how = {.allocates = shape->write_allocate || request_kind(request) != REQUEST_WRITE,
+                      .dirties =
+                          level->depth == DEPTH_FIRST && request_kind(request) != REQUEST_READ};
   uint64_t first = request->address >> shape->line_shift;
-  uint64_t last = (request->address + request->size - 1) >> shape->line_shift;
+  uint64_t last = (request->address + request_size(request) - 1) >> shape->line_shift;
   bool all_hit = true;
   for (uint64_t line = first; line <= last; line++)
     all_hit &= touch(run, line, how, request->charged);
@@ -179,21 +180,21 @@ static void look_up(struct run run, const struct request *request) {
 static void pass_by(struct run run, const struct request *request) {
   request->charged->misses[DEPTH_FIRST]++;
   pass(run, *request);
-  if (request->kind == REQUEST_READ || !run.level->next)
+  if (request_kind(request) == REQUEST_READ || !run.level->next)
     return;
   uint32_t shift = run.level->next->rows.shape.line_shift;
-  for (uint64_t line = request->address >> shift; line << shift < request->address + request->size;
-       line++)
+  for (uint64_t line = request->address >> shift;
+       line << shift < request->address + request_size(request); line++)
     pass_dirty_part(run, request, line, shift);
 }
 
 static void run_one(struct run run, const struct request *request) {
   const struct cache_level *level = run.level;
-  if (request->kind == REQUEST_FETCH && level->depth == DEPTH_FIRST) {
+  if (request_kind(request) == REQUEST_FETCH && level->depth == DEPTH_FIRST) {
     pass(run, *request);
   } else if (!level->rows.sets) {
     pass_by(run, request);
-  } else if (request->kind == REQUEST_WRITE_BACK) {
+  } else if (request_kind(request) == REQUEST_WRITE_BACK) {
     write_back(run, request);
   } else {
     if (level->prefetches)
@@ -210,9 +211,8 @@ static void run_wide(struct run run, const struct request *request, const struct
       uint64_t set = shape_set(&rows->shape, request[LOOK_AHEAD].address >> rows->shape.line_shift);
       __builtin_prefetch(rows->sets + set * rows->shape.set_size, 1);
     }
-    struct request one = *request;
-    one.repeats = 0;
-    for (uint32_t count = 0; count <= request->repeats; count++, one.address += USUAL_LINE)
+    struct request one = request_run(request, request->address, 1);
+    for (uint64_t left = request_count(request); left; left--, one.address += USUAL_LINE)
       run_one(run, &one);
   }
 }

@@ -29,18 +29,47 @@ enum { USUAL_LINE = 64, SETS_IN_GROUP = 64 };
 struct request {
   struct misses *charged;
   uint64_t address;
-  uint16_t size, repeats;
-  bool straddles; /* crosses a multiple of USUAL_LINE; a write-back is cut at lines instead */
-  uint8_t kind;
+  /* Its kind, size and repeats. As separate fields they would stall every copy that follows. */
+  uint64_t form;
 };
+
+enum { FORM_KIND_MASK = 7, FORM_SIZE_SHIFT = 3, FORM_REPEATS_SHIFT = 33 };
+/* It crosses a multiple of USUAL_LINE. A write-back is cut at lines instead. */
+#define FORM_STRADDLES (UINT64_C(1) << 32)
+
+/* For an access that does not straddle. */
+ALWAYS_INLINE uint64_t simple_form(enum request_kind kind, uint64_t size) {
+  return size << FORM_SIZE_SHIFT | kind;
+}
 
 ALWAYS_INLINE struct request request_of(struct misses *charged, uint64_t address, uint64_t size,
                                         enum request_kind kind) {
-  return (struct request){.charged = charged,
-                          .address = address,
-                          .size = (uint16_t)size,
-                          .straddles = address % USUAL_LINE + size > USUAL_LINE,
-                          .kind = kind};
+  bool straddles = address % USUAL_LINE + size > USUAL_LINE;
+  return (struct request){charged, address, simple_form(kind, size) | straddles * FORM_STRADDLES};
+}
+
+ALWAYS_INLINE enum request_kind request_kind(const struct request *request) {
+  return (enum request_kind)(request->form & FORM_KIND_MASK);
+}
+
+ALWAYS_INLINE uint64_t request_size(const struct request *request) {
+  return (uint32_t)request->form >> FORM_SIZE_SHIFT;
+}
+
+ALWAYS_INLINE uint64_t request_count(const struct request *request) {
+  return (request->form >> FORM_REPEATS_SHIFT) + 1;
+}
+
+/* One access, within one line. */
+ALWAYS_INLINE bool request_is_simple(const struct request *request) {
+  return request->form < FORM_STRADDLES;
+}
+
+/* `count` accesses like a request's, from another address. */
+ALWAYS_INLINE struct request request_run(const struct request *request, uint64_t address,
+                                         uint64_t count) {
+  uint64_t one = request->form % (UINT64_C(1) << FORM_REPEATS_SHIFT);
+  return (struct request){request->charged, address, one | (count - 1) << FORM_REPEATS_SHIFT};
 }
 
 /* A level's lines. Threads that share the level have copies of this. */

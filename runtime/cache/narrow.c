@@ -115,55 +115,57 @@ AVX2 ALWAYS_INLINE struct outcome apply(struct narrow narrow, uint32_t *row, uin
   }
   uint32_t dirty = narrow.depth == DEPTH_FIRST ? kind & WAY_DIRTY : 0;
   if (found) {
-    set_replace(row, narrow.lanes, _tzcnt_u64(found), row[_tzcnt_u64(found)] | dirty);
+    uint64_t way = _tzcnt_u64(found);
+    set_replace(row, narrow.lanes, way,
+                _mm256_or_si256(_mm256_set1_epi32((int)row[way]), _mm256_set1_epi32((int)dirty)));
     return (struct outcome){false, 0};
   }
   uint32_t evicted = row[narrow.oldest];
-  set_replace(row, narrow.lanes, narrow.oldest, key | dirty);
+  set_replace(row, narrow.lanes, narrow.oldest, _mm256_set1_epi32((int)(key | dirty)));
   return (struct outcome){true, evicted};
 }
 
-/* Counts an outcome for `count` lines, and adds at most two requests. LL passes on none. */
+/* Counts an outcome for a run of lines, and adds at most two requests. LL passes on none. */
 ALWAYS_INLINE struct request *settle(struct narrow narrow, struct request *passed,
-                                     const struct request *request, uint64_t address,
-                                     struct outcome outcome, uint32_t count) {
-  struct misses *charged = request->charged;
+                                     struct request run, uint64_t line_address,
+                                     struct outcome outcome, uint64_t count) {
   if (outcome.evicted & WAY_DIRTY) {
-    charged->write_backs[narrow.depth] += count;
+    run.charged->write_backs[narrow.depth] += count;
+    struct request one = {run.charged, 0, simple_form(REQUEST_WRITE_BACK, USUAL_LINE)};
     if (narrow.depth != DEPTH_LL)
-      *passed++ = (struct request){.charged = charged,
-                                   .address = address_in(narrow, outcome.evicted, address),
-                                   .size = USUAL_LINE,
-                                   .repeats = (uint16_t)(count - 1),
-                                   .kind = REQUEST_WRITE_BACK};
+      *passed++ = request_run(&one, address_in(narrow, outcome.evicted, line_address), count);
   }
   if (!outcome.is_absent)
     return passed;
-  if (narrow.depth == DEPTH_FIRST || request->kind != REQUEST_WRITE_BACK)
-    charged->misses[narrow.depth] += count;
+  if (narrow.depth == DEPTH_FIRST || request_kind(&run) != REQUEST_WRITE_BACK)
+    run.charged->misses[narrow.depth] += count;
   if (narrow.depth != DEPTH_LL)
-    *passed++ = *request;
+    *passed++ = run;
   return passed;
 }
 
-/* Runs requests for one line of a known region, and returns the first other. */
+/* Whether run_simple can run it. */
+ALWAYS_INLINE bool is_easy(struct narrow narrow, const struct request *request) {
+  uint32_t region = region_of(narrow, request->address);
+  return request_is_simple(request) &&
+         (narrow.depth == DEPTH_LL || *owner_of(narrow, region) == region);
+}
+
+/* Returns the first request that it did not run. */
 AVX2 ALWAYS_INLINE const struct request *
 run_simple(struct narrow narrow, const struct request *request, const struct request *end) {
   struct request *passed = narrow.level->passed + narrow.level->passed_count;
-  for (; request != end; request++) {
+  for (; request != end && likely(is_easy(narrow, request)); request++) {
     uint64_t address = request->address;
-    uint32_t region = region_of(narrow, address);
-    if (unlikely(request->repeats || request->straddles ||
-                 (narrow.depth != DEPTH_LL && *owner_of(narrow, region) != region)))
-      break;
-    if (narrow.depth == DEPTH_FIRST && unlikely(request->kind == REQUEST_FETCH)) {
+    if (narrow.depth == DEPTH_FIRST && unlikely(request_kind(request) == REQUEST_FETCH)) {
       *passed++ = *request;
       continue;
     }
-    struct outcome outcome = apply(narrow, open_set(narrow, address), address, request->kind);
+    struct outcome outcome =
+        apply(narrow, open_set(narrow, address), address, request_kind(request));
     close_set(narrow, address);
     if (outcome.is_absent)
-      passed = settle(narrow, passed, request, address, outcome, 1);
+      passed = settle(narrow, passed, *request, address, outcome, 1);
   }
   narrow.level->passed_count = (size_t)(passed - narrow.level->passed);
   return request;
@@ -171,7 +173,7 @@ run_simple(struct narrow narrow, const struct request *request, const struct req
 
 /* Runs the first of `*count` lines, and as many after it as have sets just like its own. */
 AVX2 ALWAYS_INLINE struct outcome apply_alike(struct narrow narrow, uint64_t address, uint32_t kind,
-                                              uint32_t *count) {
+                                              uint64_t *count) {
   uint32_t *first = open_set(narrow, address), *row = first + narrow.lanes;
   uint32_t *end =
       first + narrow.lanes * min_u64(*count, SETS_IN_GROUP - address / USUAL_LINE % SETS_IN_GROUP);
@@ -182,34 +184,37 @@ AVX2 ALWAYS_INLINE struct outcome apply_alike(struct narrow narrow, uint64_t add
        row += narrow.lanes)
     set_store(row, narrow.lanes, after);
   close_set(narrow, address);
-  *count = (uint32_t)(row - first) / narrow.lanes;
+  *count = (uint64_t)(row - first) / narrow.lanes;
   return outcome;
 }
 
 /* Where accesses straddle lines, all but the first begin in the line that was just touched. */
-AVX2 ALWAYS_INLINE void run_any(struct narrow narrow, struct request request, bool is_contended) {
+AVX2 ALWAYS_INLINE void run_any(struct narrow narrow, const struct request *request,
+                                bool is_contended) {
   struct cache_level *level = narrow.level;
-  uint64_t beyond = request.straddles * USUAL_LINE;
-  bool is_first = true;
-  for (uint32_t left = request.repeats + 1U, count = 0; left; left -= count, is_first = false) {
-    if (narrow.depth != DEPTH_LL && level->passed_count + 3 > PASSED_REQUESTS)
+  uint64_t address = request->address, beyond = request->form & FORM_STRADDLES ? USUAL_LINE : 0;
+  struct request *passed = level->passed + level->passed_count;
+  for (uint64_t left = request_count(request), count = 0; left; left -= count) {
+    if (narrow.depth != DEPTH_LL && passed + 3 > level->passed + PASSED_REQUESTS) {
+      level->passed_count = (size_t)(passed - level->passed);
       level_pass_on(level, is_contended);
-    struct request *passed = level->passed + level->passed_count;
+      passed = level->passed;
+    }
     struct outcome before = {false, 0};
-    if (request.straddles && is_first) {
-      before = apply(narrow, open_set(narrow, request.address), request.address, request.kind);
-      close_set(narrow, request.address);
-      passed = settle(narrow, passed, &request, request.address,
-                      (struct outcome){false, before.evicted}, 1);
+    if (beyond && address == request->address) {
+      before = apply(narrow, open_set(narrow, address), address, request_kind(request));
+      close_set(narrow, address);
+      passed =
+          settle(narrow, passed, *request, address, (struct outcome){false, before.evicted}, 1);
     }
     count = before.is_absent ? 1 : left;
-    struct outcome outcome = apply_alike(narrow, request.address + beyond, request.kind, &count);
+    struct outcome outcome = apply_alike(narrow, address + beyond, request_kind(request), &count);
     outcome.is_absent |= before.is_absent;
-    request.repeats = (uint16_t)(count - 1);
-    passed = settle(narrow, passed, &request, request.address + beyond, outcome, count);
-    level->passed_count = (size_t)(passed - level->passed);
-    request.address += (uint64_t)count * USUAL_LINE;
+    passed = settle(narrow, passed, request_run(request, address, count), address + beyond, outcome,
+                    count);
+    address += count * USUAL_LINE;
   }
+  level->passed_count = (size_t)(passed - level->passed);
 }
 
 /* Each of these is a function of its own, so that its loop has all the registers. */
@@ -226,7 +231,7 @@ struct variant {
   }                                                                                                \
   AVX2 static void name##_any(struct cache_level *level, const struct request *request,            \
                               bool is_contended) {                                                 \
-    run_any(narrow_of(level, lanes, depth, locks), *request, is_contended);                        \
+    run_any(narrow_of(level, lanes, depth, locks), request, is_contended);                         \
   }                                                                                                \
   static const struct variant name = {name##_simple, name##_any};
 #define VARIANTS(name, depth, locks)                                                               \
@@ -246,16 +251,14 @@ const struct request *narrow_run(struct cache_level *level, const struct request
   const struct variant *variant = variants[level->depth + (is_shared && is_contended)][is_long];
   struct narrow narrow = narrow_of(level, LANES << is_long, level->depth, false);
   while (request != end) {
-    if (request->repeats || request->straddles ||
-        (!is_shared && *owner_of(narrow, region_of(narrow, request->address)) !=
-                           region_of(narrow, request->address))) {
+    if (!is_easy(narrow, request)) {
       uint64_t last =
-          request->address + (uint64_t)request->repeats * USUAL_LINE + request->size - 1;
+          request->address + (request_count(request) - 1) * USUAL_LINE + request_size(request) - 1;
       if (!is_shared && !(claim_region(narrow, request->address) && claim_region(narrow, last))) {
         widen(narrow);
         break;
       }
-      if (request->repeats || request->straddles)
+      if (!request_is_simple(request))
         variant->run_any(level, request++, is_contended);
       continue;
     }

@@ -48,19 +48,18 @@ AVX2 ALWAYS_INLINE unsigned set_search(const uint32_t *row, uint32_t lanes, uint
   return lanes > LANES ? found | lanes_holding(set.older, key) << LANES : found;
 }
 
-/* Drops a way, moves those before it along, and puts another first. */
+/* Drops a way, moves those before it along, and puts first the first lane of `newest`. */
 AVX2 ALWAYS_INLINE void set_replace(uint32_t *row, uint32_t lanes, uint64_t dropped,
-                                    uint32_t newest) {
+                                    __m256i newest) {
   static const int32_t ramp[4 * LANES] = {[0 ... 2 * LANES - 1] = -1};
   const __m256i *moves = (const __m256i *)&ramp[2 * LANES - 1 - dropped];
   struct narrow_set set = set_load(row, lanes);
   if (lanes > LANES)
     set.older = _mm256_blendv_epi8(set.older, _mm256_loadu_si256((__m256i *)&row[LANES - 1]),
                                    _mm256_loadu_si256(moves + 1));
-  __m256i sources =
-      _mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_loadu_si256(moves));
-  set.newer = _mm256_blend_epi32(_mm256_permutevar8x32_epi32(set.newer, sources),
-                                 _mm256_castsi128_si256(_mm_cvtsi32_si128((int)newest)), 1);
+  __m256i moved = _mm256_permutevar8x32_epi32(set.newer, _mm256_setr_epi32(0, 0, 1, 2, 3, 4, 5, 6));
+  set.newer = _mm256_blend_epi32(_mm256_blendv_epi8(set.newer, moved, _mm256_loadu_si256(moves)),
+                                 newest, 1);
   set_store(row, lanes, set);
 }
 

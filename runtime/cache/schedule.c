@@ -7,7 +7,7 @@ enum { FEWEST_PERIODS = 3, MOST_PERIOD_LINES = 32, MOST_RUNS = 32 };
 struct loop {
   struct caches *caches;
   const struct step *sites, *sites_end;
-  uint64_t trips, period;
+  uint64_t trips, period, class_mask;
   uint32_t line_shift;
 };
 
@@ -19,14 +19,15 @@ static void repeat(struct caches *caches, struct step *steps, size_t count, uint
     uint64_t now = times * count <= caches_room(caches) ? times : caches_room(caches) / count;
     struct request *start = caches->next_request, *end = start + now * count;
     for (size_t index = 0; index < count; index++) {
-      struct step step = steps[index];
+      struct request *model = &steps[index].request;
+      struct misses *charged = model->charged;
+      uint64_t address = model->address, advance = steps[index].advance, size = request_size(model);
+      enum request_kind kind = request_kind(model);
       for (struct request *request = start + index; request < end; request += count) {
-        *request = step.request;
-        if (step.advance % USUAL_LINE)
-          request->straddles = request->address % USUAL_LINE + request->size > USUAL_LINE;
-        step.request.address += step.advance;
+        *request = request_of(charged, address, size, kind);
+        address += advance;
       }
-      steps[index].request.address = step.request.address;
+      model->address = address;
     }
     caches_commit(caches, end);
     times -= now;
@@ -38,7 +39,7 @@ ALWAYS_INLINE struct step step_at(const struct loop *loop, const struct step *si
                                   uint64_t iteration) {
   const struct request *first = &site->request;
   return (struct step){request_of(first->charged, first->address + iteration * site->advance,
-                                  first->size, first->kind),
+                                  request_size(first), request_kind(first)),
                        site->advance * loop->period};
 }
 
@@ -47,7 +48,7 @@ ALWAYS_INLINE uint64_t first_line(const struct loop *loop, const struct step *st
 }
 
 ALWAYS_INLINE uint64_t last_line(const struct loop *loop, const struct step *step) {
-  return (step->request.address + step->request.size - 1) >> loop->line_shift;
+  return (step->request.address + request_size(&step->request) - 1) >> loop->line_shift;
 }
 
 /* ---- Sites with one stride. ---- */
@@ -83,9 +84,8 @@ static bool repeat_in_runs(const struct loop *loop, struct step *steps, size_t c
   for (uint64_t now = 0; times; times -= now) {
     now = min_u64(times, longest);
     for (size_t index = 0; index < count; index++) {
-      struct request *next = &steps[order[index]].request, run = *next;
-      run.repeats = (uint16_t)(now - 1);
-      caches_request(loop->caches, run);
+      struct request *next = &steps[order[index]].request;
+      caches_request(loop->caches, request_run(next, next->address, now));
       next->address += now * USUAL_LINE;
     }
   }
@@ -94,7 +94,7 @@ static bool repeat_in_runs(const struct loop *loop, struct step *steps, size_t c
 
 struct filter {
   uint64_t known; /* a bit for each class whose word is set */
-  uint64_t newest[MOST_CLASSES];
+  uint64_t *newest;
   struct step *end; /* of those kept so far */
   bool has_leaps;   /* some step straddles lines of which the first is not the newest */
 };
@@ -107,31 +107,38 @@ ALWAYS_INLINE bool join_load(const struct loop *loop, struct step *from, struct 
       continue;
     if (first_line(loop, end) != last_line(loop, end))
       return false;
-    end->request.kind = REQUEST_UPDATE;
+    end->request.form = simple_form(REQUEST_UPDATE, request_size(&end->request));
     return true;
   }
   return false;
 }
 
+/* Returns whether D1 must see this part of an access. */
+ALWAYS_INLINE bool filter_line(const struct loop *loop, struct filter *filter, struct step *from,
+                               uint64_t line, bool is_store, bool is_last) {
+  uint64_t class = (line << loop->line_shift & loop->class_mask) / MPROF_WINDOW_SIZE;
+  uint64_t *newest = &filter->newest[class];
+  bool is_newest = filter->known >> class & 1 && newest_is(*newest, line);
+  if (is_newest && is_store <= (*newest & WAY_DIRTY))
+    return false;
+  filter->has_leaps |= !is_newest && !is_last;
+  filter->known |= UINT64_C(1) << class;
+  *newest = way_of_line(line) | is_store;
+  return !is_newest || !join_load(loop, from, filter->end, line);
+}
+
 ALWAYS_INLINE void filter_iteration(const struct loop *loop, struct filter *filter,
                                     uint64_t iteration) {
   struct step *from = filter->end;
+  uint64_t moved = iteration * loop->sites->advance;
   for (const struct step *site = loop->sites; site != loop->sites_end; site++) {
-    struct step step = step_at(loop, site, iteration);
-    bool is_store = step.request.kind == REQUEST_WRITE, is_kept = false;
-    for (uint64_t line = first_line(loop, &step); line <= last_line(loop, &step); line++) {
-      uint64_t class = class_of(loop->caches, line << loop->line_shift);
-      uint64_t *newest = &filter->newest[class];
-      bool is_newest = filter->known >> class & 1 && newest_is(*newest, line);
-      if (is_newest && (!is_store || *newest & WAY_DIRTY))
-        continue;
-      filter->has_leaps |= !is_newest && line != last_line(loop, &step);
-      is_kept |= !is_newest || !join_load(loop, from, filter->end, line);
-      filter->known |= UINT64_C(1) << class;
-      *newest = way_of_line(line) | is_store;
-    }
-    if (is_kept)
-      *filter->end++ = step;
+    uint64_t address = site->request.address + moved, line = address >> loop->line_shift;
+    uint64_t last = (address + request_size(&site->request) - 1) >> loop->line_shift;
+    bool is_store = request_kind(&site->request) == REQUEST_WRITE, is_kept = false;
+    for (; unlikely(line != last); line++)
+      is_kept |= filter_line(loop, filter, from, line, is_store, false);
+    if (filter_line(loop, filter, from, line, is_store, true) || is_kept)
+      *filter->end++ = step_at(loop, site, iteration);
   }
 }
 
@@ -139,10 +146,8 @@ ALWAYS_INLINE void filter_iteration(const struct loop *loop, struct filter *filt
 static bool run_with_one_stride(const struct loop *loop) {
   struct step *steps = loop->caches->steps, *later = steps, *tail_end = NULL;
   uint64_t periods = loop->trips >> __builtin_ctzll(loop->period);
-  struct filter filter;
-  filter.known = 0;
-  filter.end = steps;
-  filter.has_leaps = false;
+  uint64_t newest[MOST_CLASSES];
+  struct filter filter = {.newest = newest, .end = steps};
   for (uint64_t iteration = 0; iteration < 2 * loop->period; iteration++) {
     if (steps + MOST_STEPS - filter.end < loop->sites_end - loop->sites)
       return false;
@@ -193,7 +198,7 @@ static bool add_uses(const struct loop *loop, struct line_uses *uses, const stru
       use = &uses->lines[uses->count++];
       *use = (struct line_use){line, step->advance, number, UINT32_MAX, 0};
     }
-    if (step->request.kind == REQUEST_WRITE && use->first_store == UINT32_MAX)
+    if (request_kind(&step->request) == REQUEST_WRITE && use->first_store == UINT32_MAX)
       use->first_store = number;
     use->last = number;
   }
@@ -243,10 +248,10 @@ static uint64_t run_with_strides(const struct loop *loop) {
 
 /* Every class from the lowest address that a site touches to the highest. */
 static uint64_t classes_touched(const struct loop *loop, const struct step *site) {
-  uint64_t mask = loop->caches->class_mask, moved = (loop->trips - 1) * site->advance;
+  uint64_t mask = loop->class_mask, moved = (loop->trips - 1) * site->advance;
   bool descends = (int64_t)site->advance < 0;
   uint64_t low = site->request.address + (descends ? moved : 0);
-  uint64_t extent = (descends ? -moved : moved) + site->request.size;
+  uint64_t extent = (descends ? -moved : moved) + request_size(&site->request);
   if (extent >= mask)
     return UINT64_MAX;
   uint64_t from = class_of(loop->caches, low), to = class_of(loop->caches, low + extent - 1);
@@ -257,7 +262,8 @@ static uint64_t classes_touched(const struct loop *loop, const struct step *site
 uint64_t schedule_run(struct caches *caches, uint32_t site_count, uint64_t trips) {
   const struct shape *shape = data_shape(caches);
   struct step *sites = caches->sites;
-  struct loop loop = {caches, sites, sites + site_count, trips, 0, shape->line_shift};
+  struct loop loop = {caches,           sites, sites + site_count, trips, 0, caches->class_mask,
+                      shape->line_shift};
   uint64_t classes = 0, strides = UINT64_C(1) << shape->line_shift, done = 0;
   bool has_one_stride = true;
   for (const struct step *site = sites; site != loop.sites_end; site++) {

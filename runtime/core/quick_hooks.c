@@ -30,9 +30,8 @@ ALWAYS_INLINE bool queue_request(struct thread *thread, const struct record *pro
   request->charged = misses_of(use);
   forget_values();
   request->address = probe->address;
-  request->size = (uint16_t)access_size(probe->word);
-  request->repeats = request->straddles = 0;
-  request->kind = access_is_store(probe->word) ? REQUEST_WRITE : REQUEST_READ;
+  request->form = simple_form(access_is_store(probe->word) ? REQUEST_WRITE : REQUEST_READ,
+                              access_size(probe->word));
   caches_commit(caches, request + 1);
   return true;
 }

@@ -97,10 +97,10 @@ ALWAYS_INLINE void simulate(struct thread *thread, struct request request) {
   struct caches *caches = caches_of(thread);
   const struct shape *shape = data_shape(caches);
   bool is_news = !shape->sets;
-  uint64_t last = (request.address + request.size - 1) >> shape->line_shift;
+  uint64_t last = (request.address + request_size(&request) - 1) >> shape->line_shift;
   for (uint64_t line = request.address >> shape->line_shift; shape->sets && line <= last; line++) {
     uint64_t *newest = &window_of(thread, line << shape->line_shift)->kept[WINDOW_NEWEST];
-    if (newest_note(newest, shape, line, request.kind == REQUEST_WRITE)) {
+    if (newest_note(newest, shape, line, request_kind(&request) == REQUEST_WRITE)) {
       reopen(thread, line << shape->line_shift, NULL);
       is_news = true;
     }

@@ -135,10 +135,10 @@ static void run_loop(struct trial *trial) {
     for (uint32_t site = 0; site < count; site++) {
       const struct request *first = &sites[site].request;
       uint64_t address = first->address + trip * sites[site].advance;
-      reference_access(trial->model, address, first->size, first->kind == REQUEST_WRITE,
-                       &trial->expected[site]);
+      reference_access(trial->model, address, request_size(first),
+                       request_kind(first) == REQUEST_WRITE, &trial->expected[site]);
       needed |= UINT64_C(1) << class_of(&trial->caches, address) |
-                UINT64_C(1) << class_of(&trial->caches, address + first->size - 1);
+                UINT64_C(1) << class_of(&trial->caches, address + request_size(first) - 1);
     }
   }
   uint64_t classes = schedule_run(&trial->caches, count, trips);
