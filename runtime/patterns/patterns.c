@@ -94,7 +94,8 @@ static bool break_stretch(struct arena *arena, struct stream *stream, uint64_t a
   return true;
 }
 
-static inline bool add_access(struct arena *arena, const struct event *event) {
+__attribute__((always_inline)) static inline bool add_access(struct arena *arena,
+                                                             const struct event *event) {
   struct stream *stream = *stream_of(event->use);
   if (__builtin_expect(!stream, 0))
     stream = start_stream(arena, event);

@@ -21,6 +21,7 @@ struct lru_stack {
   uint32_t young_dead;  /* how many of the others are dead */
   uint32_t capacity;    /* a power of two */
   uint32_t levels;
+  uint32_t *top; /* the newest line's cell */
   uint64_t *dead;
   /* For each word, each group of words, and so on: the dead in the later ones of its group. */
   uint32_t *dead_after[STACK_MOST_LEVELS];
@@ -46,6 +47,14 @@ static inline bool stack_touch(struct lru_stack *stack, uint64_t line, uint32_t 
     return false;
   uint32_t stamp = *cell, next = stack->next;
   *depth = next - stamp;
+  uint32_t *top = stack->top;
+  stack->top = cell;
+  /* The newest two lines need only trade stamps. */
+  if (stamp && *depth <= 2) {
+    *top = stamp;
+    *cell = next - 1;
+    return true;
+  }
   if (__builtin_expect(!stamp, 0)) {
     *depth = STACK_COLD;
   } else {
