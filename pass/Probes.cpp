@@ -218,6 +218,11 @@ void Probes::leaveLoop(uint32_t Index, bool MayBeOutside) {
   Builder.CreateStore(Builder.getInt64(0), Trips[Index]);
 }
 
+void Probes::beginBareLoop(Value *Streams) {
+  emit(fill("movq $0, <at>($1)", {{"at", offsetof(mprof_thread, bare_loop)}}), "r,r,~{memory}", 0,
+       {Streams, Thread});
+}
+
 void Probes::saveClock() { store(get(Clock), Thread, offsetof(mprof_thread, clock)); }
 
 void Probes::loadClock() {

@@ -32,6 +32,10 @@ public:
   void addTrips(uint32_t Index, llvm::Value *Trips);
   void leaveLoop(uint32_t Index, bool MayBeOutside);
 
+  void beginBareLoop(llvm::Value *Streams);
+  llvm::Value *frame() { return get(Frame); }
+  llvm::Value *clock() { return get(Clock); }
+
   void saveClock();
   void loadClock();
   void beforeCall(uint32_t Index);

@@ -209,8 +209,13 @@ private:
   void rewriteStreams(const StreamedLoop &Streamed) {
     uint32_t Body = P.Loops[Streamed.Loop].Row.body;
     Value *Trips = Streamed.Words[0];
+    Builder.SetInsertPoint(Streamed.Before);
+    SmallVector<Value *> Words = {Probe.frame(), Builder.getInt64(Body), Probe.clock()};
+    append_range(Words, Streamed.Words);
+    Value *Streams = inScratch(Words);
+    Probe.beginBareLoop(Streams);
     Builder.SetInsertPoint(Streamed.After);
-    Probe.hook(MPROF_HOOK_STREAMS, Builder.getInt64(Body), inScratch(Streamed.Words));
+    Probe.hook(MPROF_HOOK_STREAMS, Builder.getInt64(0), Streams);
     uint64_t Ticks = uint64_t(P.Blocks[Body].Row.instructions) * MPROF_TICKS_PER_INSTRUCTION;
     Probe.tick(Builder.CreateMul(Trips, Builder.getInt64(Ticks)));
     Probe.addTrips(Streamed.Loop, Trips);

@@ -63,11 +63,14 @@ std::vector<const SCEV *> describe(const Plan &P, const Loop &L, ScalarEvolution
 void addBareCopy(StreamedLoop &Streamed, const llvm::Loop &Source) {
   BasicBlock *Body = Source.getHeader(), *Exit = Source.getExitBlock();
   ValueToValueMapTy Copies;
-  Streamed.Bare = CloneBasicBlock(Body, Copies, ".bare", Body->getParent());
+  BasicBlock *Bare = CloneBasicBlock(Body, Copies, ".bare", Body->getParent());
   BasicBlock *After = BasicBlock::Create(Body->getContext(), "", Body->getParent());
-  Copies[Body] = Streamed.Bare;
-  remapInstructionsInBlocks(SmallVector<BasicBlock *, 1>{Streamed.Bare}, Copies);
-  Streamed.Bare->getTerminator()->replaceSuccessorWith(Exit, After);
+  Copies[Body] = Bare;
+  remapInstructionsInBlocks(SmallVector<BasicBlock *, 1>{Bare}, Copies);
+  Bare->getTerminator()->replaceSuccessorWith(Exit, After);
+  BasicBlock *Before = BasicBlock::Create(Body->getContext(), "", Body->getParent(), Bare);
+  Bare->replacePhiUsesWith(Streamed.Enter->getParent(), Before);
+  Streamed.Before = IRBuilder<>(Before).CreateBr(Bare);
   Streamed.After = IRBuilder<>(After).CreateBr(Exit);
   for (PHINode &Result : Exit->phis()) {
     Value *Original = Result.getIncomingValueForBlock(Body);
@@ -118,7 +121,7 @@ std::vector<StreamedLoop> streamLoops(Plan &P, FunctionAnalysisManager &Analyses
 }
 
 void StreamedLoop::connect() const {
-  IRBuilder<>(Enter).CreateCondBr(IsLong, Bare, Enter->getSuccessor(0));
+  IRBuilder<>(Enter).CreateCondBr(IsLong, Before->getParent(), Enter->getSuccessor(0));
   Enter->eraseFromParent();
 }
 

@@ -16,9 +16,8 @@ struct StreamedLoop {
   uint32_t Loop;
   llvm::Instruction *Enter;
   llvm::Value *IsLong;
-  llvm::BasicBlock *Bare;
-  llvm::Instruction *After;         // runs when the bare copy ends
-  std::vector<llvm::Value *> Words; // of its struct mprof_streams
+  llvm::Instruction *Before, *After; // the bare copy
+  std::vector<llvm::Value *> Words;  // of its struct mprof_streams, from the trips on
 };
 
 // Gives each such loop its bare copy, in blocks that the plan does not list.

@@ -171,8 +171,9 @@ struct mprof_scalar {
 
 #define MPROF_TABLES(TABLE)                                                                        \
   TABLE(place)                                                                                     \
-  TABLE(block) TABLE(span) TABLE(share) TABLE(site) TABLE(field) TABLE(call) TABLE(loop)           \
-      TABLE(scalar) TABLE(origin)
+  TABLE(block)                                                                                     \
+  TABLE(span) TABLE(share) TABLE(site) TABLE(field) TABLE(call) TABLE(loop) TABLE(scalar)          \
+      TABLE(origin)
 
 /* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own. */
 struct mprof_tables {
@@ -266,7 +267,7 @@ enum mprof_hook {
   MPROF_HOOK_SITE,    /* a site word; the address, for whatever has no inline test */
   MPROF_HOOK_BLOCK,   /* a block */
   MPROF_HOOK_TRIPS,   /* a loop; its trips + 1 */
-  MPROF_HOOK_STREAMS, /* a block; a struct mprof_streams */
+  MPROF_HOOK_STREAMS, /* nothing; a struct mprof_streams, whose loop has ended */
   MPROF_HOOK_RELEASE, /* 1 before a call, 0 before an atomic: another thread may now see our work */
   /* An ordinary C function of a frame, the call's first site, and a struct mprof_library_call. */
   MPROF_HOOK_LIBRARY,
@@ -286,6 +287,8 @@ enum { MPROF_MOST_STREAMS = 64 };
 
 /* A whole entry of a one-block loop in which each site steps by a constant. */
 struct mprof_streams {
+  void *frame;
+  uint64_t block, clock; /* as the loop begins */
   uint64_t trips;
   struct mprof_stream {
     uint64_t address;
@@ -311,6 +314,7 @@ struct mprof_thread {
   void *api_frame;    /* the caller of our API, which may be given another frame to go on in */
   uint64_t line_size; /* a short copy that crosses a line is two accesses, and so traps */
   uint64_t window_mask;
+  struct mprof_streams *bare_loop; /* that is running without probes; its hook clears this */
   __attribute__((aligned(MPROF_WINDOW_SIZE))) struct mprof_window windows[MPROF_WINDOW_COUNT];
 };
 

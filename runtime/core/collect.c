@@ -10,6 +10,7 @@
 #include "runtime/core/layers.h"
 #include "runtime/core/losses.h"
 #include "runtime/core/rows.h"
+#include "runtime/core/streams.h"
 
 static void add_accesses(struct costs *costs, const struct mprof_site *site, uint64_t accesses,
                          uint64_t bytes) {
@@ -133,6 +134,15 @@ static void add_inclusive_costs(struct collector *collector) {
   }
 }
 
+static void note_unfinished_loops(struct profile *profile) {
+  static const char sentence[] = "entries of simple loops had not ended, and so are not counted; "
+                                 "compile with MEMPROF_SHORTCUTS=0 to count them as they run";
+  for (const struct thread *thread = threads_first(); thread; thread = thread->next)
+    if (streams_unfinished(thread))
+      profile_add_note(profile, (struct note_row){profile_intern(profile, sentence),
+                                                  streams_unfinished(thread)});
+}
+
 void collect_profile(struct profile *profile) {
   static const enum cost always[] = {
       COST_IR, COST_DR, COST_DW, COST_BYTES_READ, COST_BYTES_WRITTEN, COST_FLOPS};
@@ -142,6 +152,7 @@ void collect_profile(struct profile *profile) {
   profile_set_fact(profile, "version", MEMPROF_VERSION);
   process_collect(profile);
   builds_collect(profile);
+  note_unfinished_loops(profile);
 
   struct collector collector;
   if (collector_start(&collector, profile)) {

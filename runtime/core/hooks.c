@@ -26,6 +26,7 @@ enum {
 };
 
 void hook_dropped(void) {
+  current_thread->shared.bare_loop = NULL;
   note_loss("events were not analysed, in code that interrupted the runtime or that it called", 1);
 }
 

@@ -1,8 +1,11 @@
 /* The hook for a loop that ran without probes. It does what they would have done: iteration by
  * iteration while anything might depend on that, and then for all the rest at once. Lean code. */
+#include "runtime/core/streams.h"
+
 #include "runtime/core/cook.h"
 #include "runtime/core/gate.h"
 #include "runtime/core/hooks.h"
+#include "runtime/core/task.h"
 #include "runtime/core/windows.h"
 
 struct loop_run {
@@ -17,12 +20,11 @@ static uint64_t ticks_of(const struct loop_run *run) {
   return (uint64_t)run->block->instructions * MPROF_TICKS_PER_INSTRUCTION;
 }
 
-static void pass_block(struct thread *thread, const struct loop_run *run,
-                       const struct record *probe) {
+static void pass_block(struct thread *thread, const struct loop_run *run, uintptr_t stack_pointer) {
   struct mprof_block_cell *cell = &frame_blocks(run->frame)[run->index];
   uint64_t clock = run->clock + ticks_of(run) - run->block->site_count;
   cell->gate.countdown--;
-  block_passed(thread, &(struct record){probe->subject, run->index, clock, 0}, (uintptr_t)probe);
+  block_passed(thread, &(struct record){run->streams->frame, run->index, clock, 0}, stack_pointer);
   cell->stamp = clock;
 }
 
@@ -48,18 +50,18 @@ static void cook_task(struct thread *thread, void *argument) {
   cook_streams(thread, run->frame, run->block, run->streams, run->clock);
 }
 
-void streams_hook(struct thread *thread, const struct record *probe) {
-  struct frame *frame = own_frame(thread, probe->subject);
-  if (!frame)
-    return;
-  struct loop_run run = {frame, (uint32_t)probe->word, &frame->function->blocks[probe->word],
-                         (struct mprof_streams *)probe->address, probe->clock};
+/* Leaves `streams` at some later iteration. */
+static void run_streams(struct thread *thread, struct mprof_streams *streams,
+                        uintptr_t stack_pointer) {
+  struct frame *frame = frame_of_cells(streams->frame);
+  struct loop_run run = {frame, (uint32_t)streams->block, &frame->function->blocks[streams->block],
+                         streams, streams->clock};
   struct mprof_block_cell *cell = &frame_blocks(frame)[run.index];
   uint64_t end = run.clock + run.streams->trips * ticks_of(&run);
   for (;; pass_accesses(thread, &run)) {
     if (!run.streams->trips)
       return;
-    pass_block(thread, &run, probe);
+    pass_block(thread, &run, stack_pointer);
     if (gate_is_settled(&cell->gate) && end < thread->shared.deadline && settings.shortcuts)
       break;
   }
@@ -71,4 +73,55 @@ void streams_hook(struct thread *thread, const struct record *probe) {
     thread_run(thread, cook_task, &run);
   else
     windows_stream(thread, frame, run.block, run.streams);
+}
+
+void streams_hook(struct thread *thread, const struct record *probe) {
+  frame_of_cells(probe->subject)->thread->shared.bare_loop = NULL;
+  if (own_frame(thread, probe->subject))
+    run_streams(thread, (struct mprof_streams *)probe->address, (uintptr_t)probe);
+}
+
+/* A handler that we never saw may have jumped out of the loop, and left rubbish in its place. */
+static const struct mprof_block *block_if_genuine(const struct thread *thread,
+                                                  const struct mprof_streams *streams) {
+  for (const struct frame *frame = thread->root->next; frame; frame = frame->next)
+    if (frame_blocks(frame) == streams->frame && streams->block < frame->function->block_count)
+      return &frame->function->blocks[streams->block];
+  return NULL;
+}
+
+/* The first iteration in which a site touches an address, or UINT64_MAX. */
+static uint64_t iteration_at(struct mprof_stream stream, uint64_t size, uint64_t address) {
+  if (address - stream.address < size)
+    return 0;
+  if (!stream.stride)
+    return UINT64_MAX;
+  uint64_t stride = (uint64_t)stream.stride;
+  uint64_t iteration = 1 + (stream.stride > 0 ? (address - stream.address - size) / stride
+                                              : (stream.address - address - 1) / -stride);
+  return address - (stream.address + iteration * stride) < size ? iteration : UINT64_MAX;
+}
+
+bool streams_catch_up(struct thread *thread, uintptr_t address, uintptr_t stack_pointer) {
+  struct mprof_streams *streams = thread->shared.bare_loop;
+  const struct mprof_block *block =
+      streams && !thread->busy ? block_if_genuine(thread, streams) : NULL;
+  if (!block)
+    return false;
+  const struct mprof_site *rows =
+      &frame_of_cells(streams->frame)->function->sites[block->first_site];
+  uint64_t trips = streams->trips, done = UINT64_MAX;
+  for (uint32_t site = 0; site < block->site_count; site++)
+    done = min_u64(done, iteration_at(streams->sites[site], rows[site].size, address));
+  if (done >= trips)
+    return false;
+  thread_enter(thread);
+  streams->trips = done;
+  run_streams(thread, streams, stack_pointer - sizeof(struct record));
+  for (uint32_t site = 0; site < block->site_count; site++)
+    streams->sites[site].address += streams->trips * (uint64_t)streams->sites[site].stride;
+  streams->trips = trips - done;
+  streams->clock += done * block->instructions * MPROF_TICKS_PER_INSTRUCTION;
+  thread_leave(thread);
+  return true;
 }

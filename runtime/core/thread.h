@@ -35,11 +35,12 @@ struct thread {
     uint64_t open_words[MPROF_WINDOW_COUNT / sizeof(uint64_t)];
   } windows;
 
-  uint64_t deadline;       /* the clock at which control_deadline is due */
-  atomic_bool interrupted; /* it is due now */
-  bool stepping;           /* it is so near that every block traps */
-  bool is_reset_pending;   /* another thread asked for it, so the frames' counts are void */
-  struct vector exiting;   /* frames of watched functions that are about to return */
+  uint64_t deadline;          /* the clock at which control_deadline is due */
+  atomic_bool interrupted;    /* it is due now */
+  bool stepping;              /* it is so near that every block traps */
+  bool is_reset_pending;      /* another thread asked for it, so the frames' counts are void */
+  uint64_t interrupted_loops; /* bare ones, by signal handlers that have not returned */
+  struct vector exiting;      /* frames of watched functions that are about to return */
 
   struct lock lock; /* held during a task, and by whoever reads this thread from another */
   bool locked_by_self;

@@ -4,6 +4,7 @@
  * half-made state and is free to jump out. */
 #include "runtime/process/signals.h"
 
+#include "runtime/core/streams.h"
 #include "runtime/process/deferral.h"
 #include "runtime/process/ending.h"
 #include "runtime/process/output.h"
@@ -182,6 +183,12 @@ static bool is_fault(int number, const siginfo_t *info) {
   return can_be_fault(number) && info->si_code > 0;
 }
 
+static bool count_stopped_loop(int number, const siginfo_t *info, const ucontext_t *context) {
+  return (number == SIGSEGV || number == SIGBUS) && is_fault(number, info) && thread_current() &&
+         streams_catch_up(thread_current(), (uintptr_t)info->si_addr,
+                          (uintptr_t)context->uc_mcontext.gregs[REG_RSP]);
+}
+
 /* Code that we do not see may have saved one of our handlers, and call it from its own with any
  * arguments. The kernel puts the context just above the return address. */
 #define CALLED_BY_KERNEL(context) ((void **)__builtin_frame_address(0) + 2 == (void **)(context))
@@ -206,6 +213,8 @@ static void on_fatal(int number, siginfo_t *info, void *context) {
     return;
   if (number == SIGSEGV && stacks_absorb_overflow(info, context))
     return;
+  if (count_stopped_loop(number, info, context))
+    thread_current()->shared.bare_loop = NULL;
   write_and_default(number);
   /* The signal strikes again on return, so that a core file shows the program's registers. */
   uint64_t only_this = ~signal_bit(number);
@@ -240,8 +249,14 @@ static void run_handler(struct action action, int number, siginfo_t *info, void 
   uint32_t busy = is_fault(number, info) && !thread->locked_by_self ? thread->busy : 0;
   if (busy)
     thread->busy = 0;
+  struct mprof_streams *bare_loop = thread->shared.bare_loop;
+  bool is_uncounted = bare_loop && !count_stopped_loop(number, info, context);
+  thread->interrupted_loops += is_uncounted;
+  thread->shared.bare_loop = NULL;
   thread->shared.slot = &thread->root_slot;
   action.handler(number, info, context);
+  thread->interrupted_loops -= is_uncounted;
+  thread->shared.bare_loop = bare_loop;
   thread->shared.slot = slot;
   thread->shared.api_frame = api_frame;
   if (busy)
