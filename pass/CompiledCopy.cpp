@@ -135,7 +135,9 @@ public:
       if (Analysis->isTerminator(Decoded) || Analysis->isCall(Decoded))
         BlockStarts.insert(Offset + Size);
       Code.push_back({Index, lineAt({Start + Offset, Section.getIndex()}), uint32_t(Offset),
-                      uint16_t(Size), false, hasPrefix(Info.getName(Decoded.getOpcode()), "NOOP")});
+                      uint16_t(Size), false, hasPrefix(Info.getName(Decoded.getOpcode()), "NOOP"),
+                      !Info.get(Decoded.getOpcode()).isBarrier(),
+                      Analysis->isIndirectBranch(Decoded)});
     }
     for (MachineInstruction &Each : drop_begin(Code, First))
       Each.StartsBlock = !Each.Offset || BlockStarts.contains(Each.Offset);

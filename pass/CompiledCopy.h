@@ -23,6 +23,8 @@ struct MachineInstruction {
   uint16_t Size;
   bool StartsBlock; // follows a branch or a call, or is a branch's target
   bool IsPadding;
+  bool GoesOn;         // the next instruction may follow it
+  bool JumpsByAddress; // as through a table
 };
 
 // In order of function, then of address. Empty if the module could not be compiled.

@@ -3,6 +3,7 @@
 #include "Steps.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -52,7 +53,8 @@ std::vector<MachineInstruction> estimate(const Function &F) {
     Origin++;
     if (!isa<PHINode, CastInst, GetElementPtrInst, AllocaInst>(I) && !I.isDebugOrPseudoInst() &&
         !I.isLifetimeStartOrEnd())
-      Code.push_back({0, Origin, uint32_t(Code.size() * UsualSize), UsualSize, true, false});
+      Code.push_back(
+          {0, Origin, uint32_t(Code.size() * UsualSize), UsualSize, true, false, true, false});
   }
   return Code;
 }
@@ -76,12 +78,17 @@ public:
   }
 
   void share(ArrayRef<MachineInstruction> Code) {
-    while (!Code.empty()) {
+    for (bool IsFallenInto = false; !Code.empty();) {
       size_t Length = 1;
       while (Length < Code.size() && !Code[Length].StartsBlock)
         Length++;
-      shareMachineBlock(Code.take_front(Length));
+      ArrayRef<MachineInstruction> Block = Code.take_front(Length);
       Code = Code.drop_front(Length);
+      if (!all_of(Block, std::mem_fn(&MachineInstruction::IsPadding)))
+        shareMachineBlock(Block);
+      else if (IsFallenInto)
+        sharePadding(Block, Code);
+      IsFallenInto = Block.back().GoesOn;
     }
     for (size_t Index = 0; Index < P.Blocks.size(); Index++)
       finish(P.Blocks[Index].Row, Tallies[Index]);
@@ -103,24 +110,37 @@ private:
 
   // An instruction of unknown origin goes to a neighbour. The back end copies small blocks into
   // their predecessors and splits a switch into a tree, so an IR instruction may recur in several
-  // machine blocks. Only one of those runs, so only the first counts.
+  // machine blocks. Only one of those runs, so only the first counts, and after it a jump table.
   void shareMachineBlock(ArrayRef<MachineInstruction> Code) {
-    if (all_of(Code, std::mem_fn(&MachineInstruction::IsPadding)))
-      return;
     MachineBlocks++;
     const auto *FirstKnown = find_if(Code, [&](auto &Each) { return isKnown(Each); });
     if (FirstKnown != Code.end())
       Latest = FirstKnown->Origin;
+    const Instruction *First = Origins[Latest].At;
+    if (Code.back().JumpsByAddress && isa<SwitchInst>(First) && Dispatched.insert(First).second)
+      Homes.erase(Latest);
     for (const MachineInstruction &Each : Code) {
       Latest = isKnown(Each) ? Each.Origin : Latest;
       if (Homes.try_emplace(Latest, MachineBlocks).first->second == MachineBlocks)
-        add(Each);
+        add(Each, shareOf(Latest), Origins[Latest].Block);
     }
   }
 
-  void add(const MachineInstruction &Each) {
-    shareOf(Latest).instructions++;
-    std::vector<mprof_span> &Spans = Tallies[Origins[Latest].Block].Spans;
+  // What aligns a loop runs each time that the loop is entered.
+  void sharePadding(ArrayRef<MachineInstruction> Padding, ArrayRef<MachineInstruction> After) {
+    const auto *Next = find_if(After, [&](auto &Each) { return isKnown(Each); });
+    uint32_t Index =
+        Next == After.end() ? MPROF_NONE : P.Blocks[Origins[Next->Origin].Block].Row.loop;
+    if (Index == MPROF_NONE || P.Loops[Index].Source->contains(Origins[Latest].At))
+      return;
+    const mprof_loop &Row = P.Loops[Index].Row;
+    for (const MachineInstruction &Each : Padding)
+      add(Each, shareAt(Row.preheader, Row.place), Row.preheader);
+  }
+
+  void add(const MachineInstruction &Each, mprof_share &Share, uint32_t Block) {
+    Share.instructions++;
+    std::vector<mprof_span> &Spans = Tallies[Block].Spans;
     if (Spans.empty() || Spans.back().offset + Spans.back().size != Each.Offset)
       Spans.push_back({Each.Offset, 0});
     Spans.back().size += Each.Size;
@@ -132,6 +152,10 @@ private:
     // The prologue, which takes the first line, belongs to the function itself.
     if (!Place && Index != 1)
       Place = P.Blocks[Block].Row.place;
+    return shareAt(Block, Place);
+  }
+
+  mprof_share &shareAt(uint32_t Block, uint32_t Place) {
     return Tallies[Block].Shares.insert({Place, {Place, 0, 0}}).first->second;
   }
 
@@ -156,7 +180,8 @@ private:
   Plan &P;
   std::vector<Origin> Origins;
   std::vector<Tally> Tallies;
-  DenseMap<uint32_t, unsigned> Homes; // the first machine block of each origin
+  DenseMap<uint32_t, unsigned> Homes;             // the first machine block of each origin
+  SmallPtrSet<const Instruction *, 4> Dispatched; // switches whose table has been counted
   unsigned MachineBlocks = 0;
   uint32_t Latest = 1;
 };
