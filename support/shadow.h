@@ -63,16 +63,30 @@ struct shadow_hints {
   } of[256];
 };
 
+static inline struct shadow_hint *shadow_hint_for(struct shadow_hints *hints, uint64_t index) {
+  return &hints->of[index / SHADOW_LEAF_CELLS % COUNT_OF(hints->of)];
+}
+
+static inline bool shadow_hint_holds(const struct shadow_hint *hint, uint64_t index) {
+  return __builtin_expect(hint->last_index == (index | (SHADOW_LEAF_CELLS - 1)), 1);
+}
+
+/* Takes any cell of a leaf. */
+static inline void shadow_hint_set(struct shadow_hint *hint, uint64_t index, void *cell,
+                                   size_t cell_size) {
+  *hint = (struct shadow_hint){index | (SHADOW_LEAF_CELLS - 1),
+                               (char *)cell - index % SHADOW_LEAF_CELLS * cell_size};
+}
+
 /* shadow_cell, but quicker. */
 static inline void *shadow_hinted_cell(struct shadow *shadow, struct shadow_hints *hints,
                                        uint64_t index, size_t cell_size) {
-  struct shadow_hint *hint = &hints->of[index / SHADOW_LEAF_CELLS % COUNT_OF(hints->of)];
-  uint64_t last_index = index | (SHADOW_LEAF_CELLS - 1);
-  if (__builtin_expect(hint->last_index != last_index, 0)) {
-    char *leaf = shadow_cell(shadow, index - index % SHADOW_LEAF_CELLS, cell_size);
-    if (!leaf)
+  struct shadow_hint *hint = shadow_hint_for(hints, index);
+  if (!shadow_hint_holds(hint, index)) {
+    void *cell = shadow_cell(shadow, index, cell_size);
+    if (!cell)
       return NULL;
-    *hint = (struct shadow_hint){last_index, leaf};
+    shadow_hint_set(hint, index, cell, cell_size);
   }
   return hint->leaf + index % SHADOW_LEAF_CELLS * cell_size;
 }

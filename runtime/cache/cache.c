@@ -83,8 +83,8 @@ static bool is_news(struct cache_thread *state, const struct event *access) {
   bool is_any = false;
   for (uint64_t line = access->address >> shift;
        line <= (access->address + access->size - 1) >> shift; line++)
-    is_any |= newest_note(&state->newest[class_of(&state->caches, line << shift)], shape, line,
-                          access->kind == EVENT_STORE);
+    is_any |= newest_note(&state->newest[class_of(&state->caches, line << shift)], shape,
+                          line << shift, access->kind == EVENT_STORE);
   return is_any;
 }
 

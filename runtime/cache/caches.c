@@ -16,6 +16,7 @@ bool caches_start(struct caches *caches, const struct geometry geometries[LEVEL_
                   const struct rows *last_level, struct caches_options options) {
   struct cache_level *levels = caches->levels;
   caches->next_request = caches->taken_request = caches->requests;
+  caches->requests_end = caches->requests + REQUEST_QUEUE_SIZE;
   caches->listeners = pages_allocate(LISTENER_COUNT * sizeof *caches->listeners);
   if (!caches->listeners || !start_code(&caches->code, &geometries[LEVEL_I1]) ||
       !rows_start(&levels[DEPTH_FIRST].rows, &geometries[LEVEL_D1], false) ||

@@ -23,7 +23,7 @@ struct step {
 
 struct caches {
   struct request *volatile next_request; /* like struct queue */
-  struct request *taken_request;
+  struct request *taken_request, *requests_end;
   /* Must take every request, and then empty the queue. */
   void (*drain)(struct caches *caches);
   uint64_t class_mask; /* see newest.h */
@@ -59,7 +59,7 @@ ALWAYS_INLINE const struct shape *data_shape(const struct caches *caches) {
 }
 
 ALWAYS_INLINE size_t caches_room(const struct caches *caches) {
-  return (size_t)(caches->requests + REQUEST_QUEUE_SIZE - caches->next_request);
+  return (size_t)(caches->requests_end - caches->next_request);
 }
 
 /* Adds the requests that have been written up to `end`. */
@@ -69,7 +69,7 @@ ALWAYS_INLINE void caches_commit(struct caches *caches, struct request *end) {
 }
 
 ALWAYS_INLINE void caches_request(struct caches *caches, struct request request) {
-  if (unlikely(!caches_room(caches)))
+  if (unlikely(caches->next_request == caches->requests_end))
     caches->drain(caches);
   struct request *next = caches->next_request;
   *next = request;

@@ -15,12 +15,14 @@ struct misses {
   uint64_t misses[DEPTH_COUNT], write_backs[DEPTH_COUNT];
 };
 
+/* The low byte of a probe's access word is the form of its request. */
 enum request_kind {
-  REQUEST_READ,
-  REQUEST_WRITE,
-  REQUEST_FETCH,      /* missed I1, and so passes D1 by */
-  REQUEST_UPDATE,     /* a read, and then a write of the same line */
-  REQUEST_WRITE_BACK, /* dirties its bytes in the first level that holds them; changes no order */
+  REQUEST_READ = 0,
+  REQUEST_WRITE = 1,
+  REQUEST_UPDATE = 1 << 20 | 1, /* a read, and then a write of the same line */
+  REQUEST_FETCH = 2 << 20,      /* missed I1, and so passes D1 by */
+  /* Dirties its bytes in the first level that holds them, and changes no order. */
+  REQUEST_WRITE_BACK = 3 << 20,
 };
 
 enum { USUAL_LINE = 64, SETS_IN_GROUP = 64 };
@@ -33,7 +35,7 @@ struct request {
   uint64_t form;
 };
 
-enum { FORM_KIND_MASK = 7, FORM_SIZE_SHIFT = 3, FORM_REPEATS_SHIFT = 33 };
+enum { FORM_KIND_MASK = 3 << 20 | 1, FORM_SIZE_SHIFT = 1, FORM_REPEATS_SHIFT = 33 };
 /* It crosses a multiple of USUAL_LINE. A write-back is cut at lines instead. */
 #define FORM_STRADDLES (UINT64_C(1) << 32)
 
@@ -53,7 +55,7 @@ ALWAYS_INLINE enum request_kind request_kind(const struct request *request) {
 }
 
 ALWAYS_INLINE uint64_t request_size(const struct request *request) {
-  return (uint32_t)request->form >> FORM_SIZE_SHIFT;
+  return (uint16_t)(request->form >> FORM_SIZE_SHIFT);
 }
 
 ALWAYS_INLINE uint64_t request_count(const struct request *request) {

@@ -2,7 +2,7 @@
 
 #include "runtime/cache/narrow_set.h"
 
-enum { LINE_BITS = 6, KEY_BITS = 31, REGION_SHIFT = 32 };
+enum { LINE_BITS = 6, KEY_BITS = 31, REGION_SHIFT = 32, LOOK_AHEAD = 16 };
 
 /* Keys must tell apart all 47-bit addresses, or else cover so much that regions seldom clash. */
 enum { SHARED_REACH_BITS = 48, PRIVATE_REACH_BITS = REGION_SHIFT + NARROW_REGION_BITS };
@@ -87,42 +87,64 @@ static void widen(struct narrow narrow) {
   narrow.level->is_narrow = false;
 }
 
-ALWAYS_INLINE uint32_t *open_set(struct narrow narrow, uint64_t address) {
+ALWAYS_INLINE uint32_t *row_of(struct narrow narrow, uint64_t address) {
   uint64_t offset = address & (narrow.way_size - USUAL_LINE);
-  if (narrow.is_contended)
-    lock_acquire(lock_of(&narrow.level->rows, offset / USUAL_LINE));
   return (uint32_t *)(narrow.rows + offset / (USUAL_LINE / sizeof(uint32_t) / narrow.lanes));
+}
+
+ALWAYS_INLINE struct lock *lock_for(struct narrow narrow, uint64_t address) {
+  return lock_of(&narrow.level->rows, (address & (narrow.way_size - 1)) / USUAL_LINE);
+}
+
+ALWAYS_INLINE uint32_t *open_set(struct narrow narrow, uint64_t address) {
+  if (narrow.is_contended)
+    lock_acquire(lock_for(narrow, address));
+  return row_of(narrow, address);
 }
 
 ALWAYS_INLINE void close_set(struct narrow narrow, uint64_t address) {
   if (narrow.is_contended)
-    lock_release(lock_of(&narrow.level->rows, (address & (narrow.way_size - 1)) / USUAL_LINE));
+    lock_release(lock_for(narrow, address));
 }
 
 struct outcome {
   bool is_absent;
-  uint32_t evicted; /* a way, or 0 */
+  uint32_t evicted; /* what a way held, or 0 */
+  uint64_t way;     /* at which it was found */
 };
+
+ALWAYS_INLINE bool is_write_back(struct narrow narrow, uint32_t kind) {
+  return narrow.depth != DEPTH_FIRST && kind == REQUEST_WRITE_BACK;
+}
+
+AVX2 ALWAYS_INLINE __m256i dirtiness(struct narrow narrow, uint32_t kind) {
+  return _mm256_set1_epi32(narrow.depth == DEPTH_FIRST ? (int)kind & WAY_DIRTY : 0);
+}
+
+AVX2 ALWAYS_INLINE void hit(struct narrow narrow, uint32_t *row, uint64_t way, uint32_t kind) {
+  if (is_write_back(narrow, kind))
+    row[way] |= WAY_DIRTY;
+  else
+    set_replace(row, narrow.lanes, way, _mm256_set1_epi32((int)row[way]) | dirtiness(narrow, kind));
+}
+
+AVX2 ALWAYS_INLINE void miss(struct narrow narrow, uint32_t *row, uint32_t key, uint32_t kind) {
+  if (!is_write_back(narrow, kind))
+    set_replace(row, narrow.lanes, narrow.oldest,
+                _mm256_set1_epi32((int)key) | dirtiness(narrow, kind));
+}
 
 AVX2 ALWAYS_INLINE struct outcome apply(struct narrow narrow, uint32_t *row, uint64_t address,
                                         uint32_t kind) {
   uint32_t key = key_of(narrow, address);
   unsigned found = set_search(row, narrow.lanes, key);
-  if (narrow.depth != DEPTH_FIRST && kind == REQUEST_WRITE_BACK) {
-    if (found)
-      row[_tzcnt_u64(found)] |= WAY_DIRTY;
-    return (struct outcome){!found, 0};
-  }
-  uint32_t dirty = narrow.depth == DEPTH_FIRST ? kind & WAY_DIRTY : 0;
   if (found) {
-    uint64_t way = _tzcnt_u64(found);
-    set_replace(row, narrow.lanes, way,
-                _mm256_or_si256(_mm256_set1_epi32((int)row[way]), _mm256_set1_epi32((int)dirty)));
-    return (struct outcome){false, 0};
+    hit(narrow, row, _tzcnt_u64(found), kind);
+    return (struct outcome){.way = _tzcnt_u64(found)};
   }
-  uint32_t evicted = row[narrow.oldest];
-  set_replace(row, narrow.lanes, narrow.oldest, _mm256_set1_epi32((int)(key | dirty)));
-  return (struct outcome){true, evicted};
+  uint32_t evicted = is_write_back(narrow, kind) ? 0 : row[narrow.oldest];
+  miss(narrow, row, key, kind);
+  return (struct outcome){.is_absent = true, .evicted = evicted};
 }
 
 /* Counts an outcome for a run of lines, and adds at most two requests. LL passes on none. */
@@ -137,7 +159,7 @@ ALWAYS_INLINE struct request *settle(struct narrow narrow, struct request *passe
   }
   if (!outcome.is_absent)
     return passed;
-  if (narrow.depth == DEPTH_FIRST || request_kind(&run) != REQUEST_WRITE_BACK)
+  if (!is_write_back(narrow, request_kind(&run)))
     run.charged->misses[narrow.depth] += count;
   if (narrow.depth != DEPTH_LL)
     *passed++ = run;
@@ -157,6 +179,8 @@ run_simple(struct narrow narrow, const struct request *request, const struct req
   struct request *passed = narrow.level->passed + narrow.level->passed_count;
   for (; request != end && likely(is_easy(narrow, request)); request++) {
     uint64_t address = request->address;
+    if (narrow.depth == DEPTH_LL && end - request > LOOK_AHEAD)
+      __builtin_prefetch(row_of(narrow, request[LOOK_AHEAD].address), 1);
     if (narrow.depth == DEPTH_FIRST && unlikely(request_kind(request) == REQUEST_FETCH)) {
       *passed++ = *request;
       continue;
@@ -171,18 +195,25 @@ run_simple(struct narrow narrow, const struct request *request, const struct req
   return request;
 }
 
-/* Runs the first of `*count` lines, and as many after it as have sets just like its own. */
+/* Runs the first of `*count` lines, and as many after it as have the same key and outcome. */
 AVX2 ALWAYS_INLINE struct outcome apply_alike(struct narrow narrow, uint64_t address, uint32_t kind,
                                               uint64_t *count) {
   uint32_t *first = open_set(narrow, address), *row = first + narrow.lanes;
   uint32_t *end =
       first + narrow.lanes * min_u64(*count, SETS_IN_GROUP - address / USUAL_LINE % SETS_IN_GROUP);
-  struct narrow_set before = set_load(first, narrow.lanes);
   struct outcome outcome = apply(narrow, first, address, kind);
-  struct narrow_set after = set_load(first, narrow.lanes);
-  for (; row != end && set_equals(set_load(row, narrow.lanes), before, narrow.lanes);
-       row += narrow.lanes)
-    set_store(row, narrow.lanes, after);
+  uint32_t key = key_of(narrow, address);
+  if (outcome.is_absent) {
+    /* Which line is evicted matters only if it is dirty. */
+    uint32_t matters = outcome.evicted & WAY_DIRTY ? UINT32_MAX : !is_write_back(narrow, kind);
+    for (; row != end && !set_search(row, narrow.lanes, key) &&
+           !((row[narrow.oldest] ^ outcome.evicted) & matters);
+         row += narrow.lanes)
+      miss(narrow, row, key, kind);
+  } else {
+    for (; row != end && (row[outcome.way] ^ key) <= WAY_DIRTY; row += narrow.lanes)
+      hit(narrow, row, outcome.way, kind);
+  }
   close_set(narrow, address);
   *count = (uint64_t)(row - first) / narrow.lanes;
   return outcome;
@@ -200,12 +231,12 @@ AVX2 ALWAYS_INLINE void run_any(struct narrow narrow, const struct request *requ
       level_pass_on(level, is_contended);
       passed = level->passed;
     }
-    struct outcome before = {false, 0};
+    struct outcome before = {0};
     if (beyond && address == request->address) {
       before = apply(narrow, open_set(narrow, address), address, request_kind(request));
       close_set(narrow, address);
       passed =
-          settle(narrow, passed, *request, address, (struct outcome){false, before.evicted}, 1);
+          settle(narrow, passed, *request, address, (struct outcome){.evicted = before.evicted}, 1);
     }
     count = before.is_absent ? 1 : left;
     struct outcome outcome = apply_alike(narrow, address + beyond, request_kind(request), &count);

@@ -1,7 +1,6 @@
 /* The usual kind of level, at a few cycles for each request: LRU and write-allocate, with 64-byte
  * lines, a power of two of sets and at most 16 ways. Ways are 32 bits wide, so that a set fits one
- * or two AVX2 registers. A run of lines is quicker still: neighbouring sets mostly hold the same
- * tags, and what happens to one is then copied to the next.
+ * or two AVX2 registers. A run of lines is quicker still, since its lines mostly fare alike.
  *
  * A way has room for 31 bits of the address above the set's number. In a large level that is all of
  * them. A small one notes the bits beyond for each region of the address space, and should two

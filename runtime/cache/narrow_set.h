@@ -28,13 +28,6 @@ AVX2 ALWAYS_INLINE void set_store(uint32_t *row, uint32_t lanes, struct narrow_s
     halves[1] = set.older;
 }
 
-AVX2 ALWAYS_INLINE bool set_equals(struct narrow_set a, struct narrow_set b, uint32_t lanes) {
-  __m256i same = _mm256_cmpeq_epi32(a.newer, b.newer);
-  if (lanes > LANES)
-    same = _mm256_and_si256(same, _mm256_cmpeq_epi32(a.older, b.older));
-  return _mm256_movemask_epi8(same) == -1;
-}
-
 AVX2 ALWAYS_INLINE unsigned lanes_holding(__m256i ways, uint32_t key) {
   __m256i clean = _mm256_andnot_si256(_mm256_set1_epi32(WAY_DIRTY), ways);
   return (unsigned)_mm256_movemask_ps(

@@ -19,20 +19,21 @@ ALWAYS_INLINE uint64_t class_of(const struct caches *caches, uint64_t address) {
   return (address & caches->class_mask) / MPROF_WINDOW_SIZE;
 }
 
-/* A class's word is like a way of lru.h: 0 if nothing is known, and dirty only if the line is. */
-ALWAYS_INLINE bool newest_is(uint64_t newest, uint64_t line) {
-  return (newest & ~(uint64_t)WAY_DIRTY) == way_of_line(line);
+/* A class's word is 0 if nothing is known. Otherwise it is where the line starts, with these. */
+enum { NEWEST_DIRTY = 1, NEWEST_KNOWN = 2 };
+
+ALWAYS_INLINE bool newest_is(uint64_t newest, uint64_t start) {
+  return (newest & ~(uint64_t)NEWEST_DIRTY) == start + NEWEST_KNOWN;
 }
 
-/* Notes an access to a line. Returns whether D1 must see it. */
-ALWAYS_INLINE bool newest_note(uint64_t *newest, const struct shape *shape, uint64_t line,
+/* Notes an access to the line at `start`. Returns whether D1 must see it. */
+ALWAYS_INLINE bool newest_note(uint64_t *newest, const struct shape *shape, uint64_t start,
                                bool is_store) {
   uint64_t before = *newest;
-  if (newest_is(before, line))
+  if (newest_is(before, start))
     *newest |= is_store;
   else
-    *newest =
-        shape->sets && (shape->write_allocate || !is_store) ? way_of_line(line) | is_store : 0;
+    *newest = shape->write_allocate || !is_store ? start + NEWEST_KNOWN + is_store : 0;
   return *newest != before || !before;
 }
 

@@ -116,14 +116,14 @@ ALWAYS_INLINE bool join_load(const struct loop *loop, struct step *from, struct 
 /* Returns whether D1 must see this part of an access. */
 ALWAYS_INLINE bool filter_line(const struct loop *loop, struct filter *filter, struct step *from,
                                uint64_t line, bool is_store, bool is_last) {
-  uint64_t class = (line << loop->line_shift & loop->class_mask) / MPROF_WINDOW_SIZE;
+  uint64_t start = line << loop->line_shift, class = (start & loop->class_mask) / MPROF_WINDOW_SIZE;
   uint64_t *newest = &filter->newest[class];
-  bool is_newest = filter->known >> class & 1 && newest_is(*newest, line);
-  if (is_newest && is_store <= (*newest & WAY_DIRTY))
+  bool is_newest = filter->known >> class & 1 && newest_is(*newest, start);
+  if (is_newest && is_store <= (*newest & NEWEST_DIRTY))
     return false;
   filter->has_leaps |= !is_newest && !is_last;
   filter->known |= UINT64_C(1) << class;
-  *newest = way_of_line(line) | is_store;
+  *newest = start + NEWEST_KNOWN + is_store;
   return !is_newest || !join_load(loop, from, filter->end, line);
 }
 

@@ -10,7 +10,8 @@ void hooks_install(struct thread *thread);
 
 typedef void hook_function(void);
 
-/* The access hook that suits the settings, when no analysis wants every access. */
+/* The access hook that suits the settings, for a counting thread, when no analysis wants every
+ * access. */
 hook_function *quick_access_hook(void);
 
 /* In trampolines.S. */

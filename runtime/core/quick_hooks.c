@@ -10,6 +10,9 @@
 
 enum { LINE = MPROF_WINDOW_SIZE };
 
+_Static_assert((int)FORM_SIZE_SHIFT == MPROF_ACCESS_SIZE_SHIFT && REQUEST_WRITE == 1,
+               "an access word holds a request's form");
+
 struct work {
   bool simulates, marks;
 };
@@ -22,16 +25,17 @@ ALWAYS_INLINE bool queue_request(struct thread *thread, const struct record *pro
   if (unlikely(frame->thread != thread))
     return false;
   const struct use *use = frame->uses[access_site(probe->word)];
+  if (unlikely(!use))
+    return false;
   forget_values();
   struct caches *caches = caches_of(thread);
   struct request *request = caches->next_request;
-  if (unlikely(!use || request == caches->requests + REQUEST_QUEUE_SIZE))
+  if (unlikely(request == caches->requests_end))
     return false;
   request->charged = misses_of(use);
   forget_values();
   request->address = probe->address;
-  request->form = simple_form(access_is_store(probe->word) ? REQUEST_WRITE : REQUEST_READ,
-                              access_size(probe->word));
+  request->form = (uint8_t)probe->word;
   caches_commit(caches, request + 1);
   return true;
 }
@@ -40,69 +44,75 @@ ALWAYS_INLINE bool queue_request(struct thread *thread, const struct record *pro
 ALWAYS_INLINE bool simulate(struct thread *thread, const struct record *probe, bool may_be_newest) {
   /* Without the footprint, only what is new to the cache traps. */
   uint64_t known = may_be_newest ? window_of(thread, probe->address)->kept[WINDOW_NEWEST] : 0;
-  bool is_news = !may_be_newest || !newest_is(known, probe->address / LINE) ||
-                 access_is_store(probe->word) > (known & WAY_DIRTY);
+  bool is_news = !may_be_newest || !newest_is(known, probe->address & -LINE) ||
+                 access_is_store(probe->word) > (known & NEWEST_DIRTY);
   if (is_news && !queue_request(thread, probe))
     return false;
   forget_values();
-  uint64_t start = probe->address & -LINE, dirty = is_news ? probe->word & 1 : known & WAY_DIRTY;
+  uint64_t start = probe->address & -LINE;
   struct mprof_window *window = window_of(thread, start);
-  window->kept[WINDOW_NEWEST] = way_of_line(start / LINE) | dirty;
-  window_open(thread, window, (struct mprof_bounds){start, start + LINE},
-              (struct mprof_bounds){start, start + dirty * LINE});
+  window_set_open(thread, window);
+  window->bounds[MARK_LOAD].low = window->bounds[MARK_STORE].low = start;
+  forget_values();
+  uint64_t dirty = is_news ? probe->word & 1 : known & NEWEST_DIRTY;
+  window->kept[WINDOW_NEWEST] = start + NEWEST_KNOWN + dirty;
+  window->bounds[MARK_STORE].high = start + dirty * LINE;
+  window->bounds[MARK_LOAD].high = start + LINE;
   return true;
 }
 
-/* Narrows the window that `simulate` opened to the chunks that are marked. */
-ALWAYS_INLINE bool mark_in_line(struct thread *thread, const struct record *probe) {
+#define KEEPS_REGISTERS __attribute__((no_caller_saved_registers, noinline))
+
+/* Marks an access, and narrows the window that `simulate` opened to the chunks that are marked. */
+KEEPS_REGISTERS static void mark_part(struct thread *thread, const struct record *probe,
+                                      struct chunk_group *group) {
   const struct marks *marks = marks_of(thread);
-  struct chunk_group *group = marks_find(marks, probe->address);
-  if (unlikely(!group))
-    return false;
-  uint64_t dirty = window_of(thread, probe->address)->kept[WINDOW_NEWEST] & WAY_DIRTY;
-  uint64_t unmarked = ~group->bits[MARK_LOAD] | (~group->bits[MARK_STORE] & -dirty);
-  if (likely(!(unmarked & marks_in_line(marks, probe->address))))
-    return true;
-  forget_values();
   group->bits[access_is_store(probe->word)] |=
       marks_of_bytes(marks, probe->address, access_size(probe->word));
   for (enum mark mark = MARK_LOAD; mark <= MARK_STORE; mark++) {
     forget_values();
     struct mprof_bounds run = marks_run(marks, group, mark, probe->address);
-    forget_values();
     struct mprof_bounds *bounds = &window_of(thread, probe->address)->bounds[mark];
     *bounds = overlap(*bounds, run);
   }
+}
+
+ALWAYS_INLINE bool mark_in_line(struct thread *thread, const struct record *probe) {
+  struct marks *marks = marks_of(thread);
+  struct chunk_group *group = marks_find_quickly(marks, probe->address);
+  if (unlikely(!group))
+    return false;
+  forget_values();
+  uint64_t line = marks_in_line(marks, probe->address);
+  forget_values();
+  uint64_t dirty = window_of(thread, probe->address)->kept[WINDOW_NEWEST] & NEWEST_DIRTY;
+  if (line & ~(group->bits[MARK_LOAD] & group->bits[dirty]))
+    mark_part(thread, probe, group);
   return true;
 }
 
 /* For the footprint alone. In the first line of a full group, access_hook looks further. */
 ALWAYS_INLINE bool mark_in_group(struct thread *thread, const struct record *probe) {
-  const struct marks *marks = marks_of(thread);
-  struct chunk_group *group = marks_find(marks, probe->address);
+  struct marks *marks = marks_of(thread);
+  uint64_t address = probe->address;
+  struct chunk_group *group = marks_find_quickly(marks, address);
   enum mark mark = access_is_store(probe->word) ? MARK_STORE : MARK_LOAD;
-  if (unlikely(!group || (is_full(group, mark) && probe->address % group_size(marks) < LINE)))
+  if (unlikely(!group || !(~group->bits[mark] | (address % group_size(marks) & -LINE))))
     return false;
   forget_values();
-  struct mprof_bounds run;
-  if (is_full(group, mark)) {
-    run = marks_known_stretch(marks, group, mark, probe->address);
-  } else {
-    group->bits[mark] |= marks_of_bytes(marks, probe->address, access_size(probe->word));
-    forget_values();
-    run = marks_run(marks, group, mark, probe->address);
-  }
-  forget_values();
-  struct mprof_window *window = window_of(thread, probe->address);
-  window_set_open(thread, window);
+  group->bits[mark] |= marks_of_bytes(marks, address, access_size(probe->word));
+  struct mprof_bounds run = marks_widen(marks, group, mark, marks_run(marks, group, mark, address));
+  struct mprof_window *window = window_of(thread, address);
   window->bounds[mark] = run;
+  window_set_open(thread, window);
   return true;
 }
 
 /* Doing a part and then returning false is harmless, since each step may be repeated. */
 ALWAYS_INLINE bool access_quickly(struct thread *thread, const struct record *probe,
                                   struct work work) {
-  if (unlikely(probe->address % LINE + access_size(probe->word) > LINE || thread->mode != MODE_ON))
+  /* The word's low byte is twice the size, plus 1 for a store. */
+  if (unlikely(2 * (probe->address % LINE) + (uint8_t)probe->word > 2 * LINE + 1))
     return false;
   forget_values();
   if (!work.simulates)
@@ -134,7 +144,7 @@ ALWAYS_INLINE void quick_hook(const struct record *probe, struct work work) {
 
 /* A probe's four words lie just as a record does that is passed by value. */
 #define QUICK_HOOK(name, ...)                                                                      \
-  __attribute__((no_caller_saved_registers)) static void name(struct record probe) {               \
+  KEEPS_REGISTERS static void name(struct record probe) {                                          \
     quick_hook(&probe, (struct work){__VA_ARGS__});                                                \
   }
 

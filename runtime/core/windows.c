@@ -68,10 +68,9 @@ ALWAYS_INLINE void reopen(struct thread *thread, uint64_t address,
   struct mprof_window *window = window_of(thread, address);
   struct mprof_bounds loads = everything, stores = everything;
   if (analysis_is_running(ANALYSIS_CACHE)) {
-    uint32_t shift = data_shape(caches_of(thread))->line_shift;
-    uint64_t newest = window->kept[WINDOW_NEWEST], line = line_of_way(newest);
-    loads = newest ? (struct mprof_bounds){line << shift, (line + 1) << shift} : nothing;
-    stores = newest & WAY_DIRTY ? loads : nothing;
+    uint64_t newest = window->kept[WINDOW_NEWEST], start = newest & -range_piece_size;
+    loads = newest ? (struct mprof_bounds){start, start + range_piece_size} : nothing;
+    stores = newest & NEWEST_DIRTY ? loads : nothing;
   }
   if (is_marking(thread)) {
     const struct marks *marks = marks_of(thread);
@@ -93,20 +92,21 @@ static void open_stretch(struct thread *thread, enum mark mark, uint64_t address
   }
 }
 
-ALWAYS_INLINE void simulate(struct thread *thread, struct request request) {
+ALWAYS_INLINE void simulate(struct thread *thread, struct misses *charged, uint64_t address,
+                            uint64_t end, bool is_store) {
   struct caches *caches = caches_of(thread);
   const struct shape *shape = data_shape(caches);
   bool is_news = !shape->sets;
-  uint64_t last = (request.address + request_size(&request) - 1) >> shape->line_shift;
-  for (uint64_t line = request.address >> shape->line_shift; shape->sets && line <= last; line++) {
-    uint64_t *newest = &window_of(thread, line << shape->line_shift)->kept[WINDOW_NEWEST];
-    if (newest_note(newest, shape, line, request_kind(&request) == REQUEST_WRITE)) {
-      reopen(thread, line << shape->line_shift, NULL);
+  for (uint64_t start = address & -range_piece_size; shape->sets && start < end;
+       start += range_piece_size) {
+    if (newest_note(&window_of(thread, start)->kept[WINDOW_NEWEST], shape, start, is_store)) {
+      reopen(thread, start, NULL);
       is_news = true;
     }
   }
   if (is_news)
-    caches_request(caches, request);
+    caches_request(caches, request_of(charged, address, end - address,
+                                      is_store ? REQUEST_WRITE : REQUEST_READ));
 }
 
 void windows_access(struct thread *thread, struct frame *frame, uint32_t site, uint64_t address,
@@ -122,20 +122,23 @@ void windows_access(struct thread *thread, struct frame *frame, uint32_t site, u
     uint64_t piece_mask = is_cut_into_pieces(row, size) ? range_piece_size - 1 : UINT64_MAX;
     for (uint64_t at = address, last = 0; at < end; at = last + 1) {
       last = min_u64(end - 1, at | piece_mask);
-      simulate(thread,
-               request_of(charged, at, last + 1 - at, is_store ? REQUEST_WRITE : REQUEST_READ));
+      simulate(thread, charged, at, last + 1, is_store);
     }
   }
   enum mark mark = is_store ? MARK_STORE : MARK_LOAD;
-  if (!is_marking(thread))
-    reopen(thread, end - 1, NULL);
-  else if (analysis_is_running(ANALYSIS_CACHE))
-    reopen(thread, end - 1, marks_add(marks_of(thread), mark, address, size));
-  else if (marks_add(marks_of(thread), mark, address, size))
-    open_stretch(thread, mark, address);
+  if (is_marking(thread) && !analysis_is_running(ANALYSIS_CACHE)) {
+    if (marks_add(marks_of(thread), mark, address, size))
+      open_stretch(thread, mark, address);
+  } else {
+    reopen(thread, end - 1,
+           is_marking(thread) ? marks_add(marks_of(thread), mark, address, size) : NULL);
+  }
 }
 
 void access_hook(struct thread *thread, const struct record *probe) {
+  /* A signal handler may have switched the thread off, just as a probe called a quick hook. */
+  if (thread->mode == MODE_OFF)
+    window_open(thread, thread->shared.windows, everything, everything);
   struct frame *frame = thread->mode == MODE_OFF ? NULL : own_frame(thread, probe->subject);
   if (!frame)
     return;

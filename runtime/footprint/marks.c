@@ -5,7 +5,8 @@ struct mprof_bounds marks_stretch(const struct marks *marks, enum mark mark, uin
   if (!is_full(group, mark))
     return group ? marks_run(marks, group, mark, address) : (struct mprof_bounds){address, address};
   uint64_t size = group_size(marks);
-  struct mprof_bounds known = marks_known_stretch(marks, group, mark, address);
+  struct mprof_bounds own = {address & -size, (address & -size) + size};
+  struct mprof_bounds known = marks_widen(marks, group, mark, own);
   const struct chunk_group *next = marks_find(marks, known.low - size);
   uint32_t *below = &group->full[mark].below, *above = &group->full[mark].above;
   if (known.low && is_full(next, mark))
@@ -13,7 +14,7 @@ struct mprof_bounds marks_stretch(const struct marks *marks, enum mark mark, uin
   next = marks_find(marks, known.high);
   if (is_full(next, mark))
     *above = (uint32_t)min_u64(UINT64_C(1) + *above + next->full[mark].above, UINT32_MAX);
-  return marks_known_stretch(marks, group, mark, address);
+  return marks_widen(marks, group, mark, own);
 }
 
 static bool covers(struct mprof_bounds bounds, uint64_t address, uint64_t size) {

@@ -25,16 +25,34 @@ struct marks {
   unsigned next_recent;
   /* Makes a group; NULL without memory. Lean code cannot do that for itself. */
   struct chunk_group *(*make_group)(struct marks *marks, uint64_t index);
+  struct shadow_hints hints;
 };
 
+/* NULL unless marks_group has lately given a neighbour. */
+static inline struct chunk_group *marks_hinted_group(struct marks *marks, uint64_t index) {
+  const struct shadow_hint *hint = shadow_hint_for(&marks->hints, index);
+  if (!shadow_hint_holds(hint, index))
+    return NULL;
+  struct chunk_group *group = (struct chunk_group *)hint->leaf + index % SHADOW_LEAF_CELLS;
+  if (!group)
+    __builtin_unreachable();
+  return group;
+}
+
 static inline struct chunk_group *marks_group(struct marks *marks, uint64_t index) {
-  struct chunk_group *group = shadow_find(&marks->groups, index, sizeof *group);
-  return __builtin_expect(group != NULL, 1) ? group : marks->make_group(marks, index);
+  struct chunk_group *group = marks_hinted_group(marks, index);
+  if (group)
+    return group;
+  group = shadow_find(&marks->groups, index, sizeof *group);
+  group = group ? group : marks->make_group(marks, index);
+  if (group)
+    shadow_hint_set(shadow_hint_for(&marks->hints, index), index, group, sizeof *group);
+  return group;
 }
 
 /* Bits `first` to `last` of a group. */
 static inline uint64_t bits_between(uint64_t first, uint64_t last) {
-  return (UINT64_MAX << first % CHUNKS_IN_GROUP) & (UINT64_MAX >> (63 - last % CHUNKS_IN_GROUP));
+  return (UINT64_C(2) << last % CHUNKS_IN_GROUP) - (UINT64_C(1) << first % CHUNKS_IN_GROUP);
 }
 
 /* Returns the group of the last byte, or NULL without memory. */
@@ -58,6 +76,10 @@ static inline struct chunk_group *marks_find(const struct marks *marks, uint64_t
                      sizeof(struct chunk_group));
 }
 
+static inline struct chunk_group *marks_find_quickly(struct marks *marks, uint64_t address) {
+  return marks_hinted_group(marks, (address >> marks->chunk_shift) / CHUNKS_IN_GROUP);
+}
+
 /* The bits for some bytes of one group. */
 static inline uint64_t marks_of_bytes(const struct marks *marks, uint64_t address, uint64_t size) {
   return bits_between(address >> marks->chunk_shift, (address + size - 1) >> marks->chunk_shift);
@@ -69,15 +91,17 @@ static inline uint64_t marks_in_line(const struct marks *marks, uint64_t address
                                  CHUNKS_IN_GROUP;
 }
 
-/* The marked addresses around one of a group's; empty if it is not marked itself. */
+/* Marked addresses around one of a group's; empty if it is not marked itself. They stop a chunk
+ * short where all 64 are in a row, which saves a branch. */
 static inline struct mprof_bounds marks_run(const struct marks *marks,
                                             const struct chunk_group *group, enum mark mark,
                                             uint64_t address) {
-  uint64_t chunk = address >> marks->chunk_shift, bit = chunk % CHUNKS_IN_GROUP;
-  uint64_t gaps = ~group->bits[mark], above = gaps >> bit, below = gaps << (63 - bit);
-  uint64_t low = below ? chunk + 1 - (uint64_t)__builtin_clzll(below) : chunk - bit;
-  uint64_t high = above ? chunk + (uint64_t)__builtin_ctzll(above) : chunk - bit + CHUNKS_IN_GROUP;
-  return (struct mprof_bounds){low << marks->chunk_shift, high << marks->chunk_shift};
+  uint64_t chunk = address >> marks->chunk_shift, bit = chunk % CHUNKS_IN_GROUP,
+           bits = group->bits[mark];
+  uint64_t below = (uint64_t)__builtin_clzll(~(bits << (63 - bit)) | 1);
+  uint64_t above = (uint64_t)__builtin_ctzll(~(bits >> bit) | UINT64_C(1) << 63);
+  return (struct mprof_bounds){(chunk + 1 - below) << marks->chunk_shift,
+                               (chunk + above) << marks->chunk_shift};
 }
 
 static inline bool is_full(const struct chunk_group *group, enum mark mark) {
@@ -88,16 +112,15 @@ static inline uint64_t group_size(const struct marks *marks) {
   return (uint64_t)CHUNKS_IN_GROUP << marks->chunk_shift;
 }
 
-/* Like marks_run for a full group, but goes on through its neighbours. */
-static inline struct mprof_bounds marks_known_stretch(const struct marks *marks,
-                                                      const struct chunk_group *group,
-                                                      enum mark mark, uint64_t address) {
-  uint64_t size = group_size(marks), start = address & -size;
-  return (struct mprof_bounds){start - group->full[mark].below * size,
-                               start + size + group->full[mark].above * size};
+/* Widens bounds within a group by the neighbours that are known to be full, if it is. */
+static inline struct mprof_bounds marks_widen(const struct marks *marks,
+                                              const struct chunk_group *group, enum mark mark,
+                                              struct mprof_bounds run) {
+  return (struct mprof_bounds){run.low - group->full[mark].below * group_size(marks),
+                               run.high + group->full[mark].above * group_size(marks)};
 }
 
-/* Whichever of those two applies. Each call also doubles how far a full group sees. */
+/* Those two together. Each call also doubles how far a full group sees. */
 struct mprof_bounds marks_stretch(const struct marks *marks, enum mark mark, uint64_t address);
 
 /* `count` accesses of `size` bytes, `stride` apart. */

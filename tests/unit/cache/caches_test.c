@@ -85,7 +85,7 @@ static void access_once(struct trial *trial, uint64_t address) {
   for (uint64_t line = address >> shape->line_shift;
        shape->sets && line << shape->line_shift < address + size; line++)
     is_news |= newest_note(&trial->newest[class_of(&trial->caches, line << shape->line_shift)],
-                           shape, line, is_store);
+                           shape, line << shape->line_shift, is_store);
   if (is_news)
     caches_request(&trial->caches, request_of(&trial->found[site], address, size,
                                               is_store ? REQUEST_WRITE : REQUEST_READ));
