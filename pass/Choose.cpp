@@ -262,7 +262,7 @@ private:
       New.Row.callee = P.Strings.addSymbol(Callee->getName());
 
     if (LibraryCall Library = findLibraryCall(At); Library.Row != MPROF_NONE && !New.IsTail) {
-      New.Row.library = Library.Row;
+      New.Row.model = Library.Row;
       New.FirstSite = P.Sites.size();
       New.HookBefore = Library.Before;
       New.HookAfter = Library.After;
@@ -272,7 +272,7 @@ private:
         addSite(Modelled, New.Row.place);
       }
     }
-    New.Row.flags = (New.IsApi || New.Row.library != MPROF_NONE ? MPROF_CALL_MODELLED : 0) |
+    New.Row.flags = (New.IsApi || New.Row.model != MPROF_NONE ? MPROF_CALL_MODELLED : 0) |
                     (At.doesNotAccessMemory() || touchesNoMemory(At) ? MPROF_CALL_NO_MEMORY : 0) |
                     (writesNoMemory(At) ? MPROF_CALL_READ_ONLY : 0) |
                     (At.isInlineAsm() ? MPROF_CALL_ASSEMBLY : 0);

@@ -67,7 +67,7 @@ void nameData(Plan &P, FunctionAnalysisManager &Analyses) {
   Receivers Blocks(P.F, Names, Paths);
   for (Call &C : P.Calls) {
     C.Row.variable = P.Strings.add(Blocks.nameBlockOf(*C.At));
-    if (C.Row.library != MPROF_NONE)
+    if (C.Row.model != MPROF_NONE)
       P.Sites[C.FirstSite + 1].Row.variable = C.Row.variable;
   }
 }

@@ -177,7 +177,7 @@ void Probes::hookIfWanted(uint64_t Flag, mprof_hook Hook, Value *Word, Value *Ad
        "r,r,re,r,r", 0, {Thread, get(Frame), Word, get(Clock), Address});
 }
 
-void Probes::library(uint32_t Site, Value *Call) {
+void Probes::callLibraryHook(uint32_t Site, Value *Call) {
   Type *Word = Builder.getInt64Ty();
   FunctionType *Signature = FunctionType::get(Builder.getVoidTy(), {Word, Word, Word}, false);
   Value *Hook =

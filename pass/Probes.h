@@ -25,7 +25,7 @@ public:
   void site(uint32_t Site, llvm::Value *Address, llvm::Value *Size);
   void hook(mprof_hook Hook, llvm::Value *Word, llvm::Value *Address, uint64_t TicksAhead = 0);
   void release(bool IsCall);
-  void library(uint32_t Site, llvm::Value *Call);
+  void callLibraryHook(uint32_t Site, llvm::Value *Call);
   void tick(llvm::Value *Ticks);
 
   void enterLoop(uint32_t Index);

@@ -197,13 +197,12 @@ private:
 
   void hookLibrary(const Call &Hooked, bool HasReturned) {
     static_assert(offsetof(mprof_library_call, arguments) == 2 * sizeof(uint64_t));
-    SmallVector<Value *> Words = {
-        Builder.getInt64(uint64_t(HasReturned) << 32 | Hooked.Row.library),
-        HasReturned ? word(Hooked.At, true) : Builder.getInt64(0)};
+    SmallVector<Value *> Words = {Builder.getInt64(uint64_t(HasReturned) << 32 | Hooked.Row.model),
+                                  HasReturned ? word(Hooked.At, true) : Builder.getInt64(0)};
     for (unsigned Index = 0;
          Index < std::min<unsigned>(Hooked.At->arg_size(), MPROF_LIBRARY_ARGUMENTS); Index++)
       Words.push_back(word(Hooked.At->getArgOperand(Index), true));
-    Probe.library(Hooked.FirstSite, inScratch(Words));
+    Probe.callLibraryHook(Hooked.FirstSite, inScratch(Words));
   }
 
   void rewriteStreams(const StreamedLoop &Streamed) {

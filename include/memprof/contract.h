@@ -128,7 +128,7 @@ struct mprof_call {
   uint32_t flags;
   uint32_t block, place;
   mprof_string callee;   /* empty for a call through a pointer */
-  uint32_t library;      /* its row of library.def, or MPROF_NONE */
+  uint32_t model;        /* its row of library.def, or MPROF_NONE */
   mprof_string variable; /* that receives any block which it allocates, or MPROF_RETURNED */
 };
 
@@ -172,8 +172,8 @@ struct mprof_scalar {
 #define MPROF_TABLES(TABLE)                                                                        \
   TABLE(place)                                                                                     \
   TABLE(block)                                                                                     \
-  TABLE(span) TABLE(share) TABLE(site) TABLE(field) TABLE(call) TABLE(loop) TABLE(scalar)          \
-      TABLE(origin)
+  TABLE(span)                                                                                      \
+  TABLE(share) TABLE(site) TABLE(field) TABLE(call) TABLE(loop) TABLE(scalar) TABLE(origin)
 
 /* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own. */
 struct mprof_tables {

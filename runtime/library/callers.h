@@ -21,7 +21,7 @@ static inline struct caller current_caller(const struct thread *thread) {
 static inline unsigned caller_traits(struct caller caller) {
   if (!caller.frame || !caller.frame->function || caller.call == MPROF_NONE)
     return 0;
-  return library_traits(caller.frame->function->calls[caller.call].library);
+  return library_traits(caller.frame->function->calls[caller.call].model);
 }
 
 /* Whether a frame works for the program's own version of a function with one of these traits, as

@@ -21,9 +21,9 @@ extern "C" inline __attribute__((noinline)) long work(int count) {
   static volatile long cells[1000];
   long sum = 0;
   for (int i = 0; i < count; i++) {
-    long value = cells[i] + i;
-    cells[i] = value;
-    sum += value;
+    long old = cells[i];
+    cells[i] = old + i;
+    sum += old + i;
   }
   return sum;
 }
