@@ -169,11 +169,11 @@ struct mprof_scalar {
   uint32_t block;      /* of an exit that counts only if it was taken, or MPROF_NONE */
 };
 
+/* clang-format off */
 #define MPROF_TABLES(TABLE)                                                                        \
-  TABLE(place)                                                                                     \
-  TABLE(block)                                                                                     \
-  TABLE(span)                                                                                      \
-  TABLE(share) TABLE(site) TABLE(field) TABLE(call) TABLE(loop) TABLE(scalar) TABLE(origin)
+  TABLE(place) TABLE(block) TABLE(span) TABLE(share) TABLE(site) TABLE(field) TABLE(call)          \
+  TABLE(loop) TABLE(scalar) TABLE(origin)
+/* clang-format on */
 
 /* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own. */
 struct mprof_tables {

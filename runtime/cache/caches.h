@@ -34,7 +34,9 @@ struct caches {
   uint32_t free_listener, used_listeners;
   struct misses uncounted; /* where a warm thread's go */
   struct cache_level levels[DEPTH_COUNT];
-  struct step sites[MPROF_MOST_STREAMS], steps[MOST_STEPS]; /* see schedule.h */
+  /* Room for schedule.h, since the program's stack may be small. */
+  uint64_t newest[MOST_CLASSES];
+  struct step sites[MPROF_MOST_STREAMS], steps[MOST_STEPS];
   struct request requests[REQUEST_QUEUE_SIZE];
 };
 

@@ -41,19 +41,44 @@ AVX2 ALWAYS_INLINE unsigned set_search(const uint32_t *row, uint32_t lanes, uint
   return lanes > LANES ? found | lanes_holding(set.older, key) << LANES : found;
 }
 
-/* Drops a way, moves those before it along, and puts first the first lane of `newest`. */
-AVX2 ALWAYS_INLINE void set_replace(uint32_t *row, uint32_t lanes, uint64_t dropped,
+/* How the ways move when one of them is taken out, and those before it close the gap. */
+struct shift {
+  __m256i sources; /* of the newer half; its first lane gets the way itself, if that is in it */
+  __m256i moves;   /* which lanes of the older half do */
+};
+
+#define SOURCES(n)                                                                                 \
+  {                                                                                                \
+    n % LANES, n >= 1 ? 0 : 1, n >= 2 ? 1 : 2, n >= 3 ? 2 : 3, n >= 4 ? 3 : 4, n >= 5 ? 4 : 5,     \
+        n >= 6 ? 5 : 6, n >= 7 ? 6 : 7                                                             \
+  }
+
+AVX2 ALWAYS_INLINE struct shift shift_for(uint64_t way) {
+  static const _Alignas(__m256i) int32_t sources[2 * LANES][LANES] = {
+      SOURCES(0),  SOURCES(1),  SOURCES(2),  SOURCES(3), SOURCES(4),  SOURCES(5),
+      SOURCES(6),  SOURCES(7),  SOURCES(8),  SOURCES(9), SOURCES(10), SOURCES(11),
+      SOURCES(12), SOURCES(13), SOURCES(14), SOURCES(15)};
+  static const int32_t ramp[3 * LANES] = {-1, -1, -1, -1, -1, -1, -1, -1};
+  return (struct shift){*(const __m256i *)sources[way],
+                        _mm256_loadu_si256((const __m256i *)&ramp[2 * LANES - 1 - way])};
+}
+
+/* Takes out a way, and puts first the first lane of `newest`. */
+AVX2 ALWAYS_INLINE void set_replace(uint32_t *row, uint32_t lanes, struct shift shift,
                                     __m256i newest) {
-  static const int32_t ramp[4 * LANES] = {[0 ... 2 * LANES - 1] = -1};
-  const __m256i *moves = (const __m256i *)&ramp[2 * LANES - 1 - dropped];
   struct narrow_set set = set_load(row, lanes);
   if (lanes > LANES)
-    set.older = _mm256_blendv_epi8(set.older, _mm256_loadu_si256((__m256i *)&row[LANES - 1]),
-                                   _mm256_loadu_si256(moves + 1));
-  __m256i moved = _mm256_permutevar8x32_epi32(set.newer, _mm256_setr_epi32(0, 0, 1, 2, 3, 4, 5, 6));
-  set.newer = _mm256_blend_epi32(_mm256_blendv_epi8(set.newer, moved, _mm256_loadu_si256(moves)),
-                                 newest, 1);
+    set.older = (__m256i)_mm256_blendv_ps(
+        (__m256)set.older, _mm256_loadu_ps((const float *)&row[LANES - 1]), (__m256)shift.moves);
+  set.newer = _mm256_blend_epi32(_mm256_permutevar8x32_epi32(set.newer, shift.sources), newest, 1);
   set_store(row, lanes, set);
+}
+
+/* Puts first a way of the newer half, and adds `dirty` to it. */
+AVX2 ALWAYS_INLINE void set_promote(uint32_t *row, struct shift shift, uint32_t dirty) {
+  __m256i *newer = (__m256i *)row;
+  *newer = _mm256_permutevar8x32_epi32(*newer, shift.sources) |
+           _mm256_setr_epi32((int)dirty, 0, 0, 0, 0, 0, 0, 0);
 }
 
 #endif
