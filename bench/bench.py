@@ -38,7 +38,7 @@ MODES: dict[str, dict[str, str]] = {
 BUDGETS = {"default": 1 / 8, "deps": 8, "deps+workingset": 8 + 1 / 8}
 
 SIMULATE = ["--cache-sim=yes", *(f"--{level}={shape}" for level, shape in CACHES.items())]
-PEERS = {"cachegrind": SIMULATE, "callgrind": SIMULATE, "dhat": []}
+PEERS: dict[str, list[str]] = {"cachegrind": SIMULATE, "callgrind": SIMULATE, "dhat": []}
 
 
 @dataclass

@@ -2,7 +2,7 @@
 string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" top_level)
 option(MEMPROF_WERROR "Treat warnings as errors" OFF)
 option(MEMPROF_TESTS "Build the tests" OFF)
-option(MEMPROF_UNITY "Compile the pass as one unit, so that LLVM's headers are read once" OFF)
+option(MEMPROF_UNITY "Compile the pass as one unit, so that LLVM's headers are read once" ON)
 
 if(top_level AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)

@@ -12,7 +12,8 @@ namespace mprof {
 constexpr llvm::StringLiteral AccessLineKind = "mprof.line";
 
 struct NoteAccessLines : llvm::PassInfoMixin<NoteAccessLines> {
-  static llvm::PreservedAnalyses run(llvm::Function &F, llvm::FunctionAnalysisManager &) {
+  static llvm::PreservedAnalyses run(llvm::Function &F,
+                                     llvm::FunctionAnalysisManager & /*Analyses*/) {
     for (llvm::Instruction &I : instructions(F))
       if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(I))
         I.setMetadata(AccessLineKind, I.getDebugLoc().getAsMDNode());

@@ -138,6 +138,7 @@ private:
   }
 
   Site &add(Site New) {
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): an operand is never null
     unsigned Space = New.Pointer->getType()->getScalarType()->getPointerAddressSpace();
     New.Row.flags |= (Space == GsAddressSpace ? MPROF_SITE_GS : 0) |
                      (Space == FsAddressSpace ? MPROF_SITE_FS : 0) |

@@ -41,7 +41,7 @@ template <typename T> T orGiveUp(Expected<T> Result) {
 // The handlers inherited from clang would print a crash report and delete the real output.
 void failQuietly(LLVMContext &Context) {
   struct Silence : DiagnosticHandler {
-    bool handleDiagnostics(const DiagnosticInfo &) override { return true; }
+    bool handleDiagnostics(const DiagnosticInfo & /*Ignored*/) override { return true; }
   };
   Context.setDiagnosticHandler(std::make_unique<Silence>());
   remove_fatal_error_handler();

@@ -35,7 +35,7 @@ public:
     return View.empty() ? OptLevel == 0 : View.equals_insensitive("source");
   }
 
-  void begin(Module &M, ModuleAnalysisManager &) {
+  void begin(Module &M, ModuleAnalysisManager & /*Analyses*/) {
     if (!accepts(M))
       return;
     for (Function *F : findExcluded(M)) {

@@ -20,7 +20,7 @@ constexpr size_t MostAliases = 48;
 MapVector<const Value *, unsigned> aliasesOf(const CallBase &Call) {
   MapVector<const Value *, unsigned> Aliases;
   Aliases.insert({&Call, 0});
-  for (size_t Next = 0; Next < Aliases.size() && Next < MostAliases; ++Next) {
+  for (unsigned Next = 0; Next < Aliases.size() && Next < MostAliases; ++Next) {
     auto [Alias, Merges] = Aliases.begin()[Next];
     for (const User *U : Alias->users()) {
       const auto *Step = dyn_cast<GetElementPtrInst>(U);
@@ -62,23 +62,30 @@ Receivers::Receivers(Function &F, const VariableNames &Names, AccessPaths &Paths
       InlinedObjects.try_emplace(B.Location->getInlinedAt(), B.Value);
 }
 
+namespace {
+
+// How good a name is for a block, best first.
+enum Rank { Program, Library, Returned, Untyped, NoName };
+
+Rank rankOf(const DILocalVariable &Variable) {
+  if (!isFromLibrary(Variable.getFile()))
+    return isUntyped(Variable.getType()) ? Untyped : Program;
+  if (Variable.isParameter())
+    return NoName;
+  return isa_and_nonnull<DICompositeType>(plainType(Variable.getType())) ? Library : Untyped;
+}
+
+} // namespace
+
 std::string Receivers::receiverOf(const CallBase &Call) {
-  enum Rank { Program, Library, Returned, Untyped, None };
-  std::tuple<Rank, unsigned, unsigned, std::string> Best{None, 0, 0, ""};
+  std::tuple<Rank, unsigned, unsigned, std::string> Best{NoName, 0, 0, ""};
   for (auto [Alias, Merges] : aliasesOf(Call)) {
     auto Offer = [&, Merges = Merges](Rank Rank, const Instruction *At, StringRef Name) {
-      if (!isInternalName(Name))
+      if (Rank != NoName && !isInternalName(Name))
         Best = std::min(Best, {Rank, Merges, Order.lookup(At), Name.str()});
     };
-    for (const Binding &B : Names.bindingsOf(Alias)) {
-      const DIType *Type = B.Variable->getType();
-      bool IsLibrarys = isFromLibrary(B.Variable->getFile());
-      if (!IsLibrarys)
-        Offer(isUntyped(Type) ? Untyped : Program, B.At, B.Variable->getName());
-      else if (!B.Variable->isParameter())
-        Offer(isa_and_nonnull<DICompositeType>(plainType(Type)) ? Library : Untyped, B.At,
-              B.Variable->getName());
-    }
+    for (const Binding &B : Names.bindingsOf(Alias))
+      Offer(rankOf(*B.Variable), B.At, B.Variable->getName());
     for (const User *U : Alias->users()) {
       if (const auto *Return = dyn_cast<ReturnInst>(U))
         Offer(Returned, Return, MPROF_RETURNED);

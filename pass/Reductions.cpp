@@ -59,7 +59,7 @@ PHINode *soleResultOf(BranchInst &Branch, Choice &Made) {
     From[Side] = IsArm ? Arm : Branch.getParent();
     Join[Side] = IsArm ? Arm->getSingleSuccessor() : Arm;
   }
-  if (Join[0] != Join[1])
+  if (!Join[0] || Join[0] != Join[1])
     return nullptr;
   PHINode *Result = nullptr;
   for (PHINode &Phi : Join[0]->phis()) {

@@ -16,12 +16,22 @@ namespace {
 
 // Whether a function that was not rebuilt may let another thread go on.
 bool synchronises(StringRef Callee) {
-  for (StringRef Family : {"pthread_", "sem_", "mtx_", "cnd_", "thrd_", "__kmpc_", "omp_", "GOMP_",
-                           "__atomic_", "__cxa_guard_release", "_ZNSt6thread", "_ZNSt3__15mutex",
-                           "_ZNSt18condition_variable", "_ZNSt3__118condition_variable", "syscall"})
-    if (hasPrefix(Callee, Family))
-      return true;
-  return false;
+  static constexpr StringLiteral Families[] = {"pthread_",
+                                               "sem_",
+                                               "mtx_",
+                                               "cnd_",
+                                               "thrd_",
+                                               "__kmpc_",
+                                               "omp_",
+                                               "GOMP_",
+                                               "__atomic_",
+                                               "__cxa_guard_release",
+                                               "_ZNSt6thread",
+                                               "_ZNSt3__15mutex",
+                                               "_ZNSt18condition_variable",
+                                               "_ZNSt3__118condition_variable",
+                                               "syscall"};
+  return any_of(Families, [&](StringRef Family) { return hasPrefix(Callee, Family); });
 }
 
 // Its return leads straight into a barrier.

@@ -26,6 +26,7 @@ void text_add(struct text *text, const char *string) { text_append(text, string,
 void text_vformat(struct text *text, const char *format, va_list arguments) {
   va_list measured;
   va_copy(measured, arguments);
+  /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it does not follow va_copy here */
   int size = vsnprintf(NULL, 0, format, measured);
   va_end(measured);
   char *room = size > 0 ? extend(text, (size_t)size) : NULL;

@@ -34,9 +34,7 @@ struct caches {
   uint32_t free_listener, used_listeners;
   struct misses uncounted; /* where a warm thread's go */
   struct cache_level levels[DEPTH_COUNT];
-  /* Room for schedule.h, since the program's stack may be small. */
-  uint64_t newest[MOST_CLASSES];
-  struct step sites[MPROF_MOST_STREAMS], steps[MOST_STEPS];
+  struct step sites[MPROF_MOST_STREAMS], steps[MOST_STEPS]; /* see schedule.h */
   struct request requests[REQUEST_QUEUE_SIZE];
 };
 

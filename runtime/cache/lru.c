@@ -14,7 +14,7 @@ uint64_t lru_take_portable(uint64_t *row, uint32_t ways, uint64_t tag) {
 
 /* A bit for the oldest way, if it lies among the `lanes` from `first` on. */
 static inline unsigned oldest_lane(uint32_t ways, uint32_t first, uint32_t lanes) {
-  return ways - first <= lanes ? 1U << (ways - first - 1) : 0;
+  return ways - first - 1 < lanes ? 1U << (ways - first - 1) : 0;
 }
 
 __attribute__((target("avx2"))) uint64_t lru_take_avx2(uint64_t *row, uint32_t ways, uint64_t tag) {

@@ -110,42 +110,28 @@ ALWAYS_INLINE void close_set(struct narrow narrow, uint64_t address) {
 struct outcome {
   bool is_absent;
   uint32_t evicted; /* what a way held, or 0 */
-  uint64_t way;     /* at which it was found */
 };
 
 ALWAYS_INLINE bool is_write_back(struct narrow narrow, uint32_t kind) {
   return narrow.depth != DEPTH_FIRST && kind == REQUEST_WRITE_BACK;
 }
 
-ALWAYS_INLINE uint32_t dirtiness(struct narrow narrow, uint32_t kind) {
-  return narrow.depth == DEPTH_FIRST ? kind & WAY_DIRTY : 0;
-}
-
-/* Only the first `lanes` ways need to move. */
-AVX2 ALWAYS_INLINE void hit(uint32_t *row, uint32_t lanes, uint64_t way, struct shift shift,
-                            uint32_t dirty) {
-  if (lanes == LANES)
-    set_promote(row, shift, dirty);
-  else
-    set_replace(row, lanes, shift, _mm256_set1_epi32((int)(row[way] | dirty)));
-}
-
 AVX2 ALWAYS_INLINE struct outcome apply(struct narrow narrow, uint32_t *row, uint64_t address,
                                         uint32_t kind) {
-  uint32_t key = key_of(narrow, address), dirty = dirtiness(narrow, kind);
+  uint32_t key = key_of(narrow, address),
+           dirty = narrow.depth == DEPTH_FIRST ? kind & WAY_DIRTY : 0;
   unsigned found = set_search(row, narrow.lanes, key);
-  uint64_t way = _tzcnt_u64(found);
   if (is_write_back(narrow, kind)) {
     if (found)
-      row[way] |= WAY_DIRTY;
-    return (struct outcome){.is_absent = !found, .way = way};
+      row[_tzcnt_u64(found)] |= WAY_DIRTY;
+    return (struct outcome){.is_absent = !found};
   }
   if (found) {
-    hit(row, narrow.lanes, way, shift_for(way), dirty);
-    return (struct outcome){.way = way};
+    set_promote(row, narrow.lanes, _tzcnt_u64(found), dirty);
+    return (struct outcome){0};
   }
   uint32_t evicted = row[narrow.oldest];
-  set_replace(row, narrow.lanes, shift_for(narrow.oldest), _mm256_set1_epi32((int)(key | dirty)));
+  set_replace(row, narrow.lanes, narrow.oldest, key | dirty);
   return (struct outcome){.is_absent = true, .evicted = evicted};
 }
 
@@ -197,51 +183,18 @@ run_simple(struct narrow narrow, const struct request *request, const struct req
   return request;
 }
 
-/* Each of these goes on from a row for as long as the outcome stays the same, and returns the first
- * row that it has left alone. */
-
-AVX2 ALWAYS_INLINE uint32_t *hit_alike(struct narrow narrow, uint32_t *row, const uint32_t *end,
-                                       uint32_t key, uint64_t way, uint32_t kind) {
-  struct shift shift = shift_for(way);
-  uint32_t dirty = dirtiness(narrow, kind);
-  if (is_write_back(narrow, kind))
-    for (; row != end && (row[way] ^ key) <= WAY_DIRTY; row += narrow.lanes)
-      row[way] = key | WAY_DIRTY;
-  else if (narrow.lanes == LANES || way < LANES)
-    for (; row != end && (row[way] ^ key) <= WAY_DIRTY; row += narrow.lanes)
-      hit(row, LANES, way, shift, dirty);
-  else
-    for (; row != end && (row[way] ^ key) <= WAY_DIRTY; row += narrow.lanes)
-      hit(row, narrow.lanes, way, shift, dirty);
-  return row;
-}
-
-AVX2 ALWAYS_INLINE uint32_t *miss_alike(struct narrow narrow, uint32_t *row, const uint32_t *end,
-                                        uint32_t key, uint32_t evicted, uint32_t kind) {
-  struct shift shift = shift_for(narrow.oldest);
-  __m256i newest = _mm256_set1_epi32((int)(key | dirtiness(narrow, kind)));
-  /* Which line is evicted matters only if it is dirty. */
-  uint32_t matters = evicted & WAY_DIRTY ? UINT32_MAX : WAY_DIRTY;
-  for (; row != end && !set_search(row, narrow.lanes, key); row += narrow.lanes) {
-    if (is_write_back(narrow, kind))
-      continue;
-    if ((row[narrow.oldest] ^ evicted) & matters)
-      break;
-    set_replace(row, narrow.lanes, shift, newest);
-  }
-  return row;
-}
-
-/* Runs the first of `*count` lines, and as many after it as have the same key and outcome. */
+/* Runs the first of `*count` lines, and as many after it as have sets just like its own. */
 AVX2 ALWAYS_INLINE struct outcome apply_alike(struct narrow narrow, uint64_t address, uint32_t kind,
                                               uint64_t *count) {
   uint32_t *first = open_set(narrow, address), *row = first + narrow.lanes;
   uint32_t *end =
       first + narrow.lanes * min_u64(*count, SETS_IN_GROUP - address / USUAL_LINE % SETS_IN_GROUP);
+  struct narrow_set before = set_load(first, narrow.lanes);
   struct outcome outcome = apply(narrow, first, address, kind);
-  uint32_t key = key_of(narrow, address);
-  row = outcome.is_absent ? miss_alike(narrow, row, end, key, outcome.evicted, kind)
-                          : hit_alike(narrow, row, end, key, outcome.way, kind);
+  struct narrow_set after = set_load(first, narrow.lanes);
+  for (; row != end && set_equals(set_load(row, narrow.lanes), before, narrow.lanes);
+       row += narrow.lanes)
+    set_store(row, narrow.lanes, after);
   close_set(narrow, address);
   *count = (uint64_t)(row - first) / narrow.lanes;
   return outcome;

@@ -28,6 +28,13 @@ AVX2 ALWAYS_INLINE void set_store(uint32_t *row, uint32_t lanes, struct narrow_s
     halves[1] = set.older;
 }
 
+AVX2 ALWAYS_INLINE bool set_equals(struct narrow_set a, struct narrow_set b, uint32_t lanes) {
+  __m256i same = _mm256_cmpeq_epi32(a.newer, b.newer);
+  if (lanes > LANES)
+    same = _mm256_and_si256(same, _mm256_cmpeq_epi32(a.older, b.older));
+  return _mm256_movemask_epi8(same) == -1;
+}
+
 AVX2 ALWAYS_INLINE unsigned lanes_holding(__m256i ways, uint32_t key) {
   __m256i clean = _mm256_andnot_si256(_mm256_set1_epi32(WAY_DIRTY), ways);
   return (unsigned)_mm256_movemask_ps(
@@ -41,44 +48,44 @@ AVX2 ALWAYS_INLINE unsigned set_search(const uint32_t *row, uint32_t lanes, uint
   return lanes > LANES ? found | lanes_holding(set.older, key) << LANES : found;
 }
 
-/* How the ways move when one of them is taken out, and those before it close the gap. */
-struct shift {
-  __m256i sources; /* of the newer half; its first lane gets the way itself, if that is in it */
-  __m256i moves;   /* which lanes of the older half do */
-};
-
+/* Where each of the newer ways comes from when way n moves to the front. */
+#define SOURCE(n, lane) ((lane) - ((lane) <= (n)))
 #define SOURCES(n)                                                                                 \
   {                                                                                                \
-    n % LANES, n >= 1 ? 0 : 1, n >= 2 ? 1 : 2, n >= 3 ? 2 : 3, n >= 4 ? 3 : 4, n >= 5 ? 4 : 5,     \
-        n >= 6 ? 5 : 6, n >= 7 ? 6 : 7                                                             \
+    (n) % LANES, SOURCE(n, 1), SOURCE(n, 2), SOURCE(n, 3), SOURCE(n, 4), SOURCE(n, 5),             \
+        SOURCE(n, 6), SOURCE(n, 7)                                                                 \
   }
 
-AVX2 ALWAYS_INLINE struct shift shift_for(uint64_t way) {
+AVX2 ALWAYS_INLINE __m256i shift_newer(const uint32_t *row, uint64_t way) {
   static const _Alignas(__m256i) int32_t sources[2 * LANES][LANES] = {
       SOURCES(0),  SOURCES(1),  SOURCES(2),  SOURCES(3), SOURCES(4),  SOURCES(5),
       SOURCES(6),  SOURCES(7),  SOURCES(8),  SOURCES(9), SOURCES(10), SOURCES(11),
       SOURCES(12), SOURCES(13), SOURCES(14), SOURCES(15)};
-  static const int32_t ramp[3 * LANES] = {-1, -1, -1, -1, -1, -1, -1, -1};
-  return (struct shift){*(const __m256i *)sources[way],
-                        _mm256_loadu_si256((const __m256i *)&ramp[2 * LANES - 1 - way])};
+  return _mm256_permutevar8x32_epi32(*(const __m256i *)row, *(const __m256i *)sources[way]);
 }
 
-/* Takes out a way, and puts first the first lane of `newest`. */
-AVX2 ALWAYS_INLINE void set_replace(uint32_t *row, uint32_t lanes, struct shift shift,
-                                    __m256i newest) {
-  struct narrow_set set = set_load(row, lanes);
+AVX2 ALWAYS_INLINE __m256i shift_older(const uint32_t *row, uint64_t way) {
+  static const float moves[3 * LANES] = {-1, -1, -1, -1, -1, -1, -1, -1};
+  const float *older = (const float *)&row[LANES];
+  return (__m256i)_mm256_blendv_ps(_mm256_load_ps(older), _mm256_loadu_ps(older - 1),
+                                   _mm256_loadu_ps(&moves[2 * LANES - 1 - way]));
+}
+
+/* Drops a way, moves those before it along, and puts another first. */
+AVX2 ALWAYS_INLINE void set_replace(uint32_t *row, uint32_t lanes, uint64_t way, uint32_t newest) {
+  struct narrow_set set = {
+      .newer = _mm256_blend_epi32(shift_newer(row, way), _mm256_set1_epi32((int)newest), 1)};
   if (lanes > LANES)
-    set.older = (__m256i)_mm256_blendv_ps(
-        (__m256)set.older, _mm256_loadu_ps((const float *)&row[LANES - 1]), (__m256)shift.moves);
-  set.newer = _mm256_blend_epi32(_mm256_permutevar8x32_epi32(set.newer, shift.sources), newest, 1);
+    set.older = shift_older(row, way);
   set_store(row, lanes, set);
 }
 
-/* Puts first a way of the newer half, and adds `dirty` to it. */
-AVX2 ALWAYS_INLINE void set_promote(uint32_t *row, struct shift shift, uint32_t dirty) {
-  __m256i *newer = (__m256i *)row;
-  *newer = _mm256_permutevar8x32_epi32(*newer, shift.sources) |
-           _mm256_setr_epi32((int)dirty, 0, 0, 0, 0, 0, 0, 0);
+/* Moves a way to the front, and adds `dirty` to it. */
+AVX2 ALWAYS_INLINE void set_promote(uint32_t *row, uint32_t lanes, uint64_t way, uint32_t dirty) {
+  if (lanes > LANES)
+    set_replace(row, lanes, way, row[way] | dirty);
+  else
+    *(__m256i *)row = shift_newer(row, way) | _mm256_setr_epi32((int)dirty, 0, 0, 0, 0, 0, 0, 0);
 }
 
 #endif

@@ -7,7 +7,7 @@ enum { FEWEST_PERIODS = 3, MOST_PERIOD_LINES = 32, MOST_RUNS = 32 };
 struct loop {
   struct caches *caches;
   const struct step *sites, *sites_end;
-  uint64_t trips, period;
+  uint64_t trips, period, class_mask;
   uint32_t line_shift;
 };
 
@@ -54,19 +54,33 @@ ALWAYS_INLINE uint64_t last_line(const struct loop *loop, const struct step *ste
 /* ---- Sites with one stride. ---- */
 
 /* How many sets one step is ahead of another. */
-ALWAYS_INLINE uint64_t lead(const struct loop *loop, const struct step *step,
-                            const struct step *other) {
-  return (last_line(loop, step) - last_line(loop, other)) % SETS_IN_GROUP;
+ALWAYS_INLINE uint64_t lead(const struct loop *loop, const struct step *ahead,
+                            const struct step *behind) {
+  return (last_line(loop, ahead) - last_line(loop, behind)) % SETS_IN_GROUP;
+}
+
+/* In a run, an access that straddles must begin in the line that the one before it left newest. */
+static bool can_run(const struct loop *loop, const struct step *step, const struct step *steps,
+                    const struct step *end) {
+  for (const struct step *other = steps; step->request.form & FORM_STRADDLES && other != end;
+       other++) {
+    uint64_t apart = last_line(loop, step) - last_line(loop, other) - (other < step);
+    if (apart && apart % SETS_IN_GROUP == 0)
+      return false;
+  }
+  return true;
 }
 
 /* Like repeat, for steps that advance by a line. Only the order within each set matters, so a step
  * can make a whole run before those that follow it round the sets. The run must end before it
- * reaches sets that the hindmost has yet to pass through. Returns false if that leaves no room. */
+ * reaches sets that the hindmost has yet to pass through. Returns false if it cannot. */
 static bool repeat_in_runs(const struct loop *loop, struct step *steps, size_t count,
                            uint64_t times) {
   const struct step *leader = steps;
   uint64_t longest = 0;
   for (const struct step *step = steps; step != steps + count; step++) {
+    if (!can_run(loop, step, steps, steps + count))
+      return false;
     uint64_t room = SETS_IN_GROUP - 1;
     for (const struct step *other = steps; other != steps + count; other++)
       room = min_u64(room, lead(loop, other, step) - 1);
@@ -93,9 +107,9 @@ static bool repeat_in_runs(const struct loop *loop, struct step *steps, size_t c
 }
 
 struct filter {
-  uint64_t used;    /* a bit for each word of caches->newest that must be cleared afterwards */
+  uint64_t known; /* a bit for each class whose word is set */
+  uint64_t *newest;
   struct step *end; /* of those kept so far */
-  bool has_leaps;   /* some step straddles lines of which the first is not the newest */
 };
 
 /* A store that follows the load of its line in the same iteration needs no step of its own. */
@@ -112,40 +126,31 @@ ALWAYS_INLINE bool join_load(const struct loop *loop, struct step *from, struct 
   return false;
 }
 
-/* `from` is the first step of this iteration. */
-__attribute__((noinline)) static void filter_access(const struct loop *loop, struct filter *filter,
-                                                    struct step *from, const struct step *site,
-                                                    uint64_t iteration) {
-  struct step step = step_at(loop, site, iteration);
-  bool is_store = request_kind(&site->request) == REQUEST_WRITE, is_kept = false;
-  for (uint64_t line = first_line(loop, &step); line <= last_line(loop, &step); line++) {
-    uint64_t start = line << loop->line_shift, class = class_of(loop->caches, start);
-    uint64_t *newest = &loop->caches->newest[class];
-    bool is_newest = newest_is(*newest, start);
-    if (is_newest && is_store <= (*newest & NEWEST_DIRTY))
-      continue;
-    filter->has_leaps |= !is_newest && line != last_line(loop, &step);
-    filter->used |= UINT64_C(1) << class;
-    *newest = start + NEWEST_KNOWN + is_store;
-    is_kept |= !is_newest || !join_load(loop, from, filter->end, line);
-  }
-  if (is_kept)
-    *filter->end++ = step;
+/* Returns whether D1 must see this part of an access. */
+ALWAYS_INLINE bool filter_line(const struct loop *loop, struct filter *filter, struct step *from,
+                               uint64_t line, bool is_store) {
+  uint64_t start = line << loop->line_shift, class = (start & loop->class_mask) / MPROF_WINDOW_SIZE;
+  uint64_t *newest = &filter->newest[class];
+  bool is_newest = filter->known >> class & 1 && newest_is(*newest, start);
+  if (is_newest && is_store <= (*newest & NEWEST_DIRTY))
+    return false;
+  filter->known |= UINT64_C(1) << class;
+  *newest = start + NEWEST_KNOWN + is_store;
+  return !is_newest || !join_load(loop, from, filter->end, line);
 }
 
-/* Most accesses lie wholly in a newest line, and are dropped here. */
 ALWAYS_INLINE void filter_iteration(const struct loop *loop, struct filter *filter,
                                     uint64_t iteration) {
   struct step *from = filter->end;
-  const uint64_t *newest = loop->caches->newest, class_mask = loop->caches->class_mask;
-  uint64_t moved = iteration * loop->sites->advance, line_mask = UINT64_MAX << loop->line_shift;
-  for (const struct step *site = loop->sites, *end = loop->sites_end; site != end; site++) {
-    uint64_t address = site->request.address + moved,
-             last = address + request_size(&site->request) - 1;
-    uint64_t known =
-        newest[(address & class_mask) / MPROF_WINDOW_SIZE] | (~site->request.form & REQUEST_WRITE);
-    if (known != (last & line_mask) + NEWEST_KNOWN + NEWEST_DIRTY || (address ^ last) & line_mask)
-      filter_access(loop, filter, from, site, iteration);
+  uint64_t moved = iteration * loop->sites->advance;
+  for (const struct step *site = loop->sites; site != loop->sites_end; site++) {
+    uint64_t address = site->request.address + moved, line = address >> loop->line_shift;
+    uint64_t last = (address + request_size(&site->request) - 1) >> loop->line_shift;
+    bool is_store = request_kind(&site->request) == REQUEST_WRITE, is_kept = false;
+    for (; unlikely(line != last); line++)
+      is_kept |= filter_line(loop, filter, from, line, is_store);
+    if (filter_line(loop, filter, from, line, is_store) || is_kept)
+      *filter->end++ = step_at(loop, site, iteration);
   }
 }
 
@@ -153,26 +158,19 @@ ALWAYS_INLINE void filter_iteration(const struct loop *loop, struct filter *filt
 static bool run_with_one_stride(const struct loop *loop) {
   struct step *steps = loop->caches->steps, *later = steps, *tail_end = NULL;
   uint64_t periods = loop->trips >> __builtin_ctzll(loop->period);
-  struct filter filter = {.end = steps};
-  uint64_t iteration = 0;
-  for (; iteration < 2 * loop->period &&
-         steps + MOST_STEPS - filter.end >= loop->sites_end - loop->sites;
-       iteration++) {
-    if (iteration == loop->period) {
-      later = filter.end;
-      filter.has_leaps = false;
-    }
+  uint64_t newest[MOST_CLASSES];
+  struct filter filter = {.newest = newest, .end = steps};
+  for (uint64_t iteration = 0; iteration < 2 * loop->period; iteration++) {
+    if (steps + MOST_STEPS - filter.end < loop->sites_end - loop->sites)
+      return false;
+    later = iteration == loop->period ? filter.end : later;
     tail_end = iteration == loop->trips - (periods - 1) * loop->period ? filter.end : tail_end;
     filter_iteration(loop, &filter, iteration);
   }
-  for (; filter.used; filter.used &= filter.used - 1)
-    loop->caches->newest[__builtin_ctzll(filter.used)] = 0;
-  if (iteration < 2 * loop->period)
-    return false;
   repeat(loop->caches, steps, (size_t)(later - steps), 1);
   size_t count = (size_t)(filter.end - later);
   bool may_run = loop->caches->takes_runs && loop->sites->advance * loop->period == USUAL_LINE &&
-                 count <= MOST_RUNS && !filter.has_leaps;
+                 count <= MOST_RUNS;
   if (!may_run || !repeat_in_runs(loop, later, count, periods - 1))
     repeat(loop->caches, later, count, periods - 1);
   repeat(loop->caches, later, (size_t)(tail_end - later), 1);
@@ -259,7 +257,7 @@ static uint64_t run_with_strides(const struct loop *loop) {
 
 /* Every class from the lowest address that a site touches to the highest. */
 static uint64_t classes_touched(const struct loop *loop, const struct step *site) {
-  uint64_t mask = loop->caches->class_mask, moved = (loop->trips - 1) * site->advance;
+  uint64_t mask = loop->class_mask, moved = (loop->trips - 1) * site->advance;
   bool descends = (int64_t)site->advance < 0;
   uint64_t low = site->request.address + (descends ? moved : 0);
   uint64_t extent = (descends ? -moved : moved) + request_size(&site->request);
@@ -273,7 +271,8 @@ static uint64_t classes_touched(const struct loop *loop, const struct step *site
 uint64_t schedule_run(struct caches *caches, uint32_t site_count, uint64_t trips) {
   const struct shape *shape = data_shape(caches);
   struct step *sites = caches->sites;
-  struct loop loop = {caches, sites, sites + site_count, trips, 0, shape->line_shift};
+  struct loop loop = {caches,           sites, sites + site_count, trips, 0, caches->class_mask,
+                      shape->line_shift};
   uint64_t classes = 0, strides = UINT64_C(1) << shape->line_shift, done = 0;
   bool has_one_stride = true;
   for (const struct step *site = sites; site != loop.sites_end; site++) {

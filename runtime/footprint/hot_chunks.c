@@ -47,10 +47,9 @@ static uint64_t total_of(const struct hot_chunk_row *row) {
 
 /* Keeps the best so far in order. Few chunks get past the first test. */
 static void rank(struct vector *best, struct hot_chunk_row row) {
+  bool has_grown = best->count < settings.top_chunks && vector_extend(best, sizeof row, 1);
   struct hot_chunk_row *rows = best->items;
-  if (best->count < settings.top_chunks && vector_extend(best, sizeof row, 1))
-    rows = best->items;
-  else if (!best->count || total_of(&row) <= total_of(&rows[best->count - 1]))
+  if (!rows || (!has_grown && total_of(&row) <= total_of(&rows[best->count - 1])))
     return;
   size_t index = best->count - 1;
   for (; index && total_of(&rows[index - 1]) < total_of(&row); index--)

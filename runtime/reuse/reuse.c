@@ -42,7 +42,8 @@ static bool start_thread(struct thread *thread) {
 
 static void end_thread(struct thread *thread) { stack_release(&reuse_of(thread)->stack); }
 
-static bool find_histogram(struct thread_reuse *reuse, const struct event *event) {
+/* NULL without memory. */
+static struct histogram *find_histogram(struct thread_reuse *reuse, const struct event *event) {
   struct use *use = event->use;
   const struct node *node =
       use->node ? use->node
@@ -50,7 +51,7 @@ static bool find_histogram(struct thread_reuse *reuse, const struct event *event
   struct map_key key = {(uintptr_t)enclosing_loop(node), event->object};
   struct map_entry *entry = node ? map_insert(&reuse->histograms, key) : NULL;
   if (!entry)
-    return false;
+    return NULL;
   if (!entry->pointer)
     entry->pointer = arena_allocate(&reuse->arena, sizeof(struct histogram));
   *latest_of(use) = (struct use_reuse){entry->pointer, event->object};
@@ -92,14 +93,17 @@ static bool consume(struct thread *thread, struct batch *batch) {
     if (!counted)
       continue;
     const struct use_reuse *latest = latest_of(event->use);
-    if ((latest->object != event->object || !latest->histogram) && !find_histogram(reuse, event))
+    struct histogram *histogram = latest->object == event->object && latest->histogram
+                                      ? latest->histogram
+                                      : find_histogram(reuse, event);
+    if (!histogram)
       return false;
     if (depth <= near) {
-      latest->histogram->nearest++;
+      histogram->nearest++;
       continue;
     }
     unsigned bin = depth == STACK_COLD ? BIN_COLD : bin_of_size((uint64_t)depth << line_shift);
-    if (!count_in_bin(&reuse->arena, latest->histogram, bin))
+    if (!count_in_bin(&reuse->arena, histogram, bin))
       return false;
   }
   return true;

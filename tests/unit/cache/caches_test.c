@@ -41,7 +41,7 @@ static struct geometry usual_geometry(uint64_t way_size) {
 static struct trial *begin(void) {
   static const uint64_t way_sizes[LEVEL_COUNT] = {1 << 9, 1 << 12, 1 << 14, 1 << 17};
   struct trial *trial = calloc(1, sizeof *trial);
-  bool is_usual = below(2);
+  bool is_usual = below(3);
   for (enum level level = 0; level < LEVEL_COUNT; level++)
     trial->geometries[level] =
         is_usual && below(8) ? usual_geometry(way_sizes[level]) : any_geometry();
@@ -109,27 +109,33 @@ static void accesses_agree(void **state) {
 }
 
 static uint64_t any_stride(void) {
-  uint64_t stride = below(4) ? UINT64_C(1) << below(8) : below(below(2) ? 200 : 9000);
-  return below(4) ? stride : -stride;
+  uint64_t stride = below(8) ? UINT64_C(1) << below(8) : below(below(2) ? 200 : 9000);
+  return below(8) ? stride : -stride;
 }
 
-static void run_loop(struct trial *trial) {
+static void make_sites(struct trial *trial, uint32_t count) {
   struct step *sites = trial->caches.sites;
-  uint32_t count = 1 + (uint32_t)below(below(2) ? 4 : SITES);
-  uint64_t trips = 1 + below(below(2) ? 40 : 400), stride = any_stride();
+  uint64_t stride = any_stride();
   bool has_one_stride = below(2);
   for (uint32_t site = 0; site < count; site++) {
     struct step *step = &sites[site];
     if (site && below(3)) {
       *step = sites[below(site)]; /* the same data, its neighbours, or others in the same sets */
-      step->request.address += below(2) ? 0 : (below(2) << 12) + below(17) * 8 - 64;
+      step->request.address += below(2) ? 0 : (below(2) << 12) + below(49) * 4 - 96;
     } else {
       step->request.address = any_address(trial, true) & -(UINT64_C(1) << below(7));
-      step->advance = has_one_stride || below(2) ? stride : below(4) ? any_stride() : 0;
+      step->advance = has_one_stride || below(2) ? stride : any_stride() * !!below(4);
     }
     step->request = request_of(&trial->found[site], step->request.address, 1U << below(6),
                                below(3) ? REQUEST_READ : REQUEST_WRITE);
   }
+}
+
+static void run_loop(struct trial *trial) {
+  const struct step *sites = trial->caches.sites;
+  uint32_t count = 1 + (uint32_t)below(below(2) ? 4 : SITES);
+  uint64_t trips = 1 + below(below(2) ? 40 : 400);
+  make_sites(trial, count);
   uint64_t needed = 0;
   for (uint64_t trip = 0; trip < trips; trip++) {
     for (uint32_t site = 0; site < count; site++) {
