@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { PAGE = 4096, FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 4 << 20, HUGE_PAGE = 2 << 20 };
+enum { PAGE = 4096, FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 4 << 20 };
 
 struct arena_chunk {
   struct arena_chunk *previous;

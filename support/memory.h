@@ -19,7 +19,9 @@ static inline uint64_t align_up(uint64_t value, uint64_t power_of_two) {
 size_t memory_set_limit(size_t bytes);
 size_t memory_in_use(void);
 
-/* NULL at the limit, or if the kernel refuses. */
+enum { HUGE_PAGE = 2 << 20 };
+
+/* NULL at the limit, or if the kernel refuses. From HUGE_PAGE up, it asks for huge pages. */
 void *pages_allocate(size_t size);
 void pages_release(void *pages, size_t size);
 

@@ -10,6 +10,11 @@ static size_t size_of_locks(const struct rows *rows) {
   return (rows->shape.sets / SETS_IN_GROUP + 1) * sizeof *rows->locks;
 }
 
+/* LL is visited at random, so it is worth huge pages. */
+static size_t size_of_sets(const struct shape *shape, bool is_shared) {
+  return align_up(shape->sets * shape->set_size, is_shared ? HUGE_PAGE : 1);
+}
+
 /* Beyond its ways a set has the next victim under round-robin, or the tree under PLRU. */
 bool rows_start(struct rows *rows, const struct geometry *geometry, bool is_shared) {
   *rows = (struct rows){.shape = shape_of(geometry)};
@@ -19,13 +24,13 @@ bool rows_start(struct rows *rows, const struct geometry *geometry, bool is_shar
   size_t extra = shape->policy == POLICY_LRU ? 0 : max_u64(shape->ways, sizeof(uint64_t));
   shape->set_size =
       align_up(shape->ways * sizeof(uint64_t) + extra, LRU_ROW_MULTIPLE * sizeof(uint64_t));
-  rows->sets = pages_allocate(shape->sets * shape->set_size);
+  rows->sets = pages_allocate(size_of_sets(shape, is_shared));
   rows->locks = is_shared ? pages_allocate(size_of_locks(rows)) : NULL;
   return rows->sets && (rows->locks || !is_shared);
 }
 
 void rows_release(struct rows *rows) {
-  pages_release(rows->sets, rows->shape.sets * rows->shape.set_size);
+  pages_release(rows->sets, size_of_sets(&rows->shape, rows->locks));
   pages_release(rows->locks, size_of_locks(rows));
   *rows = (struct rows){0};
 }

@@ -11,6 +11,11 @@ struct loop {
   uint32_t line_shift;
 };
 
+static void queue_once(struct caches *caches, const struct step *step, const struct step *end) {
+  for (; step != end; step++)
+    caches_request(caches, step->request);
+}
+
 /* Queues a list of steps several times over, and moves them on. */
 static void repeat(struct caches *caches, struct step *steps, size_t count, uint64_t times) {
   while (count && times) {
@@ -167,13 +172,13 @@ static bool run_with_one_stride(const struct loop *loop) {
     tail_end = iteration == loop->trips - (periods - 1) * loop->period ? filter.end : tail_end;
     filter_iteration(loop, &filter, iteration);
   }
-  repeat(loop->caches, steps, (size_t)(later - steps), 1);
+  queue_once(loop->caches, steps, later);
   size_t count = (size_t)(filter.end - later);
   bool may_run = loop->caches->takes_runs && loop->sites->advance * loop->period == USUAL_LINE &&
                  count <= MOST_RUNS;
   if (!may_run || !repeat_in_runs(loop, later, count, periods - 1))
     repeat(loop->caches, later, count, periods - 1);
-  repeat(loop->caches, later, (size_t)(tail_end - later), 1);
+  queue_once(loop->caches, later, tail_end);
   return true;
 }
 

@@ -46,10 +46,12 @@ static void library_hook(void *cells, uint64_t site, const struct mprof_library_
 void hooks_install(struct thread *thread) {
   bool is_off = thread->mode == MODE_OFF, is_recording = analyses.wants & WANTS_ACCESSES;
   hook_function **hooks = thread->shared.hooks;
-  hooks[MPROF_HOOK_ACCESS] = thread->mode == MODE_ON ? quick_access_hook() : access_trampoline;
-  if (is_recording && !is_off)
-    hooks[MPROF_HOOK_ACCESS] = record_trampoline;
+  hooks[MPROF_HOOK_ACCESS] = is_recording && !is_off ? record_trampoline : access_trampoline;
   hooks[MPROF_HOOK_SITE] = is_off ? ignore_trampoline : site_trampoline;
+  if (thread->mode == MODE_ON && !is_recording) {
+    hooks[MPROF_HOOK_ACCESS] = quick_access_hook();
+    hooks[MPROF_HOOK_SITE] = quick_site_hook();
+  }
   hooks[MPROF_HOOK_BLOCK] =
       analyses.wants & WANTS_TREE ? record_block_trampoline : block_trampoline;
   hooks[MPROF_HOOK_TRIPS] = trips_trampoline;

@@ -1,6 +1,7 @@
-/* The access hook for the commonest cases: a counting thread, 64-byte lines, and an access that
+/* Hooks for the commonest cases: a counting thread, 64-byte lines, and an access that
  * lies in one of them. These are leaf functions that a probe calls directly, so they save only the
- * few registers that they use. Whatever is out of the ordinary goes to access_hook. Lean code. */
+ * few registers that they use. Whatever is out of the ordinary goes to the usual hook. Lean code.
+ */
 #include "runtime/cache/cache.h"
 #include "runtime/cache/newest.h"
 #include "runtime/core/hooks.h"
@@ -123,34 +124,69 @@ ALWAYS_INLINE bool access_quickly(struct thread *thread, const struct record *pr
   return !work.marks || mark_in_line(thread, probe);
 }
 
+ALWAYS_INLINE bool begin_quickly(struct thread *thread) {
+  if (unlikely(thread->busy))
+    return false;
+  thread_enter(thread);
+  return true;
+}
+
 /* Calls are made in assembly, to code that keeps every register, so that the compiler saves none
  * for their sake. */
-ALWAYS_INLINE void quick_hook(const struct record *probe, struct work work) {
-  struct thread *thread = current_thread;
-  if (likely(!thread->busy)) {
-    thread_enter(thread);
-    bool is_done = access_quickly(thread, probe, work);
-    if (unlikely(thread_begin_leaving(thread)))
-      __asm__ volatile("call leave_trampoline" : : : "memory", "cc");
-    if (likely(is_done))
-      return;
-  }
-  __asm__ volatile("pushq 24(%0)\npushq 16(%0)\npushq 8(%0)\npushq (%0)\n"
-                   "call access_trampoline\naddq $32, %%rsp"
-                   :
-                   : "r"(probe)
-                   : "memory", "cc");
+ALWAYS_INLINE bool end_quickly(struct thread *thread, bool is_done) {
+  if (unlikely(thread_begin_leaving(thread)))
+    __asm__ volatile("call leave_trampoline" : : : "memory", "cc");
+  return likely(is_done);
 }
+
+#define CALL_TRAMPOLINE(name, probe)                                                               \
+  __asm__ volatile("pushq 24(%0)\npushq 16(%0)\npushq 8(%0)\npushq (%0)\ncall " #name              \
+                   "\naddq $32, %%rsp"                                                             \
+                   :                                                                               \
+                   : "r"(probe)                                                                    \
+                   : "memory", "cc")
 
 /* A probe's four words lie just as a record does that is passed by value. */
 #define QUICK_HOOK(name, ...)                                                                      \
   KEEPS_REGISTERS static void name(struct record probe) {                                          \
-    quick_hook(&probe, (struct work){__VA_ARGS__});                                                \
+    struct thread *thread = current_thread;                                                        \
+    if (!begin_quickly(thread) ||                                                                  \
+        !end_quickly(thread, access_quickly(thread, &probe, (struct work){__VA_ARGS__})))          \
+      CALL_TRAMPOLINE(access_trampoline, &probe);                                                  \
   }
 
 QUICK_HOOK(cache_hook, .simulates = true)
 QUICK_HOOK(footprint_hook, .marks = true)
 QUICK_HOOK(cache_and_footprint_hook, .simulates = true, .marks = true)
+
+/* A range of run-time length that lies in its window has only to be counted. */
+ALWAYS_INLINE bool range_quickly(struct thread *thread, const struct record *probe) {
+  const struct frame *frame = frame_of_cells(probe->subject);
+  struct use *use = frame->uses[probe->word % (1U << MPROF_SITE_BITS)];
+  uint64_t address = probe->address, size = probe->word >> MPROF_SITE_BITS;
+  if (unlikely(frame->thread != thread || !use))
+    return false;
+  const struct mprof_site *site = use->site;
+  if (unlikely(site->flags != (MPROF_SITE_RANGE | MPROF_SITE_DYNAMIC) ||
+               site->kind > MPROF_SITE_STORE))
+    return false;
+  const struct mprof_bounds *open = &window_of(thread, address)->bounds[site->kind];
+  if (!size || address < open->low || address >= open->high || size > open->high - address)
+    return !size;
+  use->accesses += (address % LINE + size + LINE - 1) / LINE;
+  use->bytes += size;
+  return true;
+}
+
+KEEPS_REGISTERS static void range_hook(struct record probe) {
+  struct thread *thread = current_thread;
+  if (!begin_quickly(thread) || !end_quickly(thread, range_quickly(thread, &probe)))
+    CALL_TRAMPOLINE(site_trampoline, &probe);
+}
+
+hook_function *quick_site_hook(void) {
+  return range_piece_size == LINE ? (hook_function *)range_hook : site_trampoline;
+}
 
 hook_function *quick_access_hook(void) {
   const struct geometry *data = &settings.caches[LEVEL_D1];
