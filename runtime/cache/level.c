@@ -188,8 +188,8 @@ static void pass_by(struct run run, const struct request *request) {
   if (request_kind(request) == REQUEST_READ || !run.level->next)
     return;
   uint32_t shift = run.level->next->rows.shape.line_shift;
-  for (uint64_t line = request->address >> shift;
-       line << shift < request->address + request_size(request); line++)
+  uint64_t last = (request->address + request_size(request) - 1) >> shift;
+  for (uint64_t line = request->address >> shift; line <= last; line++)
     pass_dirty_part(run, request, line, shift);
 }
 

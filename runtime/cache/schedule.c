@@ -32,7 +32,7 @@ static void repeat(struct caches *caches, struct step *steps, size_t count, uint
         *request = request_of(charged, address, size, kind);
         address += advance;
       }
-      model->address = address;
+      *model = request_of(charged, address, size, kind);
     }
     caches_commit(caches, end);
     times -= now;

@@ -115,7 +115,8 @@ void windows_access(struct thread *thread, struct frame *frame, uint32_t site, u
   bool is_store = row->kind == MPROF_SITE_STORE;
   uint64_t end = address + size;
   const struct mprof_bounds *open = &window_of(thread, address)->bounds[is_store];
-  if (address >= open->low && end <= open->high)
+  bool is_wild = end + range_piece_size < address; /* it would wrap, and is about to fault */
+  if (is_wild || (address >= open->low && end <= open->high))
     return;
   if (analysis_is_running(ANALYSIS_CACHE)) {
     struct misses *charged = charged_for(thread, frame, site);
