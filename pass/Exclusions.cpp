@@ -116,6 +116,8 @@ Error IgnoreList::read(StringRef Path) {
   for (line_iterator Next(*Files.back()); !Next.is_at_end(); ++Next) {
     StringRef Line = *Next;
     Line.consume_front("\xEF\xBB\xBF"); // a byte order mark
+    if (Line.rtrim().contains('\r'))
+      return failure("the ignore list " + Path + " ends its lines with CR; use LF or CRLF");
     Line = Line.split(" #").first.trim();
     if (Error Problem = parse(Line, InOurSection))
       return failure(Path + ":" + Twine(Next.line_number()) + ": '" + Line +

@@ -60,19 +60,6 @@ struct map_entry *map_insert(struct map *map, struct map_key key) {
   return entry;
 }
 
-void map_remove(struct map *map, struct map_entry *entry) {
-  size_t mask = map->capacity - 1, hole = (size_t)(entry - map->entries);
-  /* Pull back each later entry whose search would otherwise stop at the hole. */
-  for (size_t index = (hole + 1) & mask; map->entries[index].used; index = (index + 1) & mask) {
-    if (((index - home_of(map, map->entries[index].key)) & mask) >= ((index - hole) & mask)) {
-      map->entries[hole] = map->entries[index];
-      hole = index;
-    }
-  }
-  map->entries[hole].used = false;
-  map->count--;
-}
-
 struct map_entry *map_next(const struct map *map, struct map_entry *previous) {
   size_t index = previous ? (size_t)(previous - map->entries) + 1 : 0;
   for (; index < map->capacity; index++)

@@ -35,7 +35,6 @@ uint64_t hash_bytes(const void *bytes, size_t size);
 struct map_entry *map_find(const struct map *map, struct map_key key);
 /* Finds the key, or adds it with the value 0; NULL without memory. Adding moves other entries. */
 struct map_entry *map_insert(struct map *map, struct map_key key);
-void map_remove(struct map *map, struct map_entry *entry);
 /* The entry after `previous`, or the first if that is NULL; NULL at the end. */
 struct map_entry *map_next(const struct map *map, struct map_entry *previous);
 void map_release(struct map *map);

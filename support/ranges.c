@@ -46,9 +46,3 @@ bool ranges_set(struct ranges *ranges, uint64_t address, uint64_t size, uint64_t
   return !size || assign((struct assignment){ranges, value << 1}, ranges->root, 0, first,
                          first + min_u64(size, space - first) - 1);
 }
-
-void ranges_release(struct ranges *ranges) {
-  arena_release(&ranges->tables);
-  for (size_t index = 0; index < RANGES_ROOT_SLOTS; index++)
-    atomic_init(&ranges->root[index], 0);
-}

@@ -42,6 +42,5 @@ static inline uint64_t ranges_get(const struct ranges *ranges, uint64_t address)
 
 /* False without memory. */
 bool ranges_set(struct ranges *ranges, uint64_t address, uint64_t size, uint64_t value);
-void ranges_release(struct ranges *ranges);
 
 #endif

@@ -1,5 +1,5 @@
-/* The cache analysis as the core's hooks see it. Unless another analysis wants every access, they
- * drive the first levels themselves, through data.h, fetch.h and schedule.h. */
+/* The cache analysis as the core's hooks see it. They drive I1 through fetch.h, and unless another
+ * analysis wants every access, they also queue D1's requests, through newest.h and schedule.h. */
 #ifndef RUNTIME_CACHE_CACHE_H
 #define RUNTIME_CACHE_CACHE_H
 
@@ -14,7 +14,7 @@ static inline struct misses *misses_of(const struct use *use) {
   return use_state(use, &cache_analysis);
 }
 
-/* Simulates the outer levels' part in everything so far. */
+/* Simulates everything that is queued. */
 void cache_flush(struct thread *thread);
 
 #endif

@@ -1,6 +1,7 @@
 /* The hooks that follow control: entries, blocks and loops. */
 #include "runtime/core/hooks.h"
 
+#include "runtime/core/code.h"
 #include "runtime/core/frames.h"
 #include "runtime/core/gate.h"
 #include "runtime/core/layers.h"
@@ -134,7 +135,7 @@ static void record_block(struct thread *thread, const struct record *probe,
 static void settle(struct thread *thread, struct frame *frame, const struct record *probe) {
   struct mprof_gate *gate = &frame_blocks(frame)[probe->word].gate;
   bool is_settled =
-      thread->mode == MODE_OFF || windows_fetch(thread, frame, (uint32_t)probe->word, probe->clock);
+      thread->mode == MODE_OFF || code_fetch(thread, frame, (uint32_t)probe->word, probe->clock);
   gate_list(thread, gate);
   if (is_settled && gate_is_listed(gate))
     gate->kept |= GATE_SETTLED;

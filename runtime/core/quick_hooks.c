@@ -1,7 +1,6 @@
-/* Hooks for the commonest cases: a counting thread, 64-byte lines, and an access that
- * lies in one of them. These are leaf functions that a probe calls directly, so they save only the
- * few registers that they use. Whatever is out of the ordinary goes to the usual hook. Lean code.
- */
+/* Hooks for the commonest cases: a counting thread, 64-byte lines, and an access that lies in one
+ * of them. Probes call these directly, and they save only the few registers that they use. Whatever
+ * is out of the ordinary goes to the usual hook. Lean code. */
 #include "runtime/cache/cache.h"
 #include "runtime/cache/newest.h"
 #include "runtime/core/hooks.h"

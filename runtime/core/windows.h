@@ -1,11 +1,12 @@
-/* The fast path of the cache and footprint analyses. A probe that traps is dealt with here, and
- * then gets a window of addresses, or a quiet gate, in which neither analysis would have more to
- * do. When some analysis wants every access no window is opened, and those two consume events like
- * the rest. This is lean code. */
+/* The fast path of the cache and footprint analyses. An access that traps is dealt with here, and
+ * then gets a window of addresses in which neither analysis would have more to do. When some
+ * analysis wants every access no window is opened, and those two consume events like the rest.
+ * This is lean code. */
 #ifndef RUNTIME_CORE_WINDOWS_H
 #define RUNTIME_CORE_WINDOWS_H
 
 #include "runtime/cache/shape.h"
+#include "runtime/core/analyses.h"
 #include "runtime/core/thread.h"
 
 /* A range is one access for each line of the first data level. */
@@ -45,6 +46,10 @@ ALWAYS_INLINE struct mprof_bounds overlap(struct mprof_bounds a, struct mprof_bo
   return (struct mprof_bounds){max_u64(a.low, b.low), min_u64(a.high, b.high)};
 }
 
+ALWAYS_INLINE bool is_marking(const struct thread *thread) {
+  return thread->mode == MODE_ON && analysis_is_running(ANALYSIS_FOOTPRINT);
+}
+
 void windows_start(void);
 /* Closes every window, before the thread changes to a mode. */
 void windows_switch(struct thread *thread, enum mode mode);
@@ -55,7 +60,5 @@ void windows_access(struct thread *thread, struct frame *frame, uint32_t site, u
 /* A whole loop. */
 void windows_stream(struct thread *thread, struct frame *frame, const struct mprof_block *block,
                     const struct mprof_streams *streams);
-/* Returns whether the block's later runs need not be seen, until its gate is armed. */
-bool windows_fetch(struct thread *thread, struct frame *frame, uint32_t block, uint64_t clock);
 
 #endif
