@@ -107,6 +107,13 @@ ALWAYS_INLINE void close_set(struct narrow narrow, uint64_t address) {
     lock_release(lock_for(narrow, address));
 }
 
+/* Another core is likely to own a contended set and its lock, so ask for ownership. */
+AVX2 ALWAYS_INLINE void prefetch_set(struct narrow narrow, uint64_t address) {
+  __builtin_prefetch(row_of(narrow, address), 1);
+  if (narrow.is_contended)
+    __builtin_prefetch(lock_for(narrow, address), 1);
+}
+
 struct outcome {
   bool is_absent;
   uint32_t evicted; /* what a way held, or 0 */
@@ -168,7 +175,7 @@ run_simple(struct narrow narrow, const struct request *request, const struct req
   for (; request != end && likely(is_easy(narrow, request)); request++) {
     uint64_t address = request->address;
     if (narrow.depth == DEPTH_LL && end - request > LOOK_AHEAD)
-      __builtin_prefetch(row_of(narrow, request[LOOK_AHEAD].address), 1);
+      prefetch_set(narrow, request[LOOK_AHEAD].address);
     if (narrow.depth == DEPTH_FIRST && unlikely(request_kind(request) == REQUEST_FETCH)) {
       *passed++ = *request;
       continue;
