@@ -102,6 +102,7 @@ class Lab:
                        if not name.startswith("MEMPROF_")}
         environment |= {f"MEMPROF_{level}": shape for level, shape in CACHES.items()}
         environment |= {"MEMPROF_L2": "off", "MEMPROF_OUT": str(self.out), **(settings or {})}
+        environment["MEMPROF_MEMORY_LIMIT"] = "1024G"  # an analysis that stopped would seem fast
         # A child inherits its parent's peak memory, and time's is much lower than Python's.
         peak = self.scratch / "peak"
         words = ["time", "--format=%M", f"--output={peak}", *map(str, command)]
