@@ -8,6 +8,7 @@
 
 #include <immintrin.h>
 
+/* PREFETCHW needs no test of its own: Haswell, which has AVX2 without it, runs it as a no-op. */
 #define AVX2 __attribute__((target("avx2,bmi,bmi2,prfchw")))
 
 enum { LANES = 8 };
