@@ -28,17 +28,25 @@ const DIType *withoutAliases(const DIType *Type) {
   return Type;
 }
 
-// How a reduction clause names a variable; empty if it cannot.
+bool isArray(const DIType *Type) {
+  return Type && Type->getTag() == dwarf::DW_TAG_array_type && !Type->isVector();
+}
+
+// How a reduction clause names a variable; empty if it cannot. Clang 14 and 19 leave a section of
+// a global shared between the threads, so an array is named whole, and a global pointer not at all.
 std::string reductionItem(const DIVariable *Variable) {
   const DIType *Type = withoutAliases(Variable ? Variable->getType() : nullptr);
+  bool IsPointer = Type && Type->getTag() == dwarf::DW_TAG_pointer_type;
   std::string Sections;
-  if (Type && Type->getTag() == dwarf::DW_TAG_pointer_type) {
+  if (IsPointer) {
+    if (isa<DIGlobalVariable>(Variable))
+      return "";
     Sections = "[:LENGTH]";
     Type = withoutAliases(cast<DIDerivedType>(Type)->getBaseType());
   }
-  while (Type && Type->getTag() == dwarf::DW_TAG_array_type && !Type->isVector()) {
+  while (isArray(Type)) {
     const auto *Array = cast<DICompositeType>(Type);
-    for (size_t Dimension = 0; Dimension < Array->getElements().size(); ++Dimension)
+    for (size_t Dimension = 0; IsPointer && Dimension < Array->getElements().size(); ++Dimension)
       Sections += "[:]";
     Type = withoutAliases(Array->getBaseType());
   }
@@ -292,7 +300,8 @@ private:
       bool IsFixed = Global ? !Global->isConstant() && !Global->isThreadLocal()
                             : !Computed || !L.contains(Computed);
       if (Variable && IsFixed && !Listed.count(Variable))
-        add(MPROF_SCALAR_OBJECT, Variable, nullptr, reductionItem(Variable));
+        add(isArray(withoutAliases(Variable->getType())) ? MPROF_SCALAR_ARRAY : MPROF_SCALAR_OBJECT,
+            Variable, nullptr, reductionItem(Variable));
     }
   }
 

@@ -157,6 +157,7 @@ enum mprof_scalar_kind {
   MPROF_SCALAR_PRIVATE,      /* declared outside the loop, and written before it is read */
   MPROF_SCALAR_LAST_PRIVATE, /* likewise, and used afterwards */
   MPROF_SCALAR_OBJECT,       /* in memory: a whole variable, declared outside, that the loop uses */
+  MPROF_SCALAR_ARRAY,        /* likewise, and an array */
   MPROF_SCALAR_EXIT,         /* not a variable: where the loop can be left early */
 };
 
@@ -165,7 +166,7 @@ struct mprof_scalar {
   uint32_t kind, reduction;
   mprof_string name;
   uint32_t place;
-  mprof_string syntax; /* for OpenMP: an induction's clause, or an object's array section */
+  mprof_string syntax; /* for OpenMP: an induction's clause, or how a reduction names it */
   uint32_t block;      /* of an exit that counts only if it was taken, or MPROF_NONE */
 };
 
