@@ -202,7 +202,7 @@ private:
     for (Argument &Passed : P.F.args()) {
       if (!Passed.hasByValAttr())
         continue;
-      addSite(makeRange(MPROF_SITE_BIRTH, At, &Passed, sizeOf(&Passed, At)), 0);
+      addSite(makeRange(MPROF_SITE_STACK_ALLOCATE, At, &Passed, sizeOf(&Passed, At)), 0);
       addSite(makeRange(MPROF_SITE_STORE, At, &Passed, sizeOf(&Passed, At)), 0);
     }
   }
@@ -224,7 +224,8 @@ private:
     Current.Last = &I;
     for (Value *Variable : Births.lookup(&I))
       if (isa<AllocaInst>(Variable))
-        addSite(makeRange(MPROF_SITE_BIRTH, &I, Variable, sizeOf(Variable, &I)), placeOf(I));
+        addSite(makeRange(MPROF_SITE_STACK_ALLOCATE, &I, Variable, sizeOf(Variable, &I)),
+                placeOf(I));
     if (I.isDebugOrPseudoInst())
       return false;
     if (!Current.Row.place)

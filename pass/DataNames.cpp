@@ -47,7 +47,7 @@ void nameData(Plan &P, FunctionAnalysisManager &Analyses) {
     S.Row.field = MPROF_NONE;
     if (S.How == Shape::Library || !S.Pointer)
       continue;
-    if (S.Row.kind == MPROF_SITE_BIRTH) {
+    if (S.Row.kind == MPROF_SITE_STACK_ALLOCATE) {
       S.Row.variable = P.Strings.add(Names.nameOf(S.Pointer));
       if (ArrayRef<Binding> Known = Names.bindingsOf(S.Pointer);
           !Known.empty() && Known.front().Location->getLine())

@@ -331,7 +331,7 @@ void markReductions(Plan &P) {
     }
   }
   for (Site &Access : P.Sites)
-    if (Access.Row.kind != MPROF_SITE_BIRTH)
+    if (Access.Row.kind != MPROF_SITE_STACK_ALLOCATE)
       Access.Row.reduction = Halves.lookup(Access.At);
 }
 

@@ -160,9 +160,9 @@ void Probes::access(uint32_t Site, Value *Address) {
 
 void Probes::site(uint32_t Site, Value *Address, Value *Size) {
   Value *Word = Builder.CreateOr(Builder.CreateShl(Size, MPROF_SITE_BITS), Site);
-  if (P.Sites[Site].Row.kind != MPROF_SITE_BIRTH)
+  if (P.Sites[Site].Row.kind != MPROF_SITE_STACK_ALLOCATE)
     return hook(MPROF_HOOK_SITE, Word, Address, ticksAhead(P, Site));
-  hookIfWanted(offsetof(mprof_thread, wants_births), MPROF_HOOK_SITE, Word, Address);
+  hookIfWanted(offsetof(mprof_thread, wants_stack_allocations), MPROF_HOOK_SITE, Word, Address);
 }
 
 void Probes::release(bool IsCall) {
@@ -219,8 +219,8 @@ void Probes::leaveLoop(uint32_t Index, bool MayBeOutside) {
 }
 
 void Probes::beginBareLoop(Value *Streams) {
-  emit(fill("movq $0, <at>($1)", {{"at", offsetof(mprof_thread, bare_loop)}}), "r,r,~{memory}", 0,
-       {Streams, Thread});
+  emit(fill("movq $0, <at>($1)", {{"at", offsetof(mprof_thread, unprobed_loop)}}), "r,r,~{memory}",
+       0, {Streams, Thread});
 }
 
 void Probes::saveClock() { store(get(Clock), Thread, offsetof(mprof_thread, clock)); }

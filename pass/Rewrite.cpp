@@ -141,7 +141,8 @@ private:
     if (!Access.Length)
       return Builder.getInt64(Access.Row.size);
     auto *Local = dyn_cast<AllocaInst>(Access.Pointer);
-    if (Access.Row.kind == MPROF_SITE_BIRTH && Local && !isa<Constant>(Local->getArraySize()))
+    if (Access.Row.kind == MPROF_SITE_STACK_ALLOCATE && Local &&
+        !isa<Constant>(Local->getArraySize()))
       return Builder.CreateMul(Access.Length, word(Local->getArraySize()));
     return word(Access.Length);
   }

@@ -82,7 +82,8 @@ void addBareCopy(StreamedLoop &Streamed, const llvm::Loop &Source) {
 } // namespace
 
 bool hasInlineTest(const Site &Access) {
-  return Access.Row.kind != MPROF_SITE_BIRTH && Access.Row.size <= MPROF_LARGEST_INLINE_ACCESS &&
+  return Access.Row.kind != MPROF_SITE_STACK_ALLOCATE &&
+         Access.Row.size <= MPROF_LARGEST_INLINE_ACCESS &&
          !(Access.Row.flags & (MPROF_SITE_DYNAMIC | MPROF_SITE_FS | MPROF_SITE_GS));
 }
 

@@ -59,7 +59,7 @@ struct mprof_share {
 enum mprof_site_kind {
   MPROF_SITE_LOAD,
   MPROF_SITE_STORE,
-  MPROF_SITE_BIRTH, /* a stack variable's lifetime starts */
+  MPROF_SITE_STACK_ALLOCATE, /* a stack variable's lifetime starts */
 };
 
 enum mprof_site_flag {
@@ -311,11 +311,11 @@ struct mprof_thread {
   struct mprof_slot *slot; /* of the call in progress */
   uint64_t clock;          /* kept in a register between calls */
   uint64_t deadline;       /* loops, entries and returns trap once the clock reaches it */
-  uint64_t wants_births, wants_releases;
+  uint64_t wants_stack_allocations, wants_releases;
   void *api_frame;    /* the caller of our API, which may be given another frame to go on in */
   uint64_t line_size; /* a short copy that crosses a line is two accesses, and so traps */
   uint64_t window_mask;
-  struct mprof_streams *bare_loop; /* that is running without probes; its hook clears this */
+  struct mprof_streams *unprobed_loop; /* that is running without probes; its hook clears this */
   __attribute__((aligned(MPROF_WINDOW_SIZE))) struct mprof_window windows[MPROF_WINDOW_COUNT];
 };
 

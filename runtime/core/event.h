@@ -10,7 +10,7 @@ enum event_kind {
   EVENT_STORE,
   /* `use`, `address`, `extent`. A death gives the address of a birth, and an extent only for
    * munmap. Stack variables have births alone. Allocations are seen even while a thread is off. */
-  EVENT_BIRTH,
+  EVENT_STACK_ALLOCATE,
   EVENT_ALLOCATE,
   EVENT_RESIZE, /* in place, keeping the contents */
   EVENT_FREE,

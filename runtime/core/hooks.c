@@ -27,7 +27,7 @@ enum {
 };
 
 void hook_dropped(void) {
-  current_thread->shared.bare_loop = NULL;
+  current_thread->shared.unprobed_loop = NULL;
   note_loss("events were not analysed, in code that interrupted the runtime or that it called", 1);
 }
 
@@ -60,7 +60,7 @@ void hooks_install(struct thread *thread) {
   hooks[MPROF_HOOK_RELEASE] = release_trampoline;
   hooks[MPROF_HOOK_LIBRARY] = (hook_function *)library_hook;
   thread->shared.line_size = is_off ? UINT64_MAX : range_piece_size;
-  thread->shared.wants_births = !is_off && analyses.wants & WANTS_LIFETIMES;
+  thread->shared.wants_stack_allocations = !is_off && analyses.wants & WANTS_LIFETIMES;
   thread->shared.wants_releases = !is_off && is_recording;
 }
 

@@ -59,8 +59,9 @@ void site_hook(struct thread *thread, const struct record *probe) {
     return;
   const struct mprof_site *row = &frame->function->sites[site];
   uint64_t base = segment_base(row->flags);
-  if (row->kind == MPROF_SITE_BIRTH) {
-    thread_lifetime(thread, frame_use_quickly(frame, site), EVENT_BIRTH, probe->address, size);
+  if (row->kind == MPROF_SITE_STACK_ALLOCATE) {
+    thread_lifetime(thread, frame_use_quickly(frame, site), EVENT_STACK_ALLOCATE, probe->address,
+                    size);
   } else if (row->flags & MPROF_SITE_LANES) {
     const uint64_t *lanes = (const uint64_t *)probe->address;
     for (uint64_t lane = 0; lane < size; lane++)

@@ -76,7 +76,7 @@ static void run_streams(struct thread *thread, struct mprof_streams *streams,
 }
 
 void streams_hook(struct thread *thread, const struct record *probe) {
-  frame_of_cells(probe->subject)->thread->shared.bare_loop = NULL;
+  frame_of_cells(probe->subject)->thread->shared.unprobed_loop = NULL;
   if (own_frame(thread, probe->subject))
     run_streams(thread, (struct mprof_streams *)probe->address, (uintptr_t)probe);
 }
@@ -103,7 +103,7 @@ static uint64_t iteration_at(struct mprof_stream stream, uint64_t size, uint64_t
 }
 
 bool streams_catch_up(struct thread *thread, uintptr_t address, uintptr_t stack_pointer) {
-  struct mprof_streams *streams = thread->shared.bare_loop;
+  struct mprof_streams *streams = thread->shared.unprobed_loop;
   const struct mprof_block *block =
       streams && !thread->busy ? block_if_genuine(thread, streams) : NULL;
   if (!block)

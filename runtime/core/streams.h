@@ -11,7 +11,7 @@ bool streams_catch_up(struct thread *thread, uintptr_t address, uintptr_t stack_
 
 /* How many entries have begun and not been counted. */
 static inline uint64_t streams_unfinished(const struct thread *thread) {
-  return thread->interrupted_loops + (thread->shared.bare_loop != NULL);
+  return thread->interrupted_loops + (thread->shared.unprobed_loop != NULL);
 }
 
 #endif

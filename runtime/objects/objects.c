@@ -41,7 +41,7 @@ static uint32_t object_named(const struct use *use, uint32_t (*name)(const struc
 }
 
 static bool begin_life(const struct event *event) {
-  bool is_heap = event->kind != EVENT_BIRTH;
+  bool is_heap = event->kind != EVENT_STACK_ALLOCATE;
   uint64_t owner = object_named(event->use, is_heap ? name_allocation : name_stack_variable);
   struct objects_use *state = use_state(event->use, &objects_analysis);
   state->blocks++;

@@ -214,7 +214,7 @@ static void on_fatal(int number, siginfo_t *info, void *context) {
   if (number == SIGSEGV && stacks_absorb_overflow(info, context))
     return;
   if (count_stopped_loop(number, info, context))
-    thread_current()->shared.bare_loop = NULL;
+    thread_current()->shared.unprobed_loop = NULL;
   write_and_default(number);
   /* The signal strikes again on return, so that a core file shows the program's registers. */
   uint64_t only_this = ~signal_bit(number);
@@ -249,14 +249,14 @@ static void run_handler(struct action action, int number, siginfo_t *info, void 
   uint32_t busy = is_fault(number, info) && !thread->locked_by_self ? thread->busy : 0;
   if (busy)
     thread->busy = 0;
-  struct mprof_streams *bare_loop = thread->shared.bare_loop;
-  bool is_uncounted = bare_loop && !count_stopped_loop(number, info, context);
+  struct mprof_streams *unprobed_loop = thread->shared.unprobed_loop;
+  bool is_uncounted = unprobed_loop && !count_stopped_loop(number, info, context);
   thread->interrupted_loops += is_uncounted;
-  thread->shared.bare_loop = NULL;
+  thread->shared.unprobed_loop = NULL;
   thread->shared.slot = &thread->root_slot;
   action.handler(number, info, context);
   thread->interrupted_loops -= is_uncounted;
-  thread->shared.bare_loop = bare_loop;
+  thread->shared.unprobed_loop = unprobed_loop;
   thread->shared.slot = slot;
   thread->shared.api_frame = api_frame;
   if (busy)

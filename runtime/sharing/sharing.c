@@ -66,9 +66,10 @@ static bool consume(struct thread *thread, struct batch *batch) {
   for (const struct event *event = batch->events; has_memory && event < end; event++) {
     if (event_is_access(event))
       has_memory = !batch->counted || note_access(state, event);
-    else if (event->kind == EVENT_BIRTH || event->kind == EVENT_ALLOCATE)
-      has_memory = ranges_set(&state->origins, event->address, event->extent,
-                              event->kind == EVENT_BIRTH ? ORIGIN_OWN_STACK : ORIGIN_OWN_HEAP);
+    else if (event->kind == EVENT_STACK_ALLOCATE || event->kind == EVENT_ALLOCATE)
+      has_memory =
+          ranges_set(&state->origins, event->address, event->extent,
+                     event->kind == EVENT_STACK_ALLOCATE ? ORIGIN_OWN_STACK : ORIGIN_OWN_HEAP);
   }
   return has_memory;
 }
