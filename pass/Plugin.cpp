@@ -2,12 +2,22 @@
 //
 // The source view is instrumented before the optimiser runs, and the optimized view after it. What
 // cannot be instrumented early, such as a coroutine that is not yet split, is left for the end.
-#include "AccessLines.h"
-#include "Compat.h"
-#include "Evidence.h"
-#include "Library.h"
-#include "Linkage.h"
-#include "Steps.h"
+#include "pass/describe/DataNames.h"
+#include "pass/describe/Globals.h"
+#include "pass/describe/MachineCode.h"
+#include "pass/loops/LoopFacts.h"
+#include "pass/loops/WrittenAccesses.h"
+#include "pass/prepare/Exclusions.h"
+#include "pass/prepare/IndirectAllocators.h"
+#include "pass/prepare/SourceView.h"
+#include "pass/rewrite/Linkage.h"
+#include "pass/rewrite/Redirects.h"
+#include "pass/rewrite/Rewrite.h"
+#include "pass/support/AccessLines.h"
+#include "pass/support/Compat.h"
+#include "pass/support/SourceNames.h"
+#include "pass/survey/Survey.h"
+#include "pass/x86/Target.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -23,7 +33,7 @@ namespace {
 
 constexpr StringLiteral FinishedModule = "mprof.finished";
 
-StringRef variable(const char *Name) { return StringRef(std::getenv(Name)).trim(); }
+StringRef environment(const char *Name) { return StringRef(std::getenv(Name)).trim(); }
 
 // One module's way through the pipeline.
 class Instrumenter {
@@ -31,7 +41,7 @@ public:
   explicit Instrumenter(unsigned OptLevel) : OptLevel(OptLevel) {}
 
   bool wantsSourceView() const {
-    StringRef View = variable("MEMPROF_VIEW");
+    StringRef View = environment("MEMPROF_VIEW");
     return View.empty() ? OptLevel == 0 : View.equals_insensitive("source");
   }
 
@@ -46,7 +56,7 @@ public:
     }
     for (Function &F : M)
       if (F.hasLocalLinkage())
-        Vanishing.insert(F.getName());
+        StaticFunctions.insert(F.getName());
   }
 
   void instrumentSource(Module &M, ModuleAnalysisManager &Analyses) {
@@ -56,12 +66,12 @@ public:
     instrument(M, Analyses);
   }
 
-  void noteEvidence(Module &M, ModuleAnalysisManager &Analyses) {
+  void noteWrittenAccesses(Module &M, ModuleAnalysisManager &Analyses) {
     if (!accepts(M))
       return;
     for (Function &F : M)
       if (!F.isDeclaration() && F.getSubprogram() && !F.hasFnAttribute(DoneAttribute))
-        OfLoops.note(F, functionAnalyses(M, Analyses));
+        Written.note(F, functionAnalyses(M, Analyses));
   }
 
   void end(Module &M, ModuleAnalysisManager &Analyses) {
@@ -87,18 +97,20 @@ private:
   }
 
   static bool check(Module &M) {
-    StringRef View = variable("MEMPROF_VIEW");
+    StringRef View = environment("MEMPROF_VIEW");
     if (!View.empty() && !View.equals_insensitive("source") &&
         !View.equals_insensitive("optimized")) {
       M.getContext().emitError("memprof: MEMPROF_VIEW is '" + View + "'; use source or optimized");
       return false;
     }
     Triple Target(M.getTargetTriple());
-    if (Target.getArch() == Triple::x86_64 && Target.isOSLinux() && !Target.isX32())
+    if (x86::isSupported(Target))
       return true;
-    M.getContext().diagnose(DiagnosticInfoInlineAsm(
-        0, "memprof: code for " + Target.str() + " is not instrumented; only x86-64 Linux is",
-        DS_Warning));
+    M.getContext().diagnose(DiagnosticInfoInlineAsm(0,
+                                                    "memprof: code for " + Target.str() +
+                                                        " is not instrumented; only " +
+                                                        x86::TargetName + " is",
+                                                    DS_Warning));
     return false;
   }
 
@@ -127,17 +139,17 @@ private:
       if (exposeIndirectAllocators(*F))
         Analyses.invalidate(*F, PreservedAnalyses::none());
       Plan &P = Plans.emplace_back(*F, Strings);
-      choose(P, Analyses);
+      survey(P, Analyses);
       nameData(P, Analyses);
       describeLoops(P, Analyses, wantsSourceView());
       for (Loop &L : P.Loops)
-        L.Row.flags |= OfLoops.isLostFrom(*L.Source) ? MPROF_LOOP_MERGED : 0;
+        L.Row.flags |= Written.isLostFrom(*L.Source) ? MPROF_LOOP_MERGED : 0;
     }
     bool IsMeasured = Plans.empty() || measureCode(M, Plans, OptLevel);
 
     mprof_module Description = describe(M, Plans, Strings);
     Description.flags |= IsMeasured ? 0 : MPROF_MODULE_ESTIMATED_CODE;
-    StringRef Shortcuts = variable("MEMPROF_SHORTCUTS");
+    StringRef Shortcuts = environment("MEMPROF_SHORTCUTS");
     Constant *Link = requireLink(M);
     ModuleTables Tables(M);
     for (Plan &P : Plans) {
@@ -157,10 +169,10 @@ private:
         if (Place.inlined_at != MPROF_NONE)
           Inlined.insert(Place.function);
     }
-    for (StringRef Symbol : Vanishing.keys())
+    for (StringRef Symbol : StaticFunctions.keys())
       if (!M.getFunction(Symbol))
         Inlined.insert(Strings.addSymbol(Symbol));
-    Vanishing.clear();
+    StaticFunctions.clear();
     auto List = [&](ArrayRef<mprof_string> Names) {
       std::string Lines;
       for (mprof_string Name : Names)
@@ -185,9 +197,9 @@ private:
 
   unsigned OptLevel;
   bool Checked = false, Accepted = false, HasTables = false;
-  Evidence OfLoops;
+  WrittenAccesses Written;
   StringSet<> LeftOut;
-  StringSet<> Vanishing; // static functions, which may be inlined away and leave no trace
+  StringSet<> StaticFunctions; // these may be inlined away and leave no trace
 };
 
 class StepPass : public PassInfoMixin<StepPass> {
@@ -225,7 +237,7 @@ void joinPipeline(PassBuilder &Builder) {
   Builder.registerPipelineEarlySimplificationEPCallback(
       [StateFor](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
         if (!StateFor(Level)->wantsSourceView())
-          Passes.addPass(StepPass(StateFor(Level), &Instrumenter::noteEvidence));
+          Passes.addPass(StepPass(StateFor(Level), &Instrumenter::noteWrittenAccesses));
       });
   Builder.registerVectorizerStartEPCallback(
       [StateFor](FunctionPassManager &Passes, OptimizationLevel Level) {

@@ -1,0 +1,71 @@
+#include "pass/loops/Origins.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/GlobalVariable.h"
+#include "llvm/IR/Instructions.h"
+
+#include <optional>
+
+using namespace llvm;
+
+namespace mprof {
+namespace {
+
+// Also looks through a pointer that steps along its data.
+const Value *objectOf(const Value *Pointer) {
+  SmallVector<const Value *, 2> Objects;
+  getUnderlyingObjects(Pointer, Objects);
+  return Objects.size() == 1 ? Objects.front() : nullptr;
+}
+
+std::optional<mprof_origin> describe(const Value *Object, Plan &P, const VariableNames &Names) {
+  if (!Object)
+    return std::nullopt;
+  const GlobalVariable *Global = globalBehind(Object);
+  const auto *Parameter = dyn_cast<Argument>(Object);
+  if (Global && Global->isConstant())
+    return std::nullopt;
+  mprof_origin Origin = {MPROF_ORIGIN_POINTER, 0, MPROF_NONE, MPROF_NONE, MPROF_NONE};
+  Origin.name = P.Strings.add(Names.nameOf(Global ? Global : Object));
+  if (Global == Object)
+    Origin.kind = MPROF_ORIGIN_GLOBAL;
+  else if (isa<AllocaInst>(Object) || (Parameter && Parameter->hasByValAttr()))
+    Origin.kind = MPROF_ORIGIN_LOCAL;
+  else if (Parameter)
+    Origin.parameter = Parameter->getArgNo();
+  if (!Origin.name && Origin.parameter == MPROF_NONE)
+    return std::nullopt;
+  return Origin;
+}
+
+} // namespace
+
+const GlobalVariable *globalBehind(const Value *Object) {
+  const auto *Load = dyn_cast<LoadInst>(Object);
+  const auto *Global = dyn_cast<GlobalVariable>(Load ? Load->getPointerOperand() : Object);
+  return Global && (!Load || Global->getValueType()->isPointerTy()) ? Global : nullptr;
+}
+
+void findOrigins(Plan &P, const VariableNames &Names) {
+  DenseMap<const Value *, uint32_t> Known;
+  for (Site &Access : P.Sites) {
+    bool HasAddress = Access.Pointer && Access.Pointer->getType()->isPointerTy();
+    const Value *Object = HasAddress ? objectOf(Access.Pointer) : nullptr;
+    auto [Entry, IsNew] = Known.try_emplace(Object, MPROF_NONE);
+    if (auto Origin = IsNew ? describe(Object, P, Names) : std::nullopt) {
+      Entry->second = P.Origins.size();
+      P.Origins.push_back(*Origin);
+    }
+    Access.Row.origin = Entry->second;
+  }
+  for (uint32_t Index = 0; Index < P.Calls.size(); ++Index)
+    for (const Use &Passed : P.Calls[Index].At->args())
+      if (auto Origin =
+              describe(Passed->getType()->isPointerTy() ? objectOf(Passed) : nullptr, P, Names)) {
+        Origin->call = Index;
+        Origin->argument = Passed.getOperandNo();
+        P.Origins.push_back(*Origin);
+      }
+}
+
+} // namespace mprof

@@ -1,0 +1,65 @@
+#include "pass/plan/Plan.h"
+
+#include "pass/support/SourceNames.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace mprof {
+
+mprof_string StringTable::add(StringRef String) {
+  if (String.empty())
+    return 0;
+  auto [Entry, IsNew] = Offsets.try_emplace(String, Bytes.size());
+  if (IsNew)
+    Bytes.append(String.begin(), String.end()).push_back('\0');
+  return Entry->second;
+}
+
+mprof_string StringTable::addSymbol(StringRef Symbol) {
+  auto [Entry, IsNew] = Demangled.try_emplace(Symbol);
+  if (IsNew)
+    Entry->second = add(readableName(Symbol));
+  return Entry->second;
+}
+
+mprof_string StringTable::addFile(const DIFile *File) {
+  auto [Entry, IsNew] = Paths.try_emplace(File);
+  if (IsNew)
+    Entry->second = add(pathOf(File));
+  return Entry->second;
+}
+
+Plan::Plan(Function &F, StringTable &Strings) : F(F), Strings(Strings) {
+  const DISubprogram *Own = F.getSubprogram();
+  mprof_string File =
+      Own ? Strings.addFile(Own->getFile()) : Strings.add(F.getParent()->getSourceFileName());
+  Places.push_back({File, Own ? Own->getLine() : 0, 0, Strings.addSymbol(F.getName()), MPROF_NONE});
+}
+
+uint32_t Plan::place(const DILocation *Location) {
+  if (!Location)
+    return 0;
+  if (!Location->getLine())
+    return place(Location->getInlinedAt());
+  // Unrolled copies of an instruction differ in the numbers that LLVM 21 adds for debuggers.
+  Location = DILocation::get(Location->getContext(), Location->getLine(), Location->getColumn(),
+                             Location->getScope(), Location->getInlinedAt());
+  if (auto Known = PlaceOfLocation.find(Location); Known != PlaceOfLocation.end())
+    return Known->second;
+
+  mprof_place Place = {Strings.addFile(Location->getFile()), Location->getLine(),
+                       Location->getColumn(), Places[0].function, MPROF_NONE};
+  if (const DILocation *Caller = Location->getInlinedAt()) {
+    const DISubprogram *Inlined = Location->getScope()->getSubprogram();
+    StringRef Symbol = Inlined->getLinkageName();
+    Place.function = Strings.addSymbol(Symbol.empty() ? Inlined->getName() : Symbol);
+    Place.inlined_at = place(Caller);
+  }
+  Places.push_back(Place);
+  return PlaceOfLocation[Location] = Places.size() - 1;
+}
+
+} // namespace mprof

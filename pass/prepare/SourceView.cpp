@@ -1,0 +1,141 @@
+#include "pass/prepare/SourceView.h"
+
+#include "pass/support/Compat.h"
+#include "pass/support/VariableNames.h"
+
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace mprof {
+namespace {
+
+constexpr StringLiteral SourceViewAttribute = "mprof-source-view";
+constexpr unsigned LongestAccessor = 32; // in instructions
+constexpr unsigned DeepestAccessor = 64; // in calls; bounds our own recursion
+
+// The functions that the user wrote as such stay in the tree, however short they are.
+bool looksLikeAccessor(const Function &F) {
+  if (F.isInterposable() || (F.hasFnAttribute(Attribute::NoInline) && !F.hasOptNone()))
+    return false;
+  const DISubprogram *Source = F.getSubprogram();
+  if (!Source)
+    return F.hasLinkOnceODRLinkage() &&
+           (hasPrefix(F.getName(), "_ZN") || hasPrefix(F.getName(), "_ZSt"));
+  if (isFromLibrary(Source->getFile()))
+    return true;
+  StringRef Name = Source->getName();
+  const auto *Class = dyn_cast_or_null<DICompositeType>(Source->getScope());
+  if (Name == "operator()" && (!Class || Class->getName().empty()))
+    return false; // a lambda
+  bool IsConstructor = Class && Class->getName().split('<').first == Name.ltrim('~');
+  bool IsGetter = Class && !F.getReturnType()->isVoidTy();
+  return !F.hasExternalLinkage() && (hasPrefix(Name, "operator") || IsConstructor || IsGetter);
+}
+
+// An intrinsic may throw, as the one that resumes a coroutine does, or look at the stack.
+bool needsItsFrame(const Instruction &I) {
+  const auto *Builtin = dyn_cast<IntrinsicInst>(&I);
+  if (!Builtin)
+    return isa<CallBase>(I);
+  return Builtin->mayThrow() || Builtin->getIntrinsicID() == Intrinsic::frameaddress ||
+         Builtin->getIntrinsicID() == Intrinsic::returnaddress;
+}
+
+bool isTrivial(Function &F) {
+  unsigned Length = 0;
+  for (Instruction &I : instructions(F)) {
+    if (isa<AllocaInst>(I) || needsItsFrame(I))
+      return false;
+    Length += !I.isDebugOrPseudoInst() && !isa<BitCastInst>(I);
+  }
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  return Length <= LongestAccessor && BackEdges.empty() && isInlineViable(F).isSuccess();
+}
+
+class Simplifier {
+public:
+  Simplifier(ArrayRef<Function *> Functions, FunctionAnalysisManager &Analyses)
+      : Wanted(Functions.begin(), Functions.end()), Analyses(Analyses) {}
+
+  // Callees come first, since inlining their own accessors is what makes them trivial.
+  void simplify(Function &F, unsigned Depth = 0) {
+    // After longjmp, a variable in a register would have an older value than one in memory.
+    if (Depth > DeepestAccessor || !(Wanted.count(&F) || F.hasAvailableExternallyLinkage()) ||
+        !Begun.insert(&F).second || F.callsFunctionThatReturnsTwice())
+      return;
+    SmallVector<CallBase *> Calls;
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (Function *Callee = Call->getCalledFunction(); Callee && !Callee->isDeclaration() &&
+                                                          !Call->isMustTailCall() &&
+                                                          looksLikeAccessor(*Callee))
+          Calls.push_back(Call);
+    for (CallBase *Call : Calls) {
+      Function &Callee = *Call->getCalledFunction();
+      simplify(Callee, Depth + 1);
+      if (Accessors.count(&Callee) && haveSameTarget(F, Callee))
+        inlineAccessor(*Call);
+    }
+    EliminateUnreachableBlocks(F);
+    promoteScalars(F);
+    if (isTrivial(F))
+      Accessors.insert(&F);
+  }
+
+private:
+  // It calls nothing, so it cannot throw. A choice between addresses, as std::max returns, frees
+  // its variables only if the load from it is in the same block.
+  static void inlineAccessor(CallBase &Call) {
+    CallBase *Plain = &Call;
+    if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
+      BasicBlock *Before = Invoke->getParent(), *After = Invoke->getNormalDest();
+      changeToCall(Invoke);
+      Plain = cast<CallBase>(Before->getTerminator()->getPrevNode());
+      MergeBlockIntoPredecessor(After);
+    }
+    InlineFunctionInfo Info;
+    InlineFunction(*Plain, Info);
+  }
+
+  static bool haveSameTarget(const Function &A, const Function &B) {
+    return A.getFnAttribute("target-features") == B.getFnAttribute("target-features");
+  }
+
+  // Promoting a pointer to a variable can free that variable in turn.
+  void promoteScalars(Function &F) {
+    Analyses.invalidate(F, PreservedAnalyses::none());
+    for (size_t Before = SIZE_MAX, Now; (Now = countVariables(F)) && Now < Before; Before = Now)
+      Analyses.invalidate(F, makeSROA().run(F, Analyses));
+  }
+
+  static size_t countVariables(Function &F) {
+    return count_if(F.getEntryBlock(), [](Instruction &I) { return isa<AllocaInst>(I); });
+  }
+
+  SmallPtrSet<Function *, 32> Wanted, Begun, Accessors;
+  FunctionAnalysisManager &Analyses;
+};
+
+} // namespace
+
+void prepareSourceView(ArrayRef<Function *> Functions, FunctionAnalysisManager &Analyses) {
+  Simplifier Steps(Functions, Analyses);
+  for (Function *F : Functions) {
+    Steps.simplify(*F);
+    F->addFnAttr(SourceViewAttribute);
+  }
+}
+
+bool isAsWritten(const Function &F) {
+  return F.hasOptNone() || F.hasFnAttribute(SourceViewAttribute);
+}
+
+} // namespace mprof

@@ -1,0 +1,298 @@
+#include "pass/rewrite/Rewrite.h"
+
+#include "pass/plan/Sites.h"
+#include "pass/rewrite/Streams.h"
+#include "pass/support/Compat.h"
+#include "pass/x86/Probes.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+
+#include <cstddef>
+
+using namespace llvm;
+
+namespace mprof {
+namespace {
+
+// Whether a function that was not rebuilt may let another thread go on.
+bool synchronises(StringRef Callee) {
+  static constexpr StringLiteral Families[] = {"pthread_",
+                                               "sem_",
+                                               "mtx_",
+                                               "cnd_",
+                                               "thrd_",
+                                               "__kmpc_",
+                                               "omp_",
+                                               "GOMP_",
+                                               "__atomic_",
+                                               "__cxa_guard_release",
+                                               "_ZNSt6thread",
+                                               "_ZNSt3__15mutex",
+                                               "_ZNSt18condition_variable",
+                                               "_ZNSt3__118condition_variable",
+                                               "syscall"};
+  return any_of(Families, [&](StringRef Family) { return hasPrefix(Callee, Family); });
+}
+
+// The return of an OpenMP region's body leads straight into a barrier.
+bool isOpenMPBody(const Function &F) {
+  return F.getName().contains(".omp_outlined") || F.getName().contains(".omp_task_entry");
+}
+
+class Rewriter {
+public:
+  Rewriter(Plan &P, IRBuilder<> &Builder, x86::Probes &Probe)
+      : P(P), Builder(Builder), Probe(Probe) {
+    for (uint32_t Index = 0; Index < P.Calls.size(); Index++)
+      CallIndices[P.Calls[Index].At] = Index;
+    for (uint32_t Index = 0; Index < P.Loops.size(); Index++) {
+      const Loop &L = P.Loops[Index];
+      Preheaders[L.Row.preheader] = Bodies[L.Row.body] = Index;
+      SmallVector<BasicBlock *> Targets;
+      L.Source->getUniqueExitBlocks(Targets);
+      for (BasicBlock *Target : Targets)
+        Exits[Target].push_back({Index, !all_of(predecessors(Target), [&](BasicBlock *Before) {
+                                   return L.Source->contains(Before);
+                                 })});
+    }
+  }
+
+  void run(ArrayRef<StreamedLoop> Streamed) {
+    for (uint32_t Index = 0; Index < P.Blocks.size(); Index++)
+      rewriteBlock(Index);
+    for (const StreamedLoop &Each : Streamed)
+      rewriteStreams(Each);
+    saveClockWhereCallsJoin();
+    for (const StreamedLoop &Each : Streamed)
+      Each.connect();
+  }
+
+private:
+  struct Exit {
+    uint32_t Loop;
+    bool IsShared; // with paths that were never in the loop
+  };
+
+  void rewriteBlock(uint32_t Index) {
+    const Block &Current = P.Blocks[Index];
+    BasicBlock *BB = Current.First->getParent();
+    bool IsFirst = !Index || P.Blocks[Index - 1].First->getParent() != BB;
+    Builder.SetInsertPoint(Current.First);
+    if (Current.Row.flags & MPROF_BLOCK_RESUMES) {
+      Probe.loadClock();
+      if (!IsFirst)
+        afterCall(P.Blocks[Index - 1].Last);
+      else if (BasicBlock *Before = BB->getSinglePredecessor(); Before && !BB->isEHPad())
+        afterCall(Before->getTerminator());
+    }
+    if (IsFirst)
+      for (Exit Left : Exits.lookup(BB))
+        Probe.leaveLoop(Left.Loop, Left.IsShared);
+    if (isWorthCounting(Index))
+      Probe.block(Index);
+    if (Bodies.count(Index))
+      Probe.addTrips(Bodies[Index], Builder.getInt64(1));
+    if (Preheaders.count(Index))
+      Probe.enterLoop(Preheaders[Index]);
+
+    for (uint32_t Site = 0; Site < Current.Row.site_count; Site++)
+      rewriteSite(Current.Row.first_site + Site);
+    if (Current.Row.flags & MPROF_BLOCK_TAIL_CALLS)
+      return beforeCall(cast<CallBase>(tailCallOf(Index)));
+    if (CallIndices.count(Current.Last))
+      return beforeCall(Current.Last);
+    if (isa<ReturnInst, ResumeInst>(Current.Last)) {
+      Builder.SetInsertPoint(Current.Last);
+      Probe.beforeReturn();
+      if (isOpenMPBody(P.F))
+        Probe.release(true);
+    }
+  }
+
+  Instruction *tailCallOf(uint32_t Index) const {
+    Instruction *I = P.Blocks[Index].Last;
+    while (!CallIndices.count(I))
+      I = I->getPrevNode();
+    return I;
+  }
+
+  // Blocks that only join paths often compile to nothing.
+  bool isWorthCounting(uint32_t Index) const {
+    const Block &Each = P.Blocks[Index];
+    return Each.Row.share_count || Each.Row.site_count || Each.Row.flags || Each.Polls ||
+           Bodies.count(Index) || Preheaders.count(Index) || CallIndices.count(Each.Last);
+  }
+
+  void rewriteSite(uint32_t Index) {
+    const Site &Access = P.Sites[Index];
+    if (Access.How == Shape::Library)
+      return;
+    Builder.SetInsertPoint(Access.At);
+    if (Access.Row.flags & MPROF_SITE_LANES)
+      Probe.site(Index, inScratch({laneAddresses(Access)}), Builder.getInt64(Access.Lanes));
+    else if (hasInlineTest(Access))
+      Probe.access(Index, word(Access.Pointer));
+    else
+      Probe.site(Index, word(Access.Pointer), sizeOf(Access));
+    if (Access.Row.kind == MPROF_SITE_STORE && Access.Row.flags & MPROF_SITE_ATOMIC)
+      Probe.release(false);
+  }
+
+  Value *sizeOf(const Site &Access) {
+    if (!Access.Length)
+      return Builder.getInt64(Access.Row.size);
+    auto *Local = dyn_cast<AllocaInst>(Access.Pointer);
+    if (Access.Row.kind == MPROF_SITE_STACK_ALLOCATE && Local &&
+        !isa<Constant>(Local->getArraySize()))
+      return Builder.CreateMul(Access.Length, word(Local->getArraySize()));
+    return word(Access.Length);
+  }
+
+  // A vector of the lanes' addresses, with 0 for an inactive lane.
+  Value *laneAddresses(const Site &Access) {
+    auto *Words = FixedVectorType::get(Builder.getInt64Ty(), Access.Lanes);
+    Value *Addresses = nullptr, *Steps = Builder.CreateStepVector(Words);
+    if (Access.How == Shape::Gathered) {
+      Addresses = Builder.CreatePtrToInt(Access.Pointer, Words);
+    } else {
+      bool IsIndexed = Access.How == Shape::Indexed;
+      Value *Indices =
+          IsIndexed ? Builder.CreateSExt(firstLanes(Access.Indices, Access.Lanes), Words) : Steps;
+      Addresses = Builder.CreateAdd(
+          Builder.CreateVectorSplat(Access.Lanes, word(Access.Pointer)),
+          Builder.CreateMul(Indices,
+                            ConstantInt::get(Words, IsIndexed ? Access.Scale : Access.Row.size)));
+    }
+    Value *Active = activeLanes(Access.Mask, Access.Lanes);
+    if (Access.How == Shape::Compressed) {
+      Value *Count = Builder.CreateAddReduce(Builder.CreateZExt(Active, Words));
+      Active = Builder.CreateICmpULT(Steps, Builder.CreateVectorSplat(Access.Lanes, Count));
+    }
+    return Builder.CreateSelect(Active, Addresses, Constant::getNullValue(Words));
+  }
+
+  // A mask is the bits of an integer, or the sign of each element of a vector.
+  Value *activeLanes(Value *Mask, unsigned Lanes) {
+    if (auto *Bits = dyn_cast<IntegerType>(Mask->getType()))
+      Mask = Builder.CreateBitCast(Mask,
+                                   FixedVectorType::get(Builder.getInt1Ty(), Bits->getBitWidth()));
+    Mask = Builder.CreateBitCast(Mask, VectorType::getInteger(cast<VectorType>(Mask->getType())));
+    return firstLanes(Builder.CreateICmpSLT(Mask, Constant::getNullValue(Mask->getType())), Lanes);
+  }
+
+  Value *firstLanes(Value *Vector, unsigned Lanes) {
+    SmallVector<int> Kept;
+    for (unsigned Lane = 0; Lane < Lanes; Lane++)
+      Kept.push_back(int(Lane));
+    return Builder.CreateShuffleVector(Vector, Kept);
+  }
+
+  void beforeCall(Instruction *At) {
+    uint32_t Index = CallIndices[At];
+    Builder.SetInsertPoint(At);
+    Probe.beforeCall(Index);
+    if (P.Calls[Index].HookBefore)
+      hookLibrary(P.Calls[Index], false);
+    if (synchronises(P.Calls[Index].At->getCalledOperand()->stripPointerCasts()->getName()))
+      Probe.release(true);
+  }
+
+  void afterCall(Instruction *At) {
+    if (!CallIndices.count(At))
+      return;
+    const Call &Returned = P.Calls[CallIndices[At]];
+    if (Returned.IsApi)
+      Probe.afterApiCall();
+    if (Returned.HookAfter)
+      hookLibrary(Returned, true);
+  }
+
+  void hookLibrary(const Call &Hooked, bool HasReturned) {
+    static_assert(offsetof(mprof_library_call, arguments) == 2 * sizeof(uint64_t));
+    SmallVector<Value *> Words = {Builder.getInt64(uint64_t(HasReturned) << 32 | Hooked.Row.model),
+                                  HasReturned ? word(Hooked.At, true) : Builder.getInt64(0)};
+    for (unsigned Index = 0;
+         Index < std::min<unsigned>(Hooked.At->arg_size(), MPROF_LIBRARY_ARGUMENTS); Index++)
+      Words.push_back(word(Hooked.At->getArgOperand(Index), true));
+    Probe.callLibraryHook(Hooked.FirstSite, inScratch(Words));
+  }
+
+  void rewriteStreams(const StreamedLoop &Streamed) {
+    uint32_t Body = P.Loops[Streamed.Loop].Row.body;
+    Value *Trips = Streamed.Words[0];
+    Builder.SetInsertPoint(Streamed.Before);
+    SmallVector<Value *> Words = {Probe.frame(), Builder.getInt64(Body), Probe.clock()};
+    append_range(Words, Streamed.Words);
+    Value *Streams = inScratch(Words);
+    Probe.beginUnprobedLoop(Streams);
+    Builder.SetInsertPoint(Streamed.After);
+    Probe.hook(MPROF_HOOK_STREAMS, Builder.getInt64(0), Streams);
+    uint64_t Ticks = uint64_t(P.Blocks[Body].Row.instructions) * MPROF_TICKS_PER_INSTRUCTION;
+    Probe.tick(Builder.CreateMul(Trips, Builder.getInt64(Ticks)));
+    Probe.addTrips(Streamed.Loop, Trips);
+  }
+
+  // A block that follows an invoke reads the clock from memory, whichever way it was reached.
+  void saveClockWhereCallsJoin() {
+    auto EndsInCall = [](BasicBlock *BB) { return isa<CallBase>(BB->getTerminator()); };
+    for (BasicBlock &BB : P.F) {
+      if (EndsInCall(&BB) || none_of(successors(&BB), [&](BasicBlock *Next) {
+            return any_of(predecessors(Next), EndsInCall);
+          }))
+        continue;
+      Builder.SetInsertPoint(BB.getTerminator());
+      Probe.saveClock();
+    }
+  }
+
+  Value *word(Value *V, bool IsSigned = false) {
+    if (V->getType()->isPointerTy())
+      return Builder.CreatePtrToInt(V, Builder.getInt64Ty());
+    return V->getType()->isIntegerTy() ? Builder.CreateIntCast(V, Builder.getInt64Ty(), IsSigned)
+                                       : Builder.getInt64(0);
+  }
+
+  // Lays words out in one buffer that all the function's hooks share, and returns its address.
+  Value *inScratch(ArrayRef<Value *> Values) {
+    if (!Scratch)
+      Scratch = IRBuilder<>(&P.F.getEntryBlock().front()).CreateAlloca(Builder.getInt64Ty());
+    uint64_t Count = 0;
+    for (Value *Each : Values) {
+      Value *To = Builder.CreateConstGEP1_64(Builder.getInt64Ty(), Scratch, Count);
+      Builder.CreateAlignedStore(Each, Builder.CreateBitCast(To, pointerTo(Each->getType())),
+                                 Align(8));
+      Count += Each->getType()->getPrimitiveSizeInBits() / 64;
+    }
+    if (Count > cast<ConstantInt>(Scratch->getArraySize())->getZExtValue())
+      Scratch->setOperand(0, Builder.getInt32(Count));
+    return word(Scratch);
+  }
+
+  Plan &P;
+  IRBuilder<> &Builder;
+  x86::Probes &Probe;
+  DenseMap<const Instruction *, uint32_t> CallIndices;
+  DenseMap<uint32_t, uint32_t> Preheaders, Bodies; // from a block to its loop
+  DenseMap<const BasicBlock *, SmallVector<Exit, 1>> Exits;
+  AllocaInst *Scratch = nullptr;
+};
+
+} // namespace
+
+void rewrite(Plan &P, Constant *Descriptor, Constant *Link, bool Shortcuts,
+             FunctionAnalysisManager &Analyses) {
+  IRBuilder<> Builder(&P.F.getEntryBlock().front());
+  x86::Probes Probe(P, Builder, Descriptor, Link);
+  Rewriter Writer(P, Builder, Probe);
+  Writer.run(Shortcuts ? streamLoops(P, Analyses) : std::vector<StreamedLoop>());
+  Probe.finish();
+
+  // Under LTO, a copy in another function could outlive tables that are in this one's comdat.
+  P.F.removeFnAttr(Attribute::AlwaysInline);
+  P.F.addFnAttr(Attribute::NoInline);
+  forgetMemoryEffects(P.F);
+  Analyses.invalidate(P.F, PreservedAnalyses::none());
+}
+
+} // namespace mprof

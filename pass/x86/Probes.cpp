@@ -1,0 +1,310 @@
+#include "pass/x86/Probes.h"
+
+#include "pass/support/Compat.h"
+
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+#include <cstddef>
+
+using namespace llvm;
+
+namespace mprof::x86 {
+namespace {
+
+// Replaces each <name> in a piece of assembly with its number.
+std::string fill(StringRef Pattern, std::initializer_list<std::pair<StringRef, uint64_t>> Numbers) {
+  std::string Code;
+  while (!Pattern.empty()) {
+    auto [Text, Rest] = Pattern.split('<');
+    auto Named = Rest.split('>');
+    Code += Text;
+    for (auto [Name, Number] : Numbers)
+      if (Name == Named.first)
+        Code += std::to_string(Number);
+    Pattern = Named.second;
+  }
+  return Code;
+}
+
+#define SLOW ".Lmprof_slow${:uid}"
+#define BACK ".Lmprof_back${:uid}"
+#define OUT_OF_LINE(code) ".subsection 1\n" code "jmp " BACK "\n.subsection 0\n"
+
+// The address goes first: it may be the stack pointer itself.
+#define CALL_HOOK(thread, frame, word, clock, address)                                             \
+  OUT_OF_LINE(SLOW ": pushq " address "\npushq " clock "\n"                                        \
+                   ".if <ahead>\nsubq $$<ahead>, (%rsp)\n.endif\n"                                 \
+                   "pushq " word "\npushq " frame "\n"                                             \
+                   "callq *<hook>(" thread ")\naddq $$32, %rsp\n")
+
+uint64_t hookOffset(mprof_hook Hook) {
+  return offsetof(mprof_thread, hooks) + Hook * sizeof(void (*)());
+}
+uint64_t blockOffset(size_t Block) { return Block * sizeof(mprof_block_cell); }
+uint64_t tripOffset(const Plan &P, size_t Loop) {
+  return blockOffset(P.Blocks.size()) + Loop * sizeof(mprof_trip_cell);
+}
+uint64_t slotOffset(const Plan &P, size_t Call) {
+  return tripOffset(P, P.Loops.size()) + Call * sizeof(mprof_slot);
+}
+
+// A block adds all its ticks at once, so at each site but the last the clock is ahead.
+uint64_t ticksAhead(const Plan &P, uint32_t Site) {
+  const mprof_block &Block = P.Blocks[P.Sites[Site].Row.block].Row;
+  return Block.first_site + Block.site_count - 1 - Site;
+}
+
+} // namespace
+
+uint64_t Probes::frameSize(const Plan &P) { return slotOffset(P, P.Calls.size()); }
+
+Probes::Probes(const Plan &P, IRBuilder<> &Builder, Constant *Descriptor, Constant *Link)
+    : P(P), Builder(Builder) {
+  // $0 thread, $1 frame, $2 slot, $3 edge; $4 link, $5 descriptor, $6 the function's address.
+  std::string Code =
+      fill("movq ${4:c}(%rip), $0\n"
+           "testq $0, $0\n"
+           "jz " SLOW "\n"
+           "movq %fs:($0), $0\n"
+           "movq <slot>($0), $2\n"
+           "movq ($2), $3\n"
+           "movq ${5:c}(%rip), $1\n"
+           "cmpq $1, ($3)\n"
+           "jne " SLOW "\n"
+           "subq $$1, <gate>($3)\n"
+           "js .Lmprof_armed${:uid}\n"
+           "movq <frame>($3), $1\n"
+           "movq <home>($2), $2\n" BACK ":\n"
+           ".subsection 1\n"
+           ".Lmprof_armed${:uid}: incq <gate>($3)\n" SLOW ": leaq ${4:c}(%rip), $0\npushq $0\n",
+           {{"slot", offsetof(mprof_thread, slot)},
+            {"gate", offsetof(mprof_edge, gate)},
+            {"frame", offsetof(mprof_edge, frame)},
+            {"home", offsetof(mprof_slot, home)}});
+  // To the assembler, an @ in a symbol, as vectorcall adds, begins a kind of relocation.
+  bool IsNear = P.F.isDSOLocal() && !P.F.getName().contains('@') &&
+                P.F.getCallingConv() != CallingConv::X86_VectorCall;
+  Code += IsNear ? "leaq ${6:c}(%rip), $0\npushq $0\n" : "pushq $6\n";
+  Code += fill("leaq ${5:c}(%rip), $0\npushq $0\n"
+               "callq *${4:c}+<enter>(%rip)\n"
+               "popq $0\npopq $1\npopq $2\n"
+               "jmp " BACK "\n.subsection 0\n",
+               {{"enter", offsetof(mprof_link, enter)}});
+  Value *Found = emit(Code, IsNear ? "=&r,=&r,=&r,=&r,i,i,i" : "=&r,=&r,=&r,=&r,i,i,r", 4,
+                      {Link, Descriptor, &P.F});
+  Thread = Builder.CreateExtractValue(Found, 0);
+  Frame = variable(Builder.CreateExtractValue(Found, 1));
+  Home = Builder.CreateExtractValue(Found, 2);
+  Clock = variable(load(Thread, offsetof(mprof_thread, clock)));
+  for (size_t Index = 0; Index < P.Loops.size(); Index++)
+    Trips.push_back(variable(Builder.getInt64(0)));
+}
+
+void Probes::block(uint32_t Index) {
+  const Block &Counted = P.Blocks[Index];
+  uint64_t Ticks = uint64_t(Counted.Row.instructions) * MPROF_TICKS_PER_INSTRUCTION;
+  // $0 clock; $2 thread, $3 frame.
+  std::string Code = "addq $$<ticks>, $0\n"
+                     "subq $$1, <gate>($3)\n"
+                     "js " SLOW "\n";
+  if (Counted.Polls)
+    Code += "cmpq <deadline>($2), $0\n"
+            "jae " SLOW "\n";
+  Code += BACK ": movq $0, <stamp>($3)\n" CALL_HOOK("$2", "$3", "$$<block>", "$0", "$0");
+  Code = fill(Code, {{"ticks", Ticks},
+                     {"ahead", Counted.Row.site_count},
+                     {"gate", blockOffset(Index) + offsetof(mprof_block_cell, gate)},
+                     {"stamp", blockOffset(Index) + offsetof(mprof_block_cell, stamp)},
+                     {"deadline", offsetof(mprof_thread, deadline)},
+                     {"block", Index},
+                     {"hook", hookOffset(MPROF_HOOK_BLOCK)}});
+  Builder.CreateStore(emit(Code, "=&r,0,r,r", 1, {get(Clock), Thread, get(Frame)}), Clock);
+}
+
+void Probes::access(uint32_t Site, Value *Address) {
+  const mprof_site &Row = P.Sites[Site].Row;
+  bool IsStore = Row.kind == MPROF_SITE_STORE;
+  uint64_t Bounds = offsetof(mprof_thread, windows) + offsetof(mprof_window, bounds) +
+                    IsStore * sizeof(mprof_bounds);
+  // $0 window, $1 end; $2 clock, $3 thread, $4 frame, $5 address.
+  std::string Code;
+  if (Row.flags & MPROF_SITE_RANGE)
+    Code += "leaq <size>-1($5), $1\n"
+            "xorq $5, $1\n"
+            "cmpq <line>($3), $1\n"
+            "jae " SLOW "\n";
+  Code += "movl ${5:k}, ${0:k}\n"
+          "andl <mask>($3), ${0:k}\n"
+          "cmpq <low>($3,$0), $5\n"
+          "jb " SLOW "\n";
+  Code += Row.size == 1 ? "cmpq <high>($3,$0), $5\n"
+                          "jae " SLOW "\n"
+                        : "leaq <size>($5), $1\n"
+                          "cmpq <high>($3,$0), $1\n"
+                          "ja " SLOW "\n";
+  uint64_t Word = Site << MPROF_ACCESS_SITE_SHIFT | Row.size << MPROF_ACCESS_SIZE_SHIFT | IsStore;
+  emit(fill(Code + BACK ":\n" CALL_HOOK("$3", "$4", "$$<word>", "$2", "$5"),
+            {{"mask", offsetof(mprof_thread, window_mask)},
+             {"low", Bounds + offsetof(mprof_bounds, low)},
+             {"high", Bounds + offsetof(mprof_bounds, high)},
+             {"size", Row.size},
+             {"line", offsetof(mprof_thread, line_size)},
+             {"word", Word},
+             {"ahead", ticksAhead(P, Site)},
+             {"hook", hookOffset(MPROF_HOOK_ACCESS)}}),
+       "=&r,=&r,r,r,r,r", 2, {get(Clock), Thread, get(Frame), Address});
+}
+
+void Probes::site(uint32_t Site, Value *Address, Value *Size) {
+  Value *Word = Builder.CreateOr(Builder.CreateShl(Size, MPROF_SITE_BITS), Site);
+  if (P.Sites[Site].Row.kind != MPROF_SITE_STACK_ALLOCATE)
+    return hook(MPROF_HOOK_SITE, Word, Address, ticksAhead(P, Site));
+  hookIfWanted(offsetof(mprof_thread, wants_stack_allocations), MPROF_HOOK_SITE, Word, Address);
+}
+
+void Probes::release(bool IsCall) {
+  hookIfWanted(offsetof(mprof_thread, wants_releases), MPROF_HOOK_RELEASE, Builder.getInt64(IsCall),
+               Thread);
+}
+
+void Probes::hookIfWanted(uint64_t Flag, mprof_hook Hook, Value *Word, Value *Address) {
+  emit(fill("cmpq $$0, <flag>($0)\n"
+            "jne " SLOW "\n" BACK ":\n" CALL_HOOK("$0", "$1", "$2", "$3", "$4"),
+            {{"flag", Flag}, {"ahead", 0}, {"hook", hookOffset(Hook)}}),
+       "r,r,re,r,r", 0, {Thread, get(Frame), Word, get(Clock), Address});
+}
+
+void Probes::callLibraryHook(uint32_t Site, Value *Call) {
+  Type *Word = Builder.getInt64Ty();
+  FunctionType *Signature = FunctionType::get(Builder.getVoidTy(), {Word, Word, Word}, false);
+  Value *Hook =
+      Builder.CreateIntToPtr(load(Thread, hookOffset(MPROF_HOOK_LIBRARY)), pointerTo(Signature));
+  Builder.CreateCall(Signature, Hook, {get(Frame), Builder.getInt64(Site), Call})
+      ->setDoesNotThrow();
+}
+
+void Probes::hook(mprof_hook Hook, Value *Word, Value *Address, uint64_t TicksAhead) {
+  emit(fill("jmp " SLOW "\n" BACK ":\n" CALL_HOOK("$0", "$1", "$2", "$3", "$4"),
+            {{"ahead", TicksAhead}, {"hook", hookOffset(Hook)}}),
+       "r,r,re,r,r,~{memory}", 0, {Thread, get(Frame), Word, get(Clock), Address});
+}
+
+void Probes::tick(Value *Ticks) {
+  Builder.CreateStore(Builder.CreateAdd(get(Clock), Ticks), Clock);
+}
+
+void Probes::enterLoop(uint32_t Index) { Builder.CreateStore(Builder.getInt64(1), Trips[Index]); }
+
+void Probes::addTrips(uint32_t Index, Value *More) {
+  Builder.CreateStore(Builder.CreateAdd(get(Trips[Index]), More), Trips[Index]);
+}
+
+void Probes::leaveLoop(uint32_t Index, bool MayBeOutside) {
+  // $0 thread, $1 frame, $2 trips + 1, $3 clock.
+  std::string Code = MayBeOutside ? "testq $2, $2\njz " BACK "\n" : "";
+  Code += "cmpq <low>($1), $2\n"
+          "jb " SLOW "\n"
+          "cmpq <high>($1), $2\n"
+          "ja " SLOW "\n" BACK ":\n" CALL_HOOK("$0", "$1", "$$<loop>", "$3", "$2");
+  emit(fill(Code, {{"low", tripOffset(P, Index) + offsetof(mprof_trip_cell, low)},
+                   {"high", tripOffset(P, Index) + offsetof(mprof_trip_cell, high)},
+                   {"loop", Index},
+                   {"ahead", 0},
+                   {"hook", hookOffset(MPROF_HOOK_TRIPS)}}),
+       "r,r,r,r", 0, {Thread, get(Frame), get(Trips[Index]), get(Clock)});
+  Builder.CreateStore(Builder.getInt64(0), Trips[Index]);
+}
+
+void Probes::beginUnprobedLoop(Value *Streams) {
+  emit(fill("movq $0, <at>($1)", {{"at", offsetof(mprof_thread, unprobed_loop)}}), "r,r,~{memory}",
+       0, {Streams, Thread});
+}
+
+void Probes::saveClock() { store(get(Clock), Thread, offsetof(mprof_thread, clock)); }
+
+void Probes::loadClock() {
+  Builder.CreateStore(load(Thread, offsetof(mprof_thread, clock)), Clock);
+}
+
+void Probes::beforeCall(uint32_t Index) {
+  saveClock();
+  // In assembly, or the optimiser would keep the address of every slot of a loop on the stack.
+  emit(fill("leaq <own>($2), $0\nmovq $0, <slot>($1)",
+            {{"own", slotOffset(P, Index)}, {"slot", offsetof(mprof_thread, slot)}}),
+       "=&r,r,r", 1, {Thread, get(Frame)});
+  if (P.Calls[Index].IsTail)
+    store(Home, get(Frame), slotOffset(P, Index) + offsetof(mprof_slot, home));
+  if (P.Calls[Index].IsApi)
+    store(get(Frame), Thread, offsetof(mprof_thread, api_frame));
+}
+
+void Probes::afterApiCall() {
+  Builder.CreateStore(load(Thread, offsetof(mprof_thread, api_frame)), Frame);
+}
+
+void Probes::beforeReturn() {
+  saveClock();
+  store(Home, Thread, offsetof(mprof_thread, slot));
+}
+
+// Probes push, unknown to the back end, which would otherwise free an array of run-time size while
+// it is still in use.
+void Probes::pinStackRestores() {
+  for (Instruction &I : instructions(P.F)) {
+    auto *Restore = dyn_cast<IntrinsicInst>(&I);
+    if (!Restore || Restore->getIntrinsicID() != Intrinsic::stackrestore)
+      continue;
+    Builder.SetInsertPoint(Restore);
+    Value *Saved = Restore->getArgOperand(0);
+    Restore->setArgOperand(
+        0, Builder.CreateIntToPtr(
+               emit("", "=r,0", 1, {Builder.CreatePtrToInt(Saved, Builder.getInt64Ty())}),
+               Saved->getType()));
+  }
+}
+
+void Probes::finish() {
+  pinStackRestores();
+  P.F.addFnAttr(Attribute::NoRedZone); // probes push below the stack pointer
+  DominatorTree Dominators(P.F);
+  PromoteMemToReg(Variables, Dominators);
+}
+
+Value *Probes::emit(const std::string &Code, StringRef Constraints, unsigned Outputs,
+                    ArrayRef<Value *> Inputs) {
+  SmallVector<Type *> Results(Outputs, Builder.getInt64Ty()), Parameters;
+  for (Value *Input : Inputs)
+    Parameters.push_back(Input->getType());
+  Type *Result = Builder.getVoidTy();
+  if (Outputs)
+    Result = Outputs == 1 ? Results[0] : StructType::get(Builder.getContext(), Results);
+  FunctionType *Signature = FunctionType::get(Result, Parameters, false);
+  CallInst *Probe = Builder.CreateCall(
+      Signature, InlineAsm::get(Signature, Code, (Constraints + ",~{flags}").str(), true), Inputs);
+  Probe->setDoesNotThrow();
+  return Probe;
+}
+
+// Memory is reached in assembly too: to the optimiser and to sanitizers it is not the program's.
+Value *Probes::load(Value *Base, uint64_t Offset) {
+  return emit(fill("movq <at>($1), $0", {{"at", Offset}}), "=r,r", 1, {Base});
+}
+
+void Probes::store(Value *Stored, Value *Base, uint64_t Offset) {
+  emit(fill("movq $0, <at>($1)", {{"at", Offset}}), "r,r", 0, {Stored, Base});
+}
+
+AllocaInst *Probes::variable(Value *Initial) {
+  Variables.push_back(Builder.CreateAlloca(Builder.getInt64Ty()));
+  Builder.CreateStore(Initial, Variables.back());
+  return Variables.back();
+}
+
+Value *Probes::get(AllocaInst *Variable) {
+  return Builder.CreateLoad(Builder.getInt64Ty(), Variable);
+}
+
+} // namespace mprof::x86

@@ -1,0 +1,71 @@
+// The instruction sequences that instrumented code runs.
+//
+// Each is one piece of inline assembly whose rare path lies behind the section's code and keeps
+// every register. So a probe adds no basic block and no call for the back end to work around, which
+// keeps both the program and its compilation fast, at -O0 too.
+#ifndef MEMPROF_PASS_X86_PROBES_H
+#define MEMPROF_PASS_X86_PROBES_H
+
+#include "pass/plan/Plan.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace mprof::x86 {
+
+// Emits one function's probes wherever Builder points. Addresses are passed as 64-bit integers.
+class Probes {
+public:
+  // Emits the function's entry.
+  Probes(const Plan &P, llvm::IRBuilder<> &Builder, llvm::Constant *Descriptor,
+         llvm::Constant *Link);
+
+  void block(uint32_t Index);
+  void access(uint32_t Site, llvm::Value *Address);
+  // The probe of a site that has no inline test.
+  void site(uint32_t Site, llvm::Value *Address, llvm::Value *Size);
+  void hook(mprof_hook Hook, llvm::Value *Word, llvm::Value *Address, uint64_t TicksAhead = 0);
+  void release(bool IsCall);
+  void callLibraryHook(uint32_t Site, llvm::Value *Call);
+  void tick(llvm::Value *Ticks);
+
+  void enterLoop(uint32_t Index);
+  void addTrips(uint32_t Index, llvm::Value *Trips);
+  void leaveLoop(uint32_t Index, bool MayBeOutside);
+
+  void beginUnprobedLoop(llvm::Value *Streams);
+  llvm::Value *frame() { return get(Frame); }
+  llvm::Value *clock() { return get(Clock); }
+
+  void saveClock();
+  void loadClock();
+  void beforeCall(uint32_t Index);
+  void afterApiCall();
+  void beforeReturn();
+
+  // Moves the probes' variables into registers.
+  void finish();
+
+  // The size of the cells to which a frame pointer points.
+  static uint64_t frameSize(const Plan &P);
+
+private:
+  void pinStackRestores();
+  void hookIfWanted(uint64_t Flag, mprof_hook Hook, llvm::Value *Word, llvm::Value *Address);
+  llvm::Value *emit(const std::string &Code, llvm::StringRef Constraints, unsigned Outputs,
+                    llvm::ArrayRef<llvm::Value *> Inputs);
+  llvm::AllocaInst *variable(llvm::Value *Initial);
+  llvm::Value *get(llvm::AllocaInst *Variable);
+  llvm::Value *load(llvm::Value *Base, uint64_t Offset);
+  void store(llvm::Value *Stored, llvm::Value *Base, uint64_t Offset);
+
+  const Plan &P;
+  llvm::IRBuilder<> &Builder;
+  llvm::Value *Thread, *Home;
+  llvm::AllocaInst *Frame, *Clock;
+  std::vector<llvm::AllocaInst *> Trips; // trips + 1 inside a loop, and 0 outside
+  std::vector<llvm::AllocaInst *> Variables;
+};
+
+} // namespace mprof::x86
+
+#endif
