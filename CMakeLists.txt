@@ -1,12 +1,16 @@
 cmake_minimum_required(VERSION 3.20)
-project(memprof VERSION 0.1.0 LANGUAGES C CXX ASM
+project(memprof VERSION 0.2.0 LANGUAGES C CXX ASM
         DESCRIPTION "A memory profiler for C and C++")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Options)
 include(MatchingLLVM)
 
+add_subdirectory(arch/x86_64)
 add_subdirectory(support)
+add_subdirectory(settings)
+add_subdirectory(profile)
+add_subdirectory(simulator)
 add_subdirectory(report)
 add_subdirectory(runtime)
 add_subdirectory(pass)

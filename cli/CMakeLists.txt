@@ -4,21 +4,21 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
 
 # All of the command but main, which the manual's generator shares.
 add_library(memprof_cli STATIC
-  command.c compare.c dot.c folder.c match.c output.c print_data.c print_table.c reader.c rows.c
+  command.c compare.c folder.c match.c output.c print_data.c print_table.c reader.c rows.c
   select.c source.c tree.c
-  commands/annotate.c commands/cpu.c commands/diff.c commands/export.c commands/merge.c
-  commands/report.c commands/run.c
+  commands/annotate.c commands/commands.c commands/cpu.c commands/diff.c commands/dot.c
+  commands/export.c commands/html.c commands/merge.c commands/report.c commands/run.c
   views/code.c views/data.c views/locality.c views/loops.c views/reuse.c views/run.c views/views.c)
 target_link_libraries(memprof_cli
   PUBLIC PkgConfig::jansson
-  PRIVATE memprof_report memprof_settings memprof_support)
+  PRIVATE memprof_report memprof_profile memprof_simulator memprof_settings memprof_support memprof_arch)
 add_subdirectory(html)
 
-add_executable(memprof_command main.c)
+add_executable(memprof_command commands/main.c)
 set_target_properties(memprof_command PROPERTIES OUTPUT_NAME memprof)
 target_link_libraries(memprof_command PRIVATE memprof_cli)
 
-add_executable(memprof_manual manual.c)
+add_executable(memprof_manual commands/manual.c)
 set_target_properties(memprof_manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(memprof_manual PRIVATE memprof_cli)
 set(pages "${PROJECT_BINARY_DIR}/share/man/man1")

@@ -2,7 +2,7 @@
 
 #include "cli/output.h"
 #include "report/layout.h"
-#include "runtime/settings/names.h"
+#include "settings/names.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -10,10 +10,6 @@
 #include <string.h>
 
 enum { FLAG_COLOUR = 2 * LONG_ONLY, MOST_FLAGS = 96, HELP_COLUMN = 28 };
-
-const struct command *const commands[] = {&run_command,    &report_command, &annotate_command,
-                                          &html_command,   &diff_command,   &merge_command,
-                                          &export_command, &cpu_command,    NULL};
 
 static const struct flag common_flags[] = {
     {"color", FLAG_COLOUR, "WHEN",

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "runtime/settings/slice.h"
+#include "settings/slice.h"
 
 /* A flag whose key is a letter also has that short form. Other keys count up from LONG_ONLY. */
 enum { LONG_ONLY = 256, NO_MORE_FLAGS = -1 };
@@ -26,11 +26,6 @@ struct command {
   bool flags_come_first; /* the first operand ends them */
   int (*run)(int argc, char **argv);
 };
-
-extern const struct command run_command, report_command, annotate_command, html_command,
-    diff_command, merge_command, export_command, cpu_command;
-/* Ends with NULL. */
-extern const struct command *const commands[];
 
 /* Like getopt_long, with optarg and optind, but it answers the common flags and refuses unknown
  * ones itself. */

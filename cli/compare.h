@@ -2,7 +2,7 @@
 #ifndef CLI_COMPARE_H
 #define CLI_COMPARE_H
 
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* The first setting that differs and changes what is counted, such as "caches"; NULL if none does.
  */

@@ -2,7 +2,7 @@
 #ifndef CLI_FOLDER_H
 #define CLI_FOLDER_H
 
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* The folder in the current one whose profile is newest, or the current one itself. Says which on
  * stderr. */

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/rows.h"
 #include "report/layout.h"
+#include "support/paths.h"
 #include "support/sort.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "cli/reader.h"
 
 #include "cli/output.h"
-#include "report/schema.h"
+#include "profile/schema.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -157,14 +157,14 @@ static bool read_table(struct reader *reader, enum table_id table, const json_t 
 static bool check_nesting(struct reader *reader, enum table_id table) {
   const struct schema *schema = &schemas[table];
   const struct column *column = schema->columns;
-  size_t link = 0;
+  size_t parent_word = 0;
   while (column < schema->end && column->target != table)
-    link += column_words(column++);
+    parent_word += column_words(column++);
   if (column == schema->end)
     return true;
   uint32_t *depths = allocate(profile_count(reader->profile, table) + 1, sizeof *depths), depth = 0;
   for (row_id id = 1; id <= profile_count(reader->profile, table) && depth <= DEEPEST_NESTING; id++)
-    depth = depths[id] = depths[profile_words(reader->profile, table, id)[link]] + 1;
+    depth = depths[id] = depths[profile_words(reader->profile, table, id)[parent_word]] + 1;
   free(depths);
   return depth <= DEEPEST_NESTING ||
          damaged(reader, "its %s are nested more than %d deep", schema->name, DEEPEST_NESTING);

@@ -2,7 +2,7 @@
 #ifndef CLI_READER_H
 #define CLI_READER_H
 
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* Of the tree, and of inlining. No program's stack has so many different functions. */
 enum { DEEPEST_NESTING = 20000 };

@@ -2,8 +2,8 @@
 
 #include "cli/output.h"
 #include "cli/tree.h"
+#include "profile/queries.h"
 #include "report/layout.h"
-#include "report/queries.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +49,7 @@ void set_costs(json_t *row, const struct profile *profile, const struct costs *c
                bool inclusive) {
   static const char *const inclusive_names[COST_COUNT] = {
 #define COST(identifier, name, meaning) INCLUSIVE name,
-#include "report/costs.def"
+#include "profile/costs.def"
 #undef COST
   };
   for (int cost = 0; cost < COST_COUNT; cost++)

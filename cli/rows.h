@@ -3,7 +3,7 @@
 #ifndef CLI_ROWS_H
 #define CLI_ROWS_H
 
-#include "report/schema.h"
+#include "profile/schema.h"
 
 #include <jansson.h>
 

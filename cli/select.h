@@ -3,7 +3,7 @@
 #define CLI_SELECT_H
 
 #include "cli/rows.h"
-#include "report/queries.h"
+#include "profile/queries.h"
 
 struct selection {
   const char *order; /* keys joined by '+', whose values are added; NULL keeps the rows' order */

@@ -2,7 +2,7 @@
 
 #include "cli/folder.h"
 #include "cli/output.h"
-#include "report/queries.h"
+#include "profile/queries.h"
 
 #include <stdlib.h>
 #include <string.h>

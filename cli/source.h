@@ -2,7 +2,7 @@
 #ifndef CLI_SOURCE_H
 #define CLI_SOURCE_H
 
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* Where to look first. Zero-initialise it. */
 struct source_folders {

@@ -3,6 +3,7 @@
 
 #include "cli/output.h"
 #include "report/layout.h"
+#include "support/paths.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

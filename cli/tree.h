@@ -2,7 +2,7 @@
 #ifndef CLI_TREE_H
 #define CLI_TREE_H
 
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* Arrays are indexed by row. A function's or a loop's costs count a node only if no ancestor is of
  * the same function or loop, so that recursion counts once. */

@@ -1,6 +1,7 @@
 # Settings that every part of the project shares.
 string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" top_level)
 option(MEMPROF_WERROR "Treat warnings as errors" OFF)
+option(MEMPROF_CHECKS "Test the invariants that DEBUG_CHECK states, at some cost in speed" OFF)
 option(MEMPROF_TESTS "Build the tests" OFF)
 option(MEMPROF_UNITY "Compile the pass as one unit, so that LLVM's headers are read once" ON)
 
@@ -20,5 +21,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
-add_compile_definitions(_GNU_SOURCE MEMPROF_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(_GNU_SOURCE MEMPROF_VERSION="${PROJECT_VERSION}"
+                        $<$<BOOL:${MEMPROF_CHECKS}>:MEMPROF_CHECKS>)
 add_compile_options(-Wall -Wextra $<$<BOOL:${MEMPROF_WERROR}>:-Werror>)

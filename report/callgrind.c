@@ -1,10 +1,10 @@
 /* callgrind.out. Costs are grouped by compiled function; code inlined from another file is
  * introduced by fi=. A name is spelled out at its first use, and known by number afterwards. */
+#include "profile/queries.h"
+#include "profile/schema.h"
 #include "report/figures.h"
 #include "report/files.h"
 #include "report/layout.h"
-#include "report/queries.h"
-#include "report/schema.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -113,10 +113,10 @@ _Static_assert(offsetof(struct line_row, place) == 0 && offsetof(struct call_row
 static struct chains chain_rows(const struct profile *profile, enum table_id table,
                                 struct arena *arena) {
   size_t functions = profile_function_count(profile) + 1, rows = profile_count(profile, table);
-  uint32_t *links = arena_allocate(arena, (functions + rows + 1) * sizeof *links);
-  if (!links)
+  uint32_t *indices = arena_allocate(arena, (functions + rows + 1) * sizeof *indices);
+  if (!indices)
     return (struct chains){0};
-  struct chains chains = {links, links + functions};
+  struct chains chains = {indices, indices + functions};
   for (row_id id = rows; id > 0; id--) {
     row_id function = profile_place(profile, *profile_words(profile, table, id))->function;
     chains.next[id] = chains.first[function];

@@ -2,7 +2,7 @@
 #ifndef REPORT_FILES_H
 #define REPORT_FILES_H
 
-#include "report/profile.h"
+#include "profile/profile.h"
 #include "support/text.h"
 
 void write_profile_json(struct text *out, const struct profile *profile);

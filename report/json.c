@@ -1,9 +1,9 @@
 /* profile.json, as docs/format.md describes it. A row is put together on the stack and appended
  * whole, because a profile has millions of numbers. */
+#include "profile/schema.h"
 #include "report/figures.h"
 #include "report/files.h"
 #include "report/layout.h"
-#include "report/schema.h"
 
 static bool is_utf8(const char *string) {
   for (size_t length; (length = utf8_length(string));)

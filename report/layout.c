@@ -38,11 +38,6 @@ size_t columns_of(const char *string) {
   return columns;
 }
 
-const char *base_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
 void layout_spaces(struct text *out, size_t count) { text_format(out, "%*s", (int)count, ""); }
 
 static bool is_printable(const char *character) {

@@ -10,7 +10,6 @@ enum { SCREEN_COLUMNS = 80 };
 /* The bytes in the first character, or 0 if the string is empty or does not start with UTF-8. */
 size_t utf8_length(const char *string);
 size_t columns_of(const char *string);
-const char *base_name(const char *path);
 
 void layout_spaces(struct text *out, size_t count);
 void layout_printable(struct text *out, const char *string);

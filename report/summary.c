@@ -3,6 +3,7 @@
 #include "report/summary.h"
 
 #include "report/files.h"
+#include "support/paths.h"
 
 #include <inttypes.h>
 #include <string.h>

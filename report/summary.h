@@ -2,9 +2,9 @@
 #ifndef REPORT_SUMMARY_H
 #define REPORT_SUMMARY_H
 
+#include "profile/queries.h"
 #include "report/figures.h"
 #include "report/layout.h"
-#include "report/queries.h"
 #include "support/sort.h"
 
 enum { LONGEST_LIST = 5, LABEL_COLUMNS = 11 };

@@ -1,5 +1,6 @@
 /* The summary's caches, with their hits and misses, and its costliest lines and objects. */
 #include "report/summary.h"
+#include "support/paths.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 /* The summary's verdicts and dependences. */
 #include "report/summary.h"
+#include "support/paths.h"
 
 #include <inttypes.h>
 

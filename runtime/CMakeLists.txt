@@ -1,18 +1,25 @@
-add_library(memprof_runtime OBJECT)
+# What hooks run while the program's vector registers are live: see model/task.h.
+set(hook_safe
+  analyses/cache/fetch.c analyses/cache/fetch_counts.c analyses/cache/schedule.c
+  analyses/footprint/marks.c
+  dispatch/accesses.c dispatch/code.c dispatch/records.c dispatch/windows.c
+  hooks/access_hooks.c hooks/hooks.c hooks/quick_hooks.c hooks/streams.c
+  model/forks.c model/frame_sites.c model/losses.c model/task.c)
+add_library(memprof_hook_safe OBJECT ${hook_safe})
+target_compile_options(memprof_hook_safe PRIVATE ${MEMPROF_HOOK_SAFE_FLAGS})
+
+# Definitions of libc's own names, which only the shared library may have.
+set(interposers libc/allocator_interposers.c libc/system_interposers.c process/interposers.c)
+add_library(memprof_interposers OBJECT ${interposers})
+
+file(GLOB_RECURSE ordinary CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c *.S)
+list(REMOVE_ITEM ordinary ${hook_safe} ${interposers})
+add_library(memprof_runtime OBJECT ${ordinary})
 # A load that joins two fields stalls if they have just been stored one by one.
 target_compile_options(memprof_runtime PRIVATE -fno-tree-slp-vectorize)
-# What hooks run while the program's vector registers are live: see core/thread.h.
-add_library(memprof_lean OBJECT)
-target_compile_options(memprof_lean PRIVATE -mgeneral-regs-only -mno-red-zone -ffreestanding)
-# Definitions of libc's own names, which only the shared library may have.
-add_library(memprof_interposers OBJECT)
 
-foreach(folder settings core control process library calls objects cache tlb footprint workingset
-               deps patterns listing order trace allocs syscalls causes reuse sharing)
-  add_subdirectory(${folder})
-endforeach()
-
-set(parts memprof_runtime memprof_lean memprof_settings memprof_report memprof_support)
+set(parts memprof_runtime memprof_hook_safe memprof_report memprof_simulator memprof_profile
+          memprof_settings memprof_support memprof_arch)
 foreach(part IN LISTS parts ITEMS memprof_interposers)
   # Hooks can run before thread-local storage holds the canary.
   target_compile_options(${part} PRIVATE -fno-stack-protector -U_FORTIFY_SOURCE)

@@ -3,9 +3,10 @@
 #ifndef SUPPORT_LOCK_H
 #define SUPPORT_LOCK_H
 
+#include "arch/x86_64/cpu.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <sys/syscall.h>
 
 struct lock {
   atomic_bool held;
@@ -15,11 +16,11 @@ static inline bool lock_try(struct lock *lock) {
   return !atomic_exchange_explicit(&lock->held, true, memory_order_acquire);
 }
 
-/* A bare system call: sched_yield may be interposed by code that changes vector registers. */
-static inline void lock_yield(void) {
-  long number = SYS_sched_yield;
-  __asm__ volatile("syscall" : "+a"(number) : : "rcx", "r11", "memory");
+static inline bool lock_is_held(const struct lock *lock) {
+  return atomic_load_explicit(&lock->held, memory_order_relaxed);
 }
+
+static inline void lock_yield(void) { system_call(SYS_sched_yield); }
 
 /* A child that was forked behind our back would wait for ever for threads that it does not have,
  * so there every lock counts as free. The kernel tells us, by clearing this flag in each child. */
@@ -32,7 +33,7 @@ static inline void lock_acquire(struct lock *lock) {
   enum { SPINS_BEFORE_YIELD = 64 };
   for (unsigned spins = 0; !lock_try(lock); spins++)
     if (spins < SPINS_BEFORE_YIELD)
-      __builtin_ia32_pause();
+      cpu_pause();
     else if (*lock_holders_exist)
       lock_yield();
     else

@@ -1,12 +1,10 @@
 #include "support/memory.h"
 
+#include "arch/x86_64/system_call.h"
 #include "support/lock.h"
 
-#include <errno.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 enum { PAGE = 4096, FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 4 << 20 };
 
@@ -20,21 +18,18 @@ static atomic_size_t limit = SIZE_MAX, in_use;
 size_t memory_set_limit(size_t bytes) { return atomic_exchange(&limit, bytes); }
 size_t memory_in_use(void) { return in_use; }
 
-/* Bare system calls, because the program, or our own interposers, may have replaced mmap. */
 static void *grow_pages(void *old, size_t old_size, size_t size) {
   size_t added = size - old_size;
-  int saved_errno = errno;
   long pages = -1;
   if (atomic_fetch_add(&in_use, added) + added <= limit)
-    pages = old ? syscall(SYS_mremap, old, old_size, size, MREMAP_MAYMOVE)
-                : syscall(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1L, 0L);
-  if (pages == -1)
+    pages = old ? system_call(SYS_mremap, old, old_size, size, MREMAP_MAYMOVE)
+                : system_call(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1L, 0L);
+  if (pages < 0)
     in_use -= added;
   else if (size >= HUGE_PAGE)
-    syscall(SYS_madvise, pages, size, MADV_HUGEPAGE);
-  errno = saved_errno;
-  return pages == -1 ? NULL : (void *)pages;
+    system_call(SYS_madvise, pages, size, MADV_HUGEPAGE);
+  return pages < 0 ? NULL : (void *)pages;
 }
 
 void *pages_allocate(size_t size) { return grow_pages(NULL, 0, align_up(size, PAGE)); }
@@ -42,10 +37,8 @@ void *pages_allocate(size_t size) { return grow_pages(NULL, 0, align_up(size, PA
 void pages_release(void *pages, size_t size) {
   if (!pages)
     return;
-  int saved_errno = errno;
-  syscall(SYS_munmap, pages, size);
+  system_call(SYS_munmap, pages, size);
   in_use -= align_up(size, PAGE);
-  errno = saved_errno;
 }
 
 static bool until_adopted = true;
@@ -55,7 +48,7 @@ void locks_adopt(void) {
   bool *flag = lock_holders_exist == &until_adopted ? pages_allocate(PAGE) : lock_holders_exist;
   if (!flag)
     return;
-  syscall(SYS_madvise, flag, (size_t)PAGE, MADV_WIPEONFORK);
+  system_call(SYS_madvise, flag, (size_t)PAGE, MADV_WIPEONFORK);
   *flag = true;
   lock_holders_exist = flag;
 }

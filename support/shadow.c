@@ -4,18 +4,18 @@
 
 void *shadow_make(struct shadow *shadow, uint64_t index, size_t cell_size) {
   lock_acquire(&shadow->lock);
-  void *_Atomic *link = &shadow->root;
+  void *_Atomic *child = &shadow->root;
   int level = SHADOW_LEVELS - 1;
   for (; level >= 0; level--) {
-    /* Pages of their own, so that the links which stay null are never resident. */
-    if (!*link)
-      *link = pages_allocate(sizeof(struct shadow_branch));
-    if (!*link)
+    /* Pages of their own, so that the children which stay null are never resident. */
+    if (!*child)
+      *child = pages_allocate(sizeof(struct shadow_branch));
+    if (!*child)
       break;
-    link = shadow_link(*link, level, index);
+    child = shadow_child(*child, level, index);
   }
-  if (level < 0 && !*link)
-    *link = arena_allocate(&shadow->leaves, SHADOW_LEAF_CELLS * cell_size);
+  if (level < 0 && !*child)
+    *child = arena_allocate(&shadow->leaves, SHADOW_LEAF_CELLS * cell_size);
   lock_release(&shadow->lock);
   return shadow_find(shadow, index, cell_size);
 }
@@ -27,9 +27,9 @@ void *shadow_next(const struct shadow *shadow, uint64_t *index, uint64_t end, ui
     char *below = shadow->root;
     int level = SHADOW_LEVELS;
     while (below && level > 0)
-      below = *shadow_link(below, --level, *index);
-    uint64_t span = UINT64_C(1) << (SHADOW_LEAF_BITS + level * SHADOW_BRANCH_BITS);
-    uint64_t next = align_up(*index + 1, span);
+      below = *shadow_child(below, --level, *index);
+    uint64_t covered = UINT64_C(1) << (SHADOW_LEAF_BITS + level * SHADOW_BRANCH_BITS);
+    uint64_t next = align_up(*index + 1, covered);
     if (below) {
       *count = min_u64(next, end) - *index;
       return below + *index % SHADOW_LEAF_CELLS * cell_size;
@@ -47,8 +47,8 @@ void shadow_clear(struct shadow *shadow, uint64_t first, uint64_t end, size_t ce
 
 static void release_branch(struct shadow_branch *branch, int level) {
   if (branch && level > 0)
-    for (size_t link = 0; link < COUNT_OF(branch->below); link++)
-      release_branch(branch->below[link], level - 1);
+    for (size_t child = 0; child < COUNT_OF(branch->below); child++)
+      release_branch(branch->below[child], level - 1);
   pages_release(branch, sizeof *branch);
 }
 

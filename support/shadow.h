@@ -29,10 +29,10 @@ struct shadow {
 };
 
 /* Level 0 is the branch that points at leaves. */
-static inline void *_Atomic *shadow_link(void *branch, int level, uint64_t index) {
-  struct shadow_branch *links = branch;
-  return &links->below[(index >> (SHADOW_LEAF_BITS + level * SHADOW_BRANCH_BITS)) %
-                       COUNT_OF(links->below)];
+static inline void *_Atomic *shadow_child(void *branch, int level, uint64_t index) {
+  struct shadow_branch *node = branch;
+  return &node->below[(index >> (SHADOW_LEAF_BITS + level * SHADOW_BRANCH_BITS)) %
+                      COUNT_OF(node->below)];
 }
 
 /* NULL if no cell of its leaf has been made. */
@@ -42,7 +42,7 @@ static inline void *shadow_find(const struct shadow *shadow, uint64_t index, siz
   for (int level = SHADOW_LEVELS - 1; level >= 0; level--) {
     if (__builtin_expect(!below, 0))
       return NULL;
-    below = *shadow_link(below, level, index);
+    below = *shadow_child(below, level, index);
   }
   return below ? below + index % SHADOW_LEAF_CELLS * cell_size : NULL;
 }

@@ -1,11 +1,12 @@
 /* memprof annotate: source files, with each line's costs, verdicts and findings beside it. */
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 #include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/select.h"
 #include "cli/source.h"
 #include "report/figures.h"
 #include "report/layout.h"
+#include "support/paths.h"
 #include "support/sort.h"
 
 #include <getopt.h>

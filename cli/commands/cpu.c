@@ -1,8 +1,8 @@
 /* memprof cpu: the caches that a run would simulate. */
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/print.h"
-#include "runtime/settings/settings.h"
+#include "settings/settings.h"
 
 #include <getopt.h>
 #include <stdlib.h>

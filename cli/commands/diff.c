@@ -1,5 +1,5 @@
 /* memprof diff: what changed between two profiles, and whether that is too much. */
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 #include "cli/compare.h"
 #include "cli/folder.h"
 #include "cli/match.h"

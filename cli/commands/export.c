@@ -1,6 +1,6 @@
 /* memprof export: the profile in other tools' formats. */
-#include "cli/command.h"
-#include "cli/dot.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/dot.h"
 #include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/tree.h"

@@ -1,13 +1,13 @@
 /* memprof merge: adds up profiles, one at a time, by the rules of tables.def. Memory grows with the
  * program's size, and with each process only by its row in `ranks`. */
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 #include "cli/compare.h"
 #include "cli/folder.h"
 #include "cli/output.h"
+#include "profile/queries.h"
+#include "profile/schema.h"
 #include "report/files.h"
 #include "report/findings/findings.h"
-#include "report/queries.h"
-#include "report/schema.h"
 
 #include <errno.h>
 #include <getopt.h>

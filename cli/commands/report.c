@@ -1,10 +1,10 @@
 /* memprof report: prints one table of a profile. */
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 #include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/source.h"
 #include "cli/views/views.h"
-#include "runtime/settings/names.h"
+#include "settings/names.h"
 
 #include <getopt.h>
 #include <stdlib.h>

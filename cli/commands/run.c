@@ -1,7 +1,7 @@
 /* memprof run: sets the runtime's variables from flags, and becomes the program. */
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
-#include "runtime/settings/settings.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -20,7 +20,7 @@ static const struct variable {
   const char *type, *name, *usual, *help;
 } variables[] = {
 #define SETTING(type, field, variable, usual, help) {#type, variable, usual, help},
-#include "runtime/settings/settings.def"
+#include "settings/settings.def"
 #undef SETTING
 };
 
@@ -64,7 +64,7 @@ static const struct flag *run_flags(void) {
 
 static void list_analyses(topic_printer *print) {
 #define ANALYSIS(identifier, name, in_all, needs, answers) print(#name, answers);
-#include "runtime/settings/analyses.def"
+#include "settings/analyses.def"
 #undef ANALYSIS
   print("all", "All of those but order and trace.");
   print("none", "Nothing is measured or written.");

@@ -4,7 +4,7 @@
 #define CLI_HTML_PAGE_H
 
 #include "cli/source.h"
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* These print to stdout. print_page comes first, and the others are optional. */
 void print_page(const struct profile *profile);

@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "report/figures.h"
 #include "report/layout.h"
+#include "support/paths.h"
 
 #include <inttypes.h>
 

@@ -5,6 +5,7 @@
 #include "cli/tree.h"
 #include "report/figures.h"
 #include "report/layout.h"
+#include "support/paths.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -53,11 +54,11 @@ static json_t *timeline_rows(const struct profile *profile) {
   json_t *rows = plain_rows(profile, TABLE_timeline);
   for (row_id id = 1; id <= profile_interval_count(profile); id++)
     set_value(row_at(rows, id), "pages", json_array());
-  for (row_id id = 1; id <= profile_page_span_count(profile); id++) {
-    const struct page_span_row *span = profile_page_span(profile, id);
+  for (row_id id = 1; id <= profile_page_range_count(profile); id++) {
+    const struct page_range_row *range = profile_page_range(profile, id);
     json_array_append_new(
-        json_object_get(row_at(rows, span->interval), "pages"),
-        json_sprintf("0x%" PRIx64 "-0x%" PRIx64, span->address, span->address + span->bytes));
+        json_object_get(row_at(rows, range->interval), "pages"),
+        json_sprintf("0x%" PRIx64 "-0x%" PRIx64, range->address, range->address + range->bytes));
   }
   return rows;
 }

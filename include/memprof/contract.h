@@ -8,8 +8,8 @@
 
 #include <stdint.h>
 
-/* Raise this with any change to this file or to library.def. */
-enum { MPROF_CONTRACT_VERSION = 1 };
+/* Raise this with any change to the files of this folder but memprof.h; a test insists. */
+enum { MPROF_CONTRACT_VERSION = 2 };
 
 /* An absent index into one of a function's tables. */
 #define MPROF_NONE UINT32_MAX

@@ -93,7 +93,7 @@ static void say_fields(struct text *out, const struct draft *draft, bool hot) {
   const struct profile *profile = draft->profile;
   size_t count = 0;
   for (row_id id = 1; id <= profile_field_count(profile); id++) {
-    if (!is_sibling_field(profile, id, draft->root->touch.field) ||
+    if (!is_sibling_field(profile, id, draft->root->site_object.field) ||
         is_hot_field(draft->inquiry, draft->root, id) != hot)
       continue;
     if (count < MOST_FIELDS || hot)
@@ -108,7 +108,7 @@ static void say_fields(struct text *out, const struct draft *draft, bool hot) {
 
 static void write_cold_fields(struct draft *draft) {
   int depth = costliest_depth(draft->inquiry, draft->root);
-  const struct field_row *field = profile_field(draft->profile, draft->root->touch.field);
+  const struct field_row *field = profile_field(draft->profile, draft->root->site_object.field);
   uint64_t hot = field->type_size ? hot_bytes(draft->inquiry, draft->root) : 0;
   say_share(draft, depth);
   if (hot && hot <= field->type_size / 2) {
@@ -270,7 +270,7 @@ static const struct {
 
 static void add_up(struct draft *draft, const struct suspect *suspect) {
   draft_add_object(draft, suspect->object);
-  costs_add(&draft->costs, &suspect->touch.costs);
+  costs_add(&draft->costs, &suspect->site_object.costs);
   for (int depth = 0; depth < draft->inquiry->depths; depth++) {
     struct level_evidence *sum = &draft->levels[depth];
     const struct level_evidence *more = &suspect->levels[depth];

@@ -20,7 +20,7 @@ static bool is_cured_with(const struct profile *profile, const struct suspect *s
                           const struct suspect *other) {
   if (suspect->shared || other->shared)
     return suspect->kind == other->kind && suspect->object == other->object;
-  bool are_together = are_neighbours(profile, &suspect->touch, &other->touch);
+  bool are_together = are_neighbours(profile, &suspect->site_object, &other->site_object);
   if (suspect->kind != other->kind)
     /* The lines and pages that a bad walk wastes push out those of its neighbours. */
     return are_together && (other->kind == LOOP_ORDER || other->kind == SET_CONFLICT) &&
@@ -64,7 +64,7 @@ static void add_findings(const struct inquiry *inquiry) {
 }
 
 void derive_findings(struct profile *profile) {
-  if (!profile_touch_count(profile))
+  if (!profile_site_object_count(profile))
     return;
   struct inquiry inquiry;
   if (gather_suspects(&inquiry, profile)) {

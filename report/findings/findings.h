@@ -2,7 +2,7 @@
 #ifndef REPORT_FINDINGS_FINDINGS_H
 #define REPORT_FINDINGS_FINDINGS_H
 
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* Fills the findings table, which must be empty, costliest first. Safe in a signal handler. */
 void derive_findings(struct profile *profile);

@@ -2,6 +2,7 @@
 
 #include "report/figures.h"
 #include "report/layout.h"
+#include "support/paths.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -41,11 +42,11 @@ static void say_line(struct text *out, const struct draft *draft, string_id file
 static void say_object(struct text *out, const struct draft *draft, row_id id) {
   const struct profile *profile = draft->profile;
   const struct object_row *object = profile_object(profile, id);
-  const struct touch_row *touch = &draft->root->touch;
+  const struct site_object_row *site_object = &draft->root->site_object;
   text_add(out, profile_string(profile, object->name));
-  if (id == touch->object && touch->variable && touch->variable != object->name &&
-      touch->place == draft->place)
-    text_format(out, " (here %s)", profile_string(profile, touch->variable));
+  if (id == site_object->object && site_object->variable && site_object->variable != object->name &&
+      site_object->place == draft->place)
+    text_format(out, " (here %s)", profile_string(profile, site_object->variable));
   bool is_heap = strcmp(profile_string(profile, object->kind), "heap") == 0;
   if (is_heap && object->blocks > 1)
     text_format(out, ", %s blocks of up to %s", figure_count(object->blocks).text,

@@ -54,7 +54,7 @@ static uint64_t cache_cycles(const struct inquiry *inquiry, const struct suspect
 }
 
 static uint64_t tlb_cycles(const struct suspect *suspect) {
-  const struct costs *costs = &suspect->touch.costs;
+  const struct costs *costs = &suspect->site_object.costs;
   return costs->of[COST_TLB1_MISSES] * TLB1_CYCLES + costs->of[COST_TLB2_MISSES] * TLB2_CYCLES;
 }
 
@@ -67,13 +67,13 @@ static bool is_prefetched(const struct suspect *suspect) {
 }
 
 static bool waits_for_each_link(const struct suspect *suspect) {
-  return suspect->touch.chases && suspect->levels[0].bytes_fetched && !is_prefetched(suspect);
+  return suspect->site_object.chases && suspect->levels[0].bytes_fetched && !is_prefetched(suspect);
 }
 
 static uint64_t overlap_of(const struct inquiry *inquiry, const struct suspect *suspect) {
   if (is_prefetched(suspect) && conflict_depth(inquiry, suspect) != 0)
     return PREFETCHED_OVERLAP;
-  return suspect->touch.chases ? DEPENDENT_OVERLAP : INDEPENDENT_OVERLAP;
+  return suspect->site_object.chases ? DEPENDENT_OVERLAP : INDEPENDENT_OVERLAP;
 }
 
 int costliest_depth(const struct inquiry *inquiry, const struct suspect *suspect) {
@@ -105,7 +105,7 @@ bool walks_across_lines(const struct suspect *suspect) {
   /* A loop between the two may repeat the walk, as k does when i is innermost in a product. */
   uint64_t repeats = suspect->refetch.carrier == across->carrier ? 0 : suspect->refetch.misses;
   uint64_t misses = suspect->levels[0].misses - min_u64(repeats, suspect->levels[0].misses);
-  return across->carrier && across->carrier != across->loop && !suspect->touch.chases &&
+  return across->carrier && across->carrier != across->loop && !suspect->site_object.chases &&
          across->stepping > misses / 3 && uses_at_most(&suspect->levels[0], 1, 2);
 }
 
@@ -115,7 +115,8 @@ static bool swap_moves_problem(const struct inquiry *inquiry, const struct suspe
   uint64_t streamed = 0;
   FOR_EACH_SUSPECT (other, inquiry) {
     const struct level_evidence *first = &other->levels[0];
-    if (other->shared || !are_neighbours(inquiry->profile, &other->touch, &suspect->touch) ||
+    if (other->shared ||
+        !are_neighbours(inquiry->profile, &other->site_object, &suspect->site_object) ||
         !is_regular(other) || uses_at_most(first, 1, 2))
       continue;
     uint64_t carried =
@@ -126,14 +127,14 @@ static bool swap_moves_problem(const struct inquiry *inquiry, const struct suspe
 }
 
 static uint64_t struct_size(const struct inquiry *inquiry, const struct suspect *suspect) {
-  return profile_field(inquiry->profile, suspect->touch.field)->type_size;
+  return profile_field(inquiry->profile, suspect->site_object.field)->type_size;
 }
 
 static bool has_cold_fields(const struct inquiry *inquiry, const struct suspect *suspect) {
   const struct level_evidence *level = &suspect->levels[costliest_depth(inquiry, suspect)];
   uint64_t size = struct_size(inquiry, suspect), hot = size ? hot_bytes(inquiry, suspect) : 0;
   bool is_mostly_cold = hot && hot <= size / 4 && size >= inquiry->levels[0].cache.line;
-  if (!is_regular(suspect) || suspect->touch.chases)
+  if (!is_regular(suspect) || suspect->site_object.chases)
     return is_mostly_cold && uses_at_most(level, 1, 2);
   if (is_mostly_cold)
     return uses_at_most(level, 3, 4);
@@ -158,16 +159,17 @@ uint64_t refetches_per_line(const struct inquiry *inquiry, row_id object, int de
 static bool is_reused_too_late(const struct inquiry *inquiry, const struct suspect *suspect) {
   int depth = costliest_depth(inquiry, suspect);
   const struct level_evidence *level = &suspect->levels[depth];
-  if ((depth == 0 && inquiry->depths > 1) || !is_regular(suspect) || suspect->touch.chases ||
+  if ((depth == 0 && inquiry->depths > 1) || !is_regular(suspect) || suspect->site_object.chases ||
       !is_most(level->capacity, level->misses) ||
       refetches_per_line(inquiry, suspect->object, depth) <= FEWEST_REFETCHES)
     return false;
   uint64_t accessed = 0, fetched = 0;
   FOR_EACH_SUSPECT (other, inquiry) {
     if (other->object != suspect->object ||
-        !are_neighbours(inquiry->profile, &other->touch, &suspect->touch))
+        !are_neighbours(inquiry->profile, &other->site_object, &suspect->site_object))
       continue;
-    accessed += other->touch.costs.of[COST_BYTES_READ] + other->touch.costs.of[COST_BYTES_WRITTEN];
+    accessed += other->site_object.costs.of[COST_BYTES_READ] +
+                other->site_object.costs.of[COST_BYTES_WRITTEN];
     fetched += other->levels[depth].bytes_fetched;
   }
   return accessed / MOST_USES_PER_FETCH <= fetched;
@@ -177,16 +179,16 @@ static bool is_reused_too_late(const struct inquiry *inquiry, const struct suspe
  * soon: within the smallest size that the reuse analysis tells apart. */
 static bool ranges_over_many_pages(const struct inquiry *inquiry, const struct suspect *suspect) {
   enum { FEW_LINES_BYTES = 4096 };
-  struct loop_reuse_row key = {suspect->touch.loop, suspect->object, FEW_LINES_BYTES, 0};
+  struct loop_reuse_row key = {suspect->site_object.loop, suspect->object, FEW_LINES_BYTES, 0};
   uint64_t soon =
       profile_loop_reuse(inquiry->profile, profile_find_loop_reuse(inquiry->profile, key))
           ->accesses;
   uint64_t accesses = 0, misses = 0;
   FOR_EACH_SUSPECT (other, inquiry) {
-    if (other->object != suspect->object || other->touch.loop != suspect->touch.loop)
+    if (other->object != suspect->object || other->site_object.loop != suspect->site_object.loop)
       continue;
-    accesses += accesses_in(&other->touch.costs);
-    misses += other->touch.costs.of[COST_TLB1_MISSES];
+    accesses += accesses_in(&other->site_object.costs);
+    misses += other->site_object.costs.of[COST_TLB1_MISSES];
   }
   return is_most(accesses - min_u64(soon, accesses), misses);
 }
@@ -214,7 +216,7 @@ static enum finding_kind diagnose(const struct inquiry *inquiry, const struct su
   if (is_reused_too_late(inquiry, suspect))
     return DISTANT_REUSE;
   bool misses_all_tlbs =
-      is_most(suspect->touch.costs.of[COST_TLB2_MISSES], suspect->levels[0].misses);
+      is_most(suspect->site_object.costs.of[COST_TLB2_MISSES], suspect->levels[0].misses);
   return misses_all_tlbs ? TLB_REACH : HEALTHY;
 }
 

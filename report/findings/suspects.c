@@ -20,23 +20,24 @@ static struct suspect *find(const struct map *index, row_id place, row_id object
   return entry ? entry->pointer : NULL;
 }
 
-static bool add_touches(struct inquiry *inquiry, struct map *index) {
+static bool add_site_objects(struct inquiry *inquiry, struct map *index) {
   const struct profile *profile = inquiry->profile;
-  for (row_id id = 1; id <= profile_touch_count(profile); id++) {
-    const struct touch_row *touch = profile_touch(profile, id);
-    struct map_entry *entry = map_insert(index, (struct map_key){touch->place, touch->object});
+  for (row_id id = 1; id <= profile_site_object_count(profile); id++) {
+    const struct site_object_row *site_object = profile_site_object(profile, id);
+    struct map_entry *entry =
+        map_insert(index, (struct map_key){site_object->place, site_object->object});
     if (!entry)
       return false;
     if (!entry->pointer)
       entry->pointer = &inquiry->suspects[inquiry->count++];
     struct suspect *suspect = entry->pointer;
-    struct costs sum = suspect->touch.costs;
-    if (accesses_in(&touch->costs) >= accesses_in(&sum))
-      suspect->touch = *touch;
-    costs_add(&sum, &touch->costs);
-    suspect->touch.costs = sum;
-    suspect->place = touch->place;
-    suspect->object = touch->object;
+    struct costs sum = suspect->site_object.costs;
+    if (accesses_in(&site_object->costs) >= accesses_in(&sum))
+      suspect->site_object = *site_object;
+    costs_add(&sum, &site_object->costs);
+    suspect->site_object.costs = sum;
+    suspect->place = site_object->place;
+    suspect->object = site_object->object;
     for (int depth = 0; depth < inquiry->depths; depth++)
       suspect->levels[depth].misses = misses_in(inquiry, &sum, depth);
   }
@@ -93,10 +94,11 @@ static void add_false_sharing(struct inquiry *inquiry) {
 bool gather_suspects(struct inquiry *inquiry, struct profile *profile) {
   *inquiry = (struct inquiry){.profile = profile, .totals = profile_totals(profile)};
   find_levels(inquiry);
-  inquiry->suspects = vector_extend(&inquiry->storage, sizeof(struct suspect),
-                                    profile_touch_count(profile) + profile_shared_count(profile));
+  inquiry->suspects =
+      vector_extend(&inquiry->storage, sizeof(struct suspect),
+                    profile_site_object_count(profile) + profile_shared_count(profile));
   struct map index = {0};
-  bool has_memory = inquiry->suspects && add_touches(inquiry, &index);
+  bool has_memory = inquiry->suspects && add_site_objects(inquiry, &index);
   if (has_memory) {
     FOR_EACH_SUSPECT (suspect, inquiry)
       add_causes(inquiry, suspect);
@@ -114,8 +116,8 @@ uint64_t steady_stride(const struct suspect *suspect) {
   return suspect->step.stride < 0 ? -stride : stride;
 }
 
-bool are_neighbours(const struct profile *profile, const struct touch_row *a,
-                    const struct touch_row *b) {
+bool are_neighbours(const struct profile *profile, const struct site_object_row *a,
+                    const struct site_object_row *b) {
   return a->loop == b->loop && (a->loop || profile_place(profile, a->place)->function ==
                                                profile_place(profile, b->place)->function);
 }
@@ -126,23 +128,26 @@ bool is_sibling_field(const struct profile *profile, row_id field, row_id other)
 }
 
 /* The optimiser may have merged the accesses to neighbouring fields into that of the first. */
-static bool reaches_field(const struct profile *profile, const struct touch_row *touch,
+static bool reaches_field(const struct profile *profile, const struct site_object_row *site_object,
                           row_id field) {
-  if (!touch->field || !is_sibling_field(profile, touch->field, field))
+  if (!site_object->field || !is_sibling_field(profile, site_object->field, field))
     return false;
-  uint64_t bytes = touch->costs.of[COST_BYTES_READ] + touch->costs.of[COST_BYTES_WRITTEN];
-  uint64_t width = bytes / max_u64(accesses_in(&touch->costs), 1);
-  return profile_field(profile, field)->offset - profile_field(profile, touch->field)->offset <
+  uint64_t bytes =
+      site_object->costs.of[COST_BYTES_READ] + site_object->costs.of[COST_BYTES_WRITTEN];
+  uint64_t width = bytes / max_u64(accesses_in(&site_object->costs), 1);
+  return profile_field(profile, field)->offset -
+             profile_field(profile, site_object->field)->offset <
          max_u64(width, 1);
 }
 
 bool is_hot_field(const struct inquiry *inquiry, const struct suspect *suspect, row_id field) {
   const struct profile *profile = inquiry->profile;
   uint64_t accesses = 0;
-  for (row_id id = 1; id <= profile_touch_count(profile); id++) {
-    const struct touch_row *touch = profile_touch(profile, id);
-    if (are_neighbours(profile, touch, &suspect->touch) && reaches_field(profile, touch, field))
-      accesses += accesses_in(&touch->costs);
+  for (row_id id = 1; id <= profile_site_object_count(profile); id++) {
+    const struct site_object_row *site_object = profile_site_object(profile, id);
+    if (are_neighbours(profile, site_object, &suspect->site_object) &&
+        reaches_field(profile, site_object, field))
+      accesses += accesses_in(&site_object->costs);
   }
   return accesses > suspect->levels[0].misses / HOT_FIELD_DIVISOR;
 }
@@ -151,7 +156,8 @@ uint64_t hot_bytes(const struct inquiry *inquiry, const struct suspect *suspect)
   const struct profile *profile = inquiry->profile;
   uint64_t bytes = 0;
   for (row_id id = 1; id <= profile_field_count(profile); id++)
-    if (is_sibling_field(profile, id, suspect->touch.field) && is_hot_field(inquiry, suspect, id))
+    if (is_sibling_field(profile, id, suspect->site_object.field) &&
+        is_hot_field(inquiry, suspect, id))
       bytes += profile_field(profile, id)->size;
   return bytes;
 }

@@ -4,7 +4,7 @@
 #ifndef REPORT_FINDINGS_SUSPECTS_H
 #define REPORT_FINDINGS_SUSPECTS_H
 
-#include "report/queries.h"
+#include "profile/queries.h"
 
 enum finding_kind {
   HEALTHY,
@@ -24,7 +24,7 @@ struct level_evidence {
 
 struct suspect {
   row_id place, object;
-  struct touch_row touch; /* its busiest, but with the costs of all */
+  struct site_object_row site_object; /* its busiest, but with the costs of all */
   /* By depth: the data levels that are on, nearest first. */
   struct level_evidence levels[DATA_LEVELS];
   uint64_t regular, aligned;
@@ -74,8 +74,8 @@ static inline uint64_t misses_in(const struct inquiry *inquiry, const struct cos
 uint64_t steady_stride(const struct suspect *suspect);
 
 /* Whether two accesses are in the same loop, or in the same function outside any. */
-bool are_neighbours(const struct profile *profile, const struct touch_row *a,
-                    const struct touch_row *b);
+bool are_neighbours(const struct profile *profile, const struct site_object_row *a,
+                    const struct site_object_row *b);
 
 /* Whether the suspect's loop commonly uses a field of the suspect's object. */
 bool is_hot_field(const struct inquiry *inquiry, const struct suspect *suspect, row_id field);

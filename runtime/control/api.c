@@ -1,11 +1,14 @@
 /* The other side of memprof.h. */
+#include "runtime/analyses/objects/objects.h"
+#include "runtime/analyses/workingset/workingset.h"
 #include "runtime/control/control.h"
 #include "runtime/control/journal.h"
-#include "runtime/core/analysis.h"
-#include "runtime/core/data.h"
-#include "runtime/core/layers.h"
-#include "runtime/process/output.h"
-#include "runtime/workingset/workingset.h"
+#include "runtime/dispatch/decoder.h"
+#include "runtime/events/analysis.h"
+#include "runtime/model/frames.h"
+#include "runtime/process/results.h"
+#include "runtime/threads/mode.h"
+#include "runtime/threads/threads.h"
 
 static mprof_api_function call;
 
@@ -29,7 +32,7 @@ static void name_object(struct thread *thread, const struct request *request) {
   if (!request->name || !settings_want(&settings, ANALYSIS_OBJECTS))
     return;
   thread_flush(thread);
-  objects_name(thread, request->address, request->number, request->name);
+  objects_name(request->address, request->number, request->name);
 }
 
 static uint64_t working_set(struct thread *thread) {

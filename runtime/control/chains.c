@@ -4,7 +4,9 @@
 #include "runtime/control/chains.h"
 
 #include "runtime/control/clock.h"
-#include "runtime/process/output.h"
+#include "runtime/process/results.h"
+#include "runtime/threads/mode.h"
+#include "runtime/threads/threads.h"
 
 static const struct plan *plan;
 

@@ -1,15 +1,17 @@
-/* Connects the core's hooks, signals and the clock to the chains of MEMPROF_CONTROL. */
+/* Connects threads, signals and the clock to the chains of MEMPROF_CONTROL. */
 #include "runtime/control/control.h"
 
+#include "profile/queries.h"
 #include "report/figures.h"
-#include "report/queries.h"
 #include "runtime/control/clock.h"
 #include "runtime/control/journal.h"
 #include "runtime/control/progress.h"
 #include "runtime/control/warnings.h"
-#include "runtime/core/analysis.h"
-#include "runtime/core/layers.h"
-#include "runtime/process/output.h"
+#include "runtime/events/analysis.h"
+#include "runtime/process/results.h"
+#include "runtime/process/signals.h"
+#include "runtime/threads/mode.h"
+#include "runtime/threads/threads.h"
 #include "support/shadow.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "runtime/control/journal.h"
 
-#include "runtime/core/analysis.h"
-#include "runtime/process/output.h"
+#include "runtime/events/analysis.h"
+#include "runtime/output/output.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

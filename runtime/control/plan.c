@@ -1,7 +1,7 @@
 /* Reads the grammar of docs/control.md. Every refusal points at the word that caused it. */
 #include "runtime/control/plan.h"
 
-#include "runtime/settings/settings.h"
+#include "settings/settings.h"
 
 #include <signal.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define RUNTIME_CONTROL_PLAN_H
 
 #include "memprof/memprof.h"
-#include "runtime/settings/slice.h"
+#include "settings/slice.h"
 
 enum alarm_kind {
   ALARM_ICOUNT,

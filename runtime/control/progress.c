@@ -3,8 +3,9 @@
 #include "report/figures.h"
 #include "runtime/control/clock.h"
 #include "runtime/control/plan.h"
-#include "runtime/core/analysis.h"
-#include "runtime/process/output.h"
+#include "runtime/events/analysis.h"
+#include "runtime/output/output.h"
+#include "runtime/threads/mode.h"
 
 #include <inttypes.h>
 #include <stdio.h>

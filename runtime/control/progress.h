@@ -3,7 +3,7 @@
 #ifndef RUNTIME_CONTROL_PROGRESS_H
 #define RUNTIME_CONTROL_PROGRESS_H
 
-#include "runtime/core/thread.h"
+#include "runtime/model/thread.h"
 
 /* Again in a forked child, whose run starts there. */
 void progress_start(void);

@@ -1,7 +1,8 @@
 #include "runtime/control/walkers.h"
 
 #include "runtime/control/clock.h"
-#include "runtime/core/analysis.h"
+#include "runtime/events/analysis.h"
+#include "runtime/threads/mode.h"
 
 /* What all threads share of an alarm. An external one is armed as soon as any thread reaches it. */
 struct status {

@@ -10,7 +10,7 @@
 
 #include "runtime/control/journal.h"
 #include "runtime/control/plan.h"
-#include "runtime/core/thread.h"
+#include "runtime/model/thread.h"
 
 #define NEVER UINT64_MAX
 
@@ -63,8 +63,8 @@ struct firing {
   uint64_t time; /* when the next timeout counts from, or 0 for now */
 };
 
-static inline uint64_t later_by(uint64_t time, uint64_t span) {
-  return span < NEVER - time ? time + span : NEVER;
+static inline uint64_t later_by(uint64_t time, uint64_t delay) {
+  return delay < NEVER - time ? time + delay : NEVER;
 }
 
 static inline bool concerns(const struct alarm *alarm, const struct walker *walker) {

@@ -3,8 +3,8 @@
 #include "runtime/control/warnings.h"
 
 #include "runtime/control/walkers.h"
-#include "runtime/core/analysis.h"
-#include "runtime/process/output.h"
+#include "runtime/events/analysis.h"
+#include "runtime/output/output.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_CONTROL_WARNINGS_H
 #define RUNTIME_CONTROL_WARNINGS_H
 
-#include "report/profile.h"
+#include "profile/profile.h"
 #include "runtime/control/plan.h"
 
 /* Adds notes to the profile, and prints them if no summary will. */

@@ -1,7 +1,7 @@
 #include "runtime/listing/listing.h"
 
-#include "runtime/core/analysis.h"
-#include "runtime/process/output.h"
+#include "runtime/events/analysis.h"
+#include "runtime/output/output.h"
 #include "support/lock.h"
 
 #include <stdio.h>
@@ -10,9 +10,9 @@ enum { SPILL_SIZE = 256 << 10, LONGEST_NAME = 64 };
 
 static struct {
   struct lock lock;
-  struct map numbers; /* by use->site_number */
-  struct vector uses; /* the first of each site, by number */
-} sites;
+  struct map numbers;  /* by use->site_number */
+  struct vector sites; /* the first of each site, by number */
+} listed;
 
 void listing_flush(struct listing *listing) {
   if (!text_size(&listing->lines))
@@ -42,17 +42,18 @@ void listing_open(struct listing *listing, const char *stem, uint32_t thread) {
   *listing = (struct listing){.stem = stem, .thread = thread};
 }
 
-uint32_t listing_site_number(const struct use *use) {
-  lock_acquire(&sites.lock);
-  struct map_entry *entry = map_insert(&sites.numbers, (struct map_key){use->site_number, 0});
-  const struct use **first =
-      entry && !entry->number ? vector_extend(&sites.uses, sizeof(const struct use *), 1) : NULL;
+uint32_t listing_site_number(const struct frame_site *site) {
+  lock_acquire(&listed.lock);
+  struct map_entry *entry = map_insert(&listed.numbers, (struct map_key){site->site_number, 0});
+  const struct frame_site **first =
+      entry && !entry->number ? vector_extend(&listed.sites, sizeof(const struct frame_site *), 1)
+                              : NULL;
   if (first) {
-    *first = use;
-    entry->number = sites.uses.count;
+    *first = site;
+    entry->number = listed.sites.count;
   }
   uint32_t number = entry ? entry->number : 0;
-  lock_release(&sites.lock);
+  lock_release(&listed.lock);
   return number;
 }
 
@@ -66,23 +67,23 @@ static void add_field(struct text *text, const char *string) {
       text_append(text, string, 1);
 }
 
-static void add_site(struct text *text, size_t number, const struct use *use) {
-  const struct function *function = use->frame->function;
-  const struct mprof_place *place = &function->places[use->site->place];
-  text_format(text, "%zx\t%c", number, use->site->kind == MPROF_SITE_STORE ? 'W' : 'R');
+static void add_site(struct text *text, size_t number, const struct frame_site *site) {
+  const struct function *function = site->frame->function;
+  const struct mprof_place *place = &function->places[site->info->place];
+  text_format(text, "%zx\t%c", number, site->info->kind == MPROF_SITE_STORE ? 'W' : 'R');
   add_field(text, function_string(function, place->file));
   text_format(text, "\t%u\t%u", place->line, place->column);
   add_field(text, function->name);
-  add_field(text, function_string(function, use->site->variable));
+  add_field(text, function_string(function, site->info->variable));
   text_add(text, "\n");
 }
 
 void listing_write_sites(const char *stem) {
   struct text text = {0};
   text_add(&text, "site\taccess\tfile\tline\tcolumn\tfunction\tvariable\n");
-  const struct use **uses = sites.uses.items;
-  for (size_t index = 0; index < sites.uses.count; index++)
-    add_site(&text, index + 1, uses[index]);
+  const struct frame_site **sites = listed.sites.items;
+  for (size_t index = 0; index < listed.sites.count; index++)
+    add_site(&text, index + 1, sites[index]);
   char name[LONGEST_NAME];
   snprintf(name, sizeof name, "%s.sites", stem);
   if (text.truncated || !output_replace(name, text_string(&text), text_size(&text)))

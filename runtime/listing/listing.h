@@ -2,7 +2,7 @@
 #ifndef RUNTIME_LISTING_LISTING_H
 #define RUNTIME_LISTING_LISTING_H
 
-#include "runtime/core/context.h"
+#include "runtime/model/context.h"
 
 /* Lines on their way to the file STEM.THREAD, or to STEM.THREAD.PART after the first part. */
 struct listing {
@@ -19,12 +19,12 @@ void listing_flush(struct listing *listing);
 void listing_open(struct listing *listing, const char *stem, uint32_t thread);
 
 /* From 1, in order of first execution in any thread; 0 without memory. It takes a lock. */
-uint32_t listing_site_number(const struct use *use);
+uint32_t listing_site_number(const struct frame_site *site);
 
-/* The same, remembered in a zeroed word that the caller keeps for the use. */
-static inline uint32_t listing_site(const struct use *use, uint32_t *known) {
+/* The same, remembered in a zeroed word that the caller keeps for the site. */
+static inline uint32_t listing_site(const struct frame_site *site, uint32_t *known) {
   if (!*known)
-    *known = listing_site_number(use);
+    *known = listing_site_number(site);
   return *known;
 }
 

@@ -2,24 +2,20 @@
  * mark the copy, and until that comes round give each arrival the details of the one before. */
 #include "runtime/process/deferral.h"
 
-#include "runtime/core/layers.h"
+#include "arch/x86_64/system_call.h"
 #include "runtime/process/process.h"
 #include "runtime/process/signals.h"
 
 #include <errno.h>
 #include <pthread.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 /* A field that the kernel carries, and that no real-time signal uses. */
 #define IS_COPY(info) ((info)->si_stime)
 
 void signal_send_again(int number, const siginfo_t *info) {
-  int saved_errno = errno;
-  long pid = syscall(SYS_getpid), tid = syscall(SYS_gettid);
-  if (syscall(SYS_rt_tgsigqueueinfo, pid, tid, number, info) < 0)
-    syscall(SYS_tgkill, pid, tid, number);
-  errno = saved_errno;
+  long pid = system_call(SYS_getpid), tid = system_call(SYS_gettid);
+  if (system_call(SYS_rt_tgsigqueueinfo, pid, tid, number, info) < 0)
+    system_call(SYS_tgkill, pid, tid, number);
 }
 
 bool signal_defer(int number, siginfo_t *info, ucontext_t *context) {
@@ -27,7 +23,7 @@ bool signal_defer(int number, siginfo_t *info, ucontext_t *context) {
   if (!thread || !thread->busy || !thread->process)
     return false;
   struct thread_process *process = thread->process;
-  signals_block();
+  block_signals();
   process->deferred_signals |= signal_bit(number);
   thread->busy |= BUSY_SIGNAL_DEFERRED;
   *(uint64_t *)&context->uc_sigmask |= signal_bit(number); /* sigaddset refuses SIGCANCEL */
@@ -52,7 +48,7 @@ void signal_restore_order(int number, siginfo_t *info) {
 void signals_deliver_deferred(struct thread *thread) {
   struct thread_process *process = thread->process;
   uint64_t deferred = atomic_exchange(&process->deferred_signals, 0);
-  syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &deferred, NULL, sizeof deferred);
+  system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, &deferred, NULL, sizeof deferred);
 }
 
 static void *cancel_self(void *unused) {
@@ -64,10 +60,10 @@ static void *cancel_self(void *unused) {
 static void adopt_cancellation(void) {
   enum { SIGCANCEL = __SIGRTMIN };
   int saved_errno = errno;
-  uint64_t mask = signals_block();
+  uint64_t mask = block_signals();
   pthread_t thread;
   bool has_started = pthread_create(&thread, NULL, cancel_self, NULL) == 0;
-  signals_restore(mask);
+  set_signal_mask(mask);
   if (has_started) {
     int state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);

@@ -3,6 +3,8 @@
 #ifndef RUNTIME_PROCESS_DEFERRAL_H
 #define RUNTIME_PROCESS_DEFERRAL_H
 
+#include "runtime/model/thread.h"
+
 #include <signal.h>
 #include <stdbool.h>
 
@@ -11,6 +13,9 @@ bool signal_defer(int number, siginfo_t *info, ucontext_t *context);
 
 /* For a signal that was not put off: replaces `info` if an earlier one is due first. */
 void signal_restore_order(int number, siginfo_t *info);
+
+/* Unblocks what was put off. Runs outside any task, once the thread has left the runtime. */
+void signals_deliver_deferred(struct thread *thread);
 
 /* To the calling thread. */
 void signal_send_again(int number, const siginfo_t *info);

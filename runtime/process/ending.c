@@ -3,16 +3,16 @@
  */
 #include "runtime/process/ending.h"
 
-#include "runtime/process/output.h"
+#include "arch/x86_64/system_call.h"
+#include "runtime/output/output.h"
 #include "runtime/process/process.h"
 #include "runtime/process/signals.h"
+#include "runtime/threads/threads.h"
 
 #include <errno.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 /* Like on_exit, whose name a program may have taken: the C library passes the status too. */
 int __cxa_atexit(void (*handler)(void *argument, int status), void *argument, void *library);
@@ -47,13 +47,13 @@ static void write_in_turn(struct outcome *outcome) {
     thread_run(thread, results_write, outcome);
   finished |= outcome->is_certain;
   if (outcome->is_instant)
-    killer = syscall(SYS_gettid);
+    killer = system_call(SYS_gettid);
   else
     lock_release(&turn);
 }
 
 void end_run(struct outcome outcome) {
-  if (!process_is_ours() || killer == syscall(SYS_gettid))
+  if (!process_is_ours() || killer == system_call(SYS_gettid))
     return;
   const struct thread *thread = thread_current();
   if (thread && thread->locked_by_self) {
@@ -61,10 +61,10 @@ void end_run(struct outcome outcome) {
     return;
   }
   int saved_errno = errno;
-  uint64_t mask = signals_block();
+  uint64_t mask = block_signals();
   write_in_turn(&outcome);
   if (!outcome.is_instant)
-    signals_restore(mask);
+    set_signal_mask(mask);
   errno = saved_errno;
 }
 
@@ -75,10 +75,10 @@ void end_run_by_exit(int status) {
 
 /* A redirected call may go on to an interposer, so this can be called twice for one exec. */
 void ending_expect(const char *how) {
-  if (!process_is_ours() || expecter == syscall(SYS_gettid))
+  if (!process_is_ours() || expecter == system_call(SYS_gettid))
     return;
   end_run((struct outcome){.how = how, .status = NO_STATUS});
-  expecter = syscall(SYS_gettid);
+  expecter = system_call(SYS_gettid);
 }
 
 void ending_cancel(void) {

@@ -1,14 +1,14 @@
 #include "runtime/process/exec.h"
 
+#include "arch/x86_64/system_call.h"
 #include "runtime/process/ending.h"
 #include "runtime/process/process.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
-static bool exists(const char *path) { return syscall(SYS_access, path, F_OK) == 0; }
+static bool exists(const char *path) { return system_call(SYS_access, path, F_OK) == 0; }
 
 void exec_expect_path(const char *path) {
   if (exists(path))

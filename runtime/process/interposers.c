@@ -1,5 +1,5 @@
 /* The functions of redirects.def, for code that was not instrumented. */
-#include "runtime/process/interpose.h"
+#include "runtime/libc/interpose.h"
 #include "runtime/process/wrappers.h"
 
 #define REDIRECT(name, signature, kind)                                                            \

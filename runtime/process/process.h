@@ -1,8 +1,9 @@
-/* What the files of the process layer share. */
+/* The life of the process: its start, its forks and its threads' signal state. */
 #ifndef RUNTIME_PROCESS_PROCESS_H
 #define RUNTIME_PROCESS_PROCESS_H
 
-#include "runtime/core/thread.h"
+#include "runtime/model/own_process.h"
+#include "runtime/model/task.h"
 
 #include <signal.h>
 
@@ -15,15 +16,17 @@ struct thread_process {
     const void *bottom;
     size_t size;
   } fiber, next_fiber;
-  uint64_t resized_from; /* the size of the block that realloc was given */
-  bool in_creation;      /* of a thread whose stack has been enlarged already */
-  bool in_allocator;     /* an interposed one, whose own allocations are not the program's */
+  bool in_creation; /* of a thread whose stack has been enlarged already */
 };
 
-/* False before start-up, and in a child that fork's handlers did not see: one of vfork or of
- * inline assembly. Such a child may share our memory, so it must leave the process's state alone.
- */
-bool process_is_ours(void);
+/* Prepares the output and arranges for the profile to be written however the run ends. False,
+ * with one line in `messages`, if the program should not start. */
+bool process_start(struct text *messages);
+void process_start_thread(struct thread *thread);
+void process_end_thread(struct thread *thread);
+
+/* The functions of redirects.def, as instrumented code is to call them. */
+extern void *const process_redirects[];
 
 /* Fork's handlers. If calls of them nest, only the first before and the first after act. */
 void process_before_fork(void);

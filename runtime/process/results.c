@@ -1,16 +1,16 @@
 #include "runtime/process/results.h"
 
+#include "arch/x86_64/system_call.h"
 #include "report/files.h"
-#include "runtime/core/analysis.h"
-#include "runtime/core/collect.h"
-#include "runtime/process/folder.h"
-#include "runtime/process/naming.h"
-#include "runtime/process/output.h"
+#include "runtime/events/analysis.h"
+#include "runtime/output/folder.h"
+#include "runtime/output/folder_name.h"
+#include "runtime/output/output.h"
 #include "runtime/process/process.h"
+#include "runtime/process/snapshot.h"
+#include "runtime/threads/threads.h"
 
 #include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 /* Address space, not memory. */
 enum { RESERVE_SIZE = 8 << 20 };
@@ -19,14 +19,14 @@ static _Atomic long reserve = -1;
 static atomic_uint dumps;
 
 void results_start(void) {
-  reserve = syscall(SYS_mmap, NULL, (size_t)RESERVE_SIZE, PROT_NONE,
-                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1L, 0L);
+  reserve = system_call(SYS_mmap, NULL, (size_t)RESERVE_SIZE, PROT_NONE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1L, 0L);
 }
 
 void results_release_reserve(void) {
   long address = atomic_exchange(&reserve, -1);
-  if (address != -1)
-    syscall(SYS_munmap, address, (size_t)RESERVE_SIZE);
+  if (address >= 0)
+    system_call(SYS_munmap, address, (size_t)RESERVE_SIZE);
 }
 
 void results_forked(void) { dumps = 0; }
@@ -47,7 +47,7 @@ static void collect(struct results *results, struct thread *thread, const char *
                                         : profile_format(profile, "%s with status %d", how, status);
   profile_add_fact(profile,
                    (struct fact_row){.name = profile_intern(profile, "ended"), .value = ended});
-  collect_profile(profile);
+  snapshot_take(profile);
 }
 
 static void name_folder(struct results *results) {

@@ -2,7 +2,10 @@
 #ifndef RUNTIME_PROCESS_RESULTS_H
 #define RUNTIME_PROCESS_RESULTS_H
 
-#include "runtime/core/thread.h"
+#include "runtime/model/thread.h"
+
+/* The fact "ended" of a dump. */
+#define STILL_RUNNING "still running"
 
 enum { NO_STATUS = -1 };
 
@@ -20,6 +23,10 @@ void results_forked(void);
 
 /* A task, whose argument is a struct outcome. */
 void results_write(struct thread *thread, void *argument);
+
+/* For a task of `thread`, outside threads_stop: writes everything counted so far into the folder
+ * dump.N, from 1, within the output folder. The label may be NULL. */
+void process_dump(struct thread *thread, const char *label);
 
 /* Makes room for the results, even in a process that has used up its address space. */
 void results_release_reserve(void);

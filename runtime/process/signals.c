@@ -4,17 +4,17 @@
  * half-made state and is free to jump out. */
 #include "runtime/process/signals.h"
 
-#include "runtime/core/streams.h"
+#include "arch/x86_64/signal_frame.h"
+#include "arch/x86_64/system_call.h"
+#include "runtime/hooks/streams.h"
+#include "runtime/output/output.h"
 #include "runtime/process/deferral.h"
 #include "runtime/process/ending.h"
-#include "runtime/process/output.h"
 #include "runtime/process/process.h"
 #include "runtime/process/stacks.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 /* Those that we catch to write the results. SIGPROF and the real-time signals are left for
  * libraries that look for an unused one. */
@@ -26,69 +26,39 @@ static const char *const fatal_endings[NSIG] = {
     FATAL(SIGXFSZ), FATAL(SIGSYS),  FATAL(SIGVTALRM), FATAL(SIGIO),   FATAL(SIGPWR),
 };
 
-/* As the kernel lays it out. */
-struct action {
-  void (*handler)(int number, siginfo_t *info, void *context);
-  unsigned long flags;
-  void (*restorer)(void);
-  uint64_t mask;
-};
-
-enum { HAS_RESTORER = 0x04000000 };
-
-static struct action wanted[NSIG]; /* by the program */
+static struct kernel_action wanted[NSIG]; /* by the program */
 static void (*claims[NSIG])(int number);
 static struct lock actions_lock; /* taken with signals blocked */
 
 static void on_fatal(int number, siginfo_t *info, void *context);
 static void on_caught(int number, siginfo_t *info, void *context);
 
-/* Debuggers and unwinders know a signal frame by exactly these instructions. */
-void mprof_return_from_signal(void);
-__asm__(".pushsection .text\n"
-        "  nop\n"
-        ".type mprof_return_from_signal, @function\n"
-        "mprof_return_from_signal:\n"
-        "  movq $15, %rax\n"
-        "  syscall\n"
-        ".popsection");
-
-uint64_t signals_block(void) {
-  uint64_t all = UINT64_MAX, mask = 0;
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &mask, sizeof mask);
-  return mask;
-}
-
-void signals_restore(uint64_t mask) {
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
-}
-
 static uint64_t lock_actions(void) {
-  uint64_t mask = signals_block();
+  uint64_t mask = block_signals();
   lock_acquire(&actions_lock);
   return mask;
 }
 
 static void unlock_actions(uint64_t mask) {
   lock_release(&actions_lock);
-  signals_restore(mask);
+  set_signal_mask(mask);
 }
 
-static struct action installed(int number) {
-  struct action action = {0};
-  syscall(SYS_rt_sigaction, number, NULL, &action, sizeof action.mask);
+static struct kernel_action installed(int number) {
+  struct kernel_action action = {0};
+  system_call(SYS_rt_sigaction, number, NULL, &action, sizeof action.mask);
   return action;
 }
 
-static void install(int number, struct action action) {
-  syscall(SYS_rt_sigaction, number, &action, NULL, sizeof action.mask);
+static void install(int number, struct kernel_action action) {
+  system_call(SYS_rt_sigaction, number, &action, NULL, sizeof action.mask);
 }
 
-static bool is_default(struct action action) {
+static bool is_default(struct kernel_action action) {
   return (uintptr_t)action.handler == (uintptr_t)SIG_DFL;
 }
 
-static bool is_handled(struct action action) {
+static bool is_handled(struct kernel_action action) {
   return !is_default(action) && (uintptr_t)action.handler != (uintptr_t)SIG_IGN;
 }
 
@@ -98,7 +68,7 @@ static bool can_be_fault(int number) {
 }
 
 /* What the kernel is given when the program wants this action. */
-static struct action stand_in(int number, struct action action) {
+static struct kernel_action stand_in(int number, struct kernel_action action) {
   if (is_handled(action)) {
     /* A signal that is put off must not use up a one-shot handler, so we reset it ourselves. */
     action.flags = (action.flags | SA_SIGINFO) & ~(unsigned long)SA_RESETHAND;
@@ -107,24 +77,24 @@ static struct action stand_in(int number, struct action action) {
   }
   unsigned long flags = SA_SIGINFO | SA_RESTART | HAS_RESTORER;
   if (claims[number])
-    return (struct action){on_caught, flags, mprof_return_from_signal, 0};
+    return (struct kernel_action){on_caught, flags, return_from_signal, 0};
   /* The first process of a container dies of nothing but its own faults. */
-  bool kills = fatal_endings[number] && (can_be_fault(number) || syscall(SYS_getpid) != 1);
+  bool kills = fatal_endings[number] && (can_be_fault(number) || system_call(SYS_getpid) != 1);
   if (!is_default(action) || !kills)
     return action;
-  return (struct action){on_fatal, flags | (number == SIGSEGV ? SA_ONSTACK : 0),
-                         mprof_return_from_signal, UINT64_MAX};
+  return (struct kernel_action){on_fatal, flags | (number == SIGSEGV ? SA_ONSTACK : 0),
+                                return_from_signal, UINT64_MAX};
 }
 
 static void take_over(int number) {
-  struct action action = installed(number);
+  struct kernel_action action = installed(number);
   if (action.handler == on_caught)
     return;
   if (action.handler != on_fatal)
     wanted[number] = action;
   else if (!is_default(wanted[number]))
-    wanted[number] = (struct action){0}; /* restored by code that we do not see */
-  struct action ours = stand_in(number, wanted[number]);
+    wanted[number] = (struct kernel_action){0}; /* restored by code that we do not see */
+  struct kernel_action ours = stand_in(number, wanted[number]);
   if (ours.handler != action.handler)
     install(number, ours);
 }
@@ -133,7 +103,7 @@ static void disguise(int number, struct sigaction *old) {
   if (old->sa_sigaction != on_caught && old->sa_sigaction != on_fatal)
     return;
   bool is_current = old->sa_sigaction == on_caught || is_default(wanted[number]);
-  struct action action = is_current ? wanted[number] : (struct action){0};
+  struct kernel_action action = is_current ? wanted[number] : (struct kernel_action){0};
   /* siginterrupt changes this flag behind our back. */
   unsigned long from_kernel = is_handled(action) ? SA_RESTART : 0;
   old->sa_sigaction = action.handler;
@@ -186,17 +156,13 @@ static bool is_fault(int number, const siginfo_t *info) {
 static bool count_stopped_loop(int number, const siginfo_t *info, const ucontext_t *context) {
   return (number == SIGSEGV || number == SIGBUS) && is_fault(number, info) && thread_current() &&
          streams_catch_up(thread_current(), (uintptr_t)info->si_addr,
-                          (uintptr_t)context->uc_mcontext.gregs[REG_RSP]);
+                          interrupted_stack_pointer(context));
 }
-
-/* Code that we do not see may have saved one of our handlers, and call it from its own with any
- * arguments. The kernel puts the context just above the return address. */
-#define CALLED_BY_KERNEL(context) ((void **)__builtin_frame_address(0) + 2 == (void **)(context))
 
 static void write_and_default(int number) {
   end_run((struct outcome){
       .how = fatal_endings[number], .status = NO_STATUS, .is_certain = true, .is_instant = true});
-  install(number, (struct action){0});
+  install(number, (struct kernel_action){0});
 }
 
 static void on_fatal(int number, siginfo_t *info, void *context) {
@@ -204,8 +170,8 @@ static void on_fatal(int number, siginfo_t *info, void *context) {
     /* A handler that chains to whatever it replaced, unless that was the default. */
     if (can_be_fault(number)) {
       write_and_default(number);
-      syscall(SYS_tgkill, syscall(SYS_getpid), syscall(SYS_gettid), number);
-      signals_restore(~signal_bit(number));
+      system_call(SYS_tgkill, system_call(SYS_getpid), system_call(SYS_gettid), number);
+      set_signal_mask(~signal_bit(number));
     }
     return;
   }
@@ -223,11 +189,11 @@ static void on_fatal(int number, siginfo_t *info, void *context) {
 }
 
 /* Returns the program's action, and resets it if it is for one use. */
-static struct action use_action(int number) {
+static struct kernel_action use_action(int number) {
   if (!process_is_ours())
     return wanted[number];
   uint64_t mask = lock_actions();
-  struct action action = wanted[number];
+  struct kernel_action action = wanted[number];
   if (is_handled(action) && action.flags & SA_RESETHAND) {
     wanted[number].handler = NULL;
     install(number, stand_in(number, wanted[number]));
@@ -237,7 +203,7 @@ static struct action use_action(int number) {
 }
 
 /* A handler is a child of the thread's root, not of whichever call it happened to interrupt. */
-static void run_handler(struct action action, int number, siginfo_t *info, void *context) {
+static void run_handler(struct kernel_action action, int number, siginfo_t *info, void *context) {
   struct thread *thread = thread_current();
   if (!thread) {
     action.handler(number, info, context);
@@ -277,7 +243,7 @@ static void on_caught(int number, siginfo_t *info, void *context) {
     claims[number](number);
     errno = saved_errno;
   }
-  struct action action = use_action(number);
+  struct kernel_action action = use_action(number);
   if (is_handled(action)) {
     run_handler(action, number, info, context);
     /* If this is abort, it now resets the action where we cannot see, and tries again. */
@@ -285,7 +251,7 @@ static void on_caught(int number, siginfo_t *info, void *context) {
       end_run((struct outcome){.how = fatal_endings[number], .status = NO_STATUS});
   } else if (is_default(action) && !claims[number]) {
     /* The action changed under us, or code that we do not see restored a stale one. */
-    signals_block();
+    block_signals();
     install(number, stand_in(number, action));
     signal_send_again(number, info);
   }

@@ -2,7 +2,10 @@
 #ifndef RUNTIME_PROCESS_SIGNALS_H
 #define RUNTIME_PROCESS_SIGNALS_H
 
+#include "support/signal_mask.h"
+
 #include <signal.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 void signals_start(void);
@@ -12,10 +15,10 @@ void signals_forked(void);
  * it is given, into what the program had set, and takes over the new action. */
 void signals_adopt(int number, struct sigaction *old);
 
-/* Masks as the kernel has them. */
-static inline uint64_t signal_bit(int number) { return UINT64_C(1) << (number - 1); }
-/* Blocks every signal, and returns the mask to restore. */
-uint64_t signals_block(void);
-void signals_restore(uint64_t mask);
+/* Has `handler` called for this signal, in place of its default action and before any handler of
+ * the program. It runs in a signal handler, but never while its thread is in the runtime, so it
+ * may use thread_require and thread_run. False if the signal cannot be caught. May be called before
+ * process_start. */
+bool signals_claim(int number, void (*handler)(int number));
 
 #endif

@@ -1,13 +1,14 @@
 #include "runtime/process/stacks.h"
 
+#include "arch/x86_64/signal_frame.h"
+#include "arch/x86_64/system_call.h"
 #include "runtime/process/process.h"
-#include "runtime/settings/host.h"
+#include "settings/host.h"
 
 #include <errno.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Generous, because a program's SA_ONSTACK handler runs here too if it set no stack of its own. */
@@ -15,7 +16,7 @@ enum { SIGNAL_STACK_SIZE = 128 << 10, GUARD_SIZE = 4096 };
 
 static stack_t current_signal_stack(void) {
   stack_t stack = {.ss_flags = SS_DISABLE};
-  syscall(SYS_sigaltstack, NULL, &stack);
+  system_call(SYS_sigaltstack, NULL, &stack);
   return stack;
 }
 
@@ -24,7 +25,7 @@ static void ensure_signal_stack(struct thread *thread) {
   stack_t stack = current_signal_stack();
   if (stack.ss_flags & SS_DISABLE && process->signal_stack) {
     stack = (stack_t){.ss_sp = process->signal_stack, .ss_size = SIGNAL_STACK_SIZE};
-    syscall(SYS_sigaltstack, &stack, NULL);
+    system_call(SYS_sigaltstack, &stack, NULL);
   }
   thread->signal_stack = (uintptr_t)stack.ss_sp;
   thread->signal_stack_size = stack.ss_size;
@@ -34,14 +35,14 @@ void stacks_start_thread(struct thread *thread) {
   struct thread_process *process = thread->process;
   process->signal_stack = pages_allocate(SIGNAL_STACK_SIZE);
   if (process->signal_stack)
-    syscall(SYS_mprotect, process->signal_stack, (size_t)GUARD_SIZE, PROT_NONE);
+    system_call(SYS_mprotect, process->signal_stack, (size_t)GUARD_SIZE, PROT_NONE);
   ensure_signal_stack(thread);
 }
 
 void stacks_end_thread(struct thread *thread) {
   struct thread_process *process = thread->process;
   if (thread == thread_current() && current_signal_stack().ss_sp == process->signal_stack)
-    syscall(SYS_sigaltstack, &(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    system_call(SYS_sigaltstack, &(stack_t){.ss_flags = SS_DISABLE}, NULL);
   pages_release(process->signal_stack, SIGNAL_STACK_SIZE);
   process->signal_stack = NULL;
 }
@@ -58,31 +59,28 @@ void stacks_adopt(stack_t *old) {
 }
 
 /* Has the kernel read a byte, which extends the stack to it if the limit allows. */
-static bool touch(uintptr_t address) {
-  return syscall(SYS_access, address, F_OK) == 0 || errno != EFAULT;
+static bool extend_stack_to(uintptr_t address) {
+  return system_call(SYS_access, address, F_OK) != -EFAULT;
 }
 
 /* The limit is raised only for a moment, so the program and its children never see it. */
 bool stacks_absorb_overflow(const siginfo_t *info, const ucontext_t *context) {
-  enum { MOST_GROWTH = 8, RED_ZONE = 128, ABOVE_NAME = 2 * GUARD_SIZE };
+  enum { MOST_GROWTH = 8, ABOVE_NAME = 2 * GUARD_SIZE };
   uintptr_t top = getauxval(AT_EXECFN), fault = (uintptr_t)info->si_addr;
-  uintptr_t lowest_in_use = (uintptr_t)context->uc_mcontext.gregs[REG_RSP] - RED_ZONE;
+  uintptr_t lowest_in_use = interrupted_stack_pointer(context) - RED_ZONE;
   struct rlimit usual;
-  syscall(SYS_getrlimit, RLIMIT_STACK, &usual);
+  system_call(SYS_getrlimit, RLIMIT_STACK, &usual);
   if (info->si_code != SEGV_MAPERR || usual.rlim_cur > top || fault < lowest_in_use ||
       top - lowest_in_use >= MOST_GROWTH * usual.rlim_cur)
     return false;
-  int saved_errno = errno;
   /* In steps, as a mapping may be in the way. */
   for (rlim_t factor = 2; factor <= MOST_GROWTH; factor++) {
     rlim_t size = min_u64(factor * usual.rlim_cur, usual.rlim_max);
-    syscall(SYS_setrlimit, RLIMIT_STACK, &(struct rlimit){size, usual.rlim_max});
-    touch(top + ABOVE_NAME - size);
+    system_call(SYS_setrlimit, RLIMIT_STACK, &(struct rlimit){size, usual.rlim_max});
+    extend_stack_to(top + ABOVE_NAME - size);
   }
-  syscall(SYS_setrlimit, RLIMIT_STACK, &usual);
-  bool has_room = touch(fault);
-  errno = saved_errno;
-  return has_room;
+  system_call(SYS_setrlimit, RLIMIT_STACK, &usual);
+  return extend_stack_to(fault);
 }
 
 /* False if the stack is the program's own. */

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_PROCESS_STACKS_H
 #define RUNTIME_PROCESS_STACKS_H
 
-#include "runtime/core/thread.h"
+#include "runtime/model/thread.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -4,13 +4,13 @@
 #ifndef RUNTIME_PROCESS_WRAPPERS_H
 #define RUNTIME_PROCESS_WRAPPERS_H
 
-#include "runtime/process/bare_calls.h"
 #include "runtime/process/deferral.h"
 #include "runtime/process/ending.h"
 #include "runtime/process/exec.h"
 #include "runtime/process/process.h"
 #include "runtime/process/signals.h"
 #include "runtime/process/stacks.h"
+#include "runtime/process/syscall_wrapper.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -46,7 +46,7 @@
 
 #define WRAP_SYSCALL(wrapper, original)                                                            \
   long wrapper(long number, long a, long b, long c, long d, long e, long f) {                      \
-    return bare_call(number, a, b, c, d, e, f);                                                    \
+    return wrap_syscall(number, a, b, c, d, e, f);                                                 \
   }
 
 #define WRAP_CREATE_THREAD(wrapper, original)                                                      \

@@ -24,15 +24,10 @@ function(memprof_fuzzer name)
   set_tests_properties(fuzz.${name} PROPERTIES LABELS fuzz TIMEOUT 300)
 endfunction()
 
-get_target_property(settings memprof_settings SOURCES)
-list(TRANSFORM settings PREPEND runtime/settings/)
-list(APPEND settings support/memory.c support/text.c)
+memprof_sources_of(settings memprof_arch memprof_support memprof_settings)
 memprof_fuzzer(settings RUNS 3000 PRODUCT ${settings})
 memprof_fuzzer(alarms RUNS 10000 PRODUCT ${settings} runtime/control/plan.c)
 
-get_target_property(report memprof_report SOURCES)
-list(TRANSFORM report REPLACE ".*/findings/" findings/)
-list(TRANSFORM report PREPEND report/)
+memprof_sources_of(report memprof_profile memprof_simulator memprof_report)
 memprof_fuzzer(profile RUNS 4000 FLAGS -ljansson SEEDS ../lit/command/Inputs/version-*.json
-               PRODUCT ${report} cli/output.c cli/reader.c cli/tree.c support/map.c
-                       support/memory.c support/sort.c support/text.c)
+               PRODUCT ${settings} ${report} cli/output.c cli/reader.c cli/tree.c)

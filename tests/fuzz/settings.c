@@ -1,6 +1,6 @@
 /* Each line of the input is a variable without its MEMPROF_. What is accepted must be fit to
  * simulate, and what is refused must get one line. */
-#include "runtime/settings/settings.h"
+#include "settings/settings.h"
 
 #include <assert.h>
 #include <stdio.h>

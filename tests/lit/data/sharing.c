@@ -3,6 +3,7 @@
 // RUN: %table sharing --columns kind,object,lines,transfers > %t.rows
 // RUN: FileCheck %s --match-full-lines < %t.rows && count 3 < %t.rows
 // RUN: %memprof report sharing %t.out | FileCheck %s --check-prefix=BYTES
+// RUN: env TABLES="sharing sharers" bash %S/../cache/Inputs/both-ways.sh %t
 #include <pthread.h>
 #include <stdlib.h>
 

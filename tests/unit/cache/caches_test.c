@@ -1,8 +1,8 @@
 /* Drives each fast path as the hooks do, on seeded geometries and streams, beside a plain model. */
-#include "runtime/cache/fetch.h"
-#include "runtime/cache/newest.h"
-#include "runtime/cache/schedule.h"
-#include "runtime/core/gate.h"
+#include "runtime/analyses/cache/fetch.h"
+#include "runtime/analyses/cache/newest.h"
+#include "runtime/analyses/cache/schedule.h"
+#include "runtime/model/gate.h"
 #include "tests/unit/cache/reference.h"
 #include "tests/unit/seeded.h"
 
@@ -11,14 +11,14 @@ enum { SITES = 16, BLOCKS = 96, SPANS = 3 };
 struct trial {
   struct caches caches;
   struct geometry geometries[LEVEL_COUNT];
-  struct rows last_level;
+  struct level_storage last_level;
   struct reference *model;
   uint64_t newest[MOST_CLASSES];
   uint64_t bases[3], reach;
   struct misses found[SITES], expected[SITES];
 };
 
-static void drain(struct caches *caches) { caches_take_requests(caches, below(2), true); }
+HOOK_SAFE static void drain(struct caches *caches) { caches_take_requests(caches, below(2), true); }
 
 static struct geometry any_geometry(void) {
   struct geometry geometry = {.line = 16U << below(4),
@@ -32,7 +32,7 @@ static struct geometry any_geometry(void) {
   return geometry;
 }
 
-/* One that narrow.h suits, with a way of this many bytes. */
+/* One that packed.h suits, with a way of this many bytes. */
 static struct geometry usual_geometry(uint64_t way_size) {
   uint32_t ways = 1 + (uint32_t)below(16);
   return (struct geometry){way_size * ways, ways, 64, POLICY_LRU, true, NULL};
@@ -48,11 +48,11 @@ static struct trial *begin(void) {
   trial->reach = UINT64_C(1) << (12 + below(10));
   trial->bases[0] = 0x400000;
   trial->bases[1] = 0x555555554000;
-  /* At times, regions that a narrow level cannot tell apart. */
+  /* At times, regions that a packed level cannot tell apart. */
   trial->bases[2] = below(4) ? 0x7ffd00000000 : trial->bases[1] - (UINT64_C(1) << 46);
 
   struct caches_options options = {.prefetches = !below(4), .is_plain = !below(8)};
-  assert_true(rows_start(&trial->last_level, &trial->geometries[LEVEL_LL], true));
+  assert_true(storage_start(&trial->last_level, &trial->geometries[LEVEL_LL], true));
   assert_true(caches_start(&trial->caches, trial->geometries, &trial->last_level, options));
   trial->caches.drain = drain;
   trial->model = reference_new(trial->geometries, options.prefetches);
@@ -63,7 +63,7 @@ static void end(struct trial *trial) {
   drain(&trial->caches);
   assert_memory_equal(trial->found, trial->expected, sizeof trial->found);
   caches_release(&trial->caches);
-  rows_release(&trial->last_level);
+  storage_release(&trial->last_level);
   reference_free(trial->model);
   free(trial);
 }
@@ -172,7 +172,7 @@ struct block {
   struct misses *charged;
 };
 
-static struct misses *charged_for(const struct fetch *fetch) {
+HOOK_SAFE static struct misses *charged_for(const struct fetch *fetch) {
   return ((const struct block *)fetch)->charged;
 }
 
@@ -247,24 +247,19 @@ static void portable_kernel_agrees(void **state) {
   check_kernel(lru_take_portable);
 }
 
-static void avx2_kernel_agrees(void **state) {
+static void vector_kernels_agree(void **state) {
   (void)state;
-  if (!__builtin_cpu_supports("avx2"))
+  if (!lru_vector_kernel(0))
     skip();
-  check_kernel(lru_take_avx2);
-}
-
-static void avx512_kernel_agrees(void **state) {
-  (void)state;
-  if (!__builtin_cpu_supports("avx512f"))
-    skip();
-  check_kernel(lru_take_avx512);
+  for (unsigned rank = 0; lru_vector_kernel(rank); rank++)
+    check_kernel(lru_vector_kernel(rank));
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(accesses_agree),     cmocka_unit_test(loops_agree),
-      cmocka_unit_test(fetches_agree),      cmocka_unit_test(portable_kernel_agrees),
-      cmocka_unit_test(avx2_kernel_agrees), cmocka_unit_test(avx512_kernel_agrees)};
+      cmocka_unit_test(accesses_agree),       cmocka_unit_test(loops_agree),
+      cmocka_unit_test(fetches_agree),        cmocka_unit_test(portable_kernel_agrees),
+      cmocka_unit_test(vector_kernels_agree),
+  };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

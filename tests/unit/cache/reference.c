@@ -80,7 +80,7 @@ static struct entry *choose_victim(struct cache *cache, uint64_t line) {
   return &set[chosen];
 }
 
-static void use(struct reference *model, struct cache *cache, struct entry *entry) {
+static void site(struct reference *model, struct cache *cache, struct entry *entry) {
   entry->last_use = ++model->time;
   size_t first = first_way(cache, entry->line), way = (size_t)(entry - cache->entries) - first;
   for (size_t half = 1; cache->geometry.policy == POLICY_PLRU && half < cache->geometry.ways;
@@ -119,7 +119,7 @@ static bool touch(struct reference *model, enum level level, uint64_t line, bool
     }
     *entry = (struct entry){.is_valid = true, .line = line};
   }
-  use(model, cache, entry);
+  site(model, cache, entry);
   entry->is_dirty |= is_store && level == LEVEL_D1;
   return hit;
 }

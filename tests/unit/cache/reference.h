@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_CACHE_REFERENCE_H
 #define TESTS_UNIT_CACHE_REFERENCE_H
 
-#include "runtime/cache/level.h"
+#include "simulator/level.h"
 
 struct reference;
 

@@ -1,7 +1,7 @@
 /* Feeds the analysis what the reference's caches did with seeded streams, and compares the rows. */
-#include "runtime/core/analysis.h"
-#include "runtime/core/data.h"
-#include "runtime/core/thread.h"
+#include "runtime/data/objects.h"
+#include "runtime/events/analysis.h"
+#include "runtime/model/thread.h"
 #include "tests/unit/causes/reference.h"
 
 #include <setjmp.h>
@@ -13,16 +13,18 @@
 
 enum { STREAMS = 60, BATCHES = 20, BATCH_EVENTS = 100, LONGEST_ACCESS = 16, MOST_FILLS = 16 };
 
+extern struct analysis causes_analysis;
+
 static struct thread *thread;
 static struct profile profile;
-static struct test_use {
-  struct use use;
+static struct test_site {
+  struct frame_site site;
   void *state[8];
-} uses[SITES];
+} sites[SITES];
 static struct reference references[LEVEL_COUNT];
 static uint64_t random_state;
 
-/* What the core would provide. Site N is at place N + 1. */
+/* What the rest of the runtime would provide. Site N is at place N + 1. */
 struct settings settings;
 bool threads_are_many;
 struct thread *threads_first(void) {
@@ -52,15 +54,15 @@ static unsigned below(unsigned limit) {
 
 /* Odd sites store. */
 static void make_sites(void) {
-  static struct mprof_site sites[SITES];
+  static struct mprof_site infos[SITES];
   static const struct mprof_place places[SITES];
   static const struct mprof_block block = {.loop = MPROF_NONE};
   static const struct function function = {.places = places, .blocks = &block};
   static struct frame frame = {.function = &function};
   for (unsigned site = 0; site < SITES; site++) {
-    sites[site] =
+    infos[site] =
         (struct mprof_site){.kind = site % 2 ? MPROF_SITE_STORE : MPROF_SITE_LOAD, .place = site};
-    uses[site] = (struct test_use){.use = {&sites[site], &frame, .site_number = site}};
+    sites[site] = (struct test_site){.site = {&infos[site], &frame, .site_number = site}};
   }
 }
 
@@ -92,7 +94,7 @@ static void feed_batch(unsigned cursors[SITES]) {
     struct request request = next_request(cursors);
     events[index] = (struct event){.kind = request.is_store ? EVENT_STORE : EVENT_LOAD,
                                    .size = (uint16_t)request.size,
-                                   .use = &uses[request.site].use,
+                                   .site = &sites[request.site].site,
                                    .address = request.address};
     for (enum level level = LEVEL_D1; level < LEVEL_COUNT; level++) {
       if (!settings.caches[level].size)
@@ -100,7 +102,7 @@ static void feed_batch(unsigned cursors[SITES]) {
       struct fill *fill = end;
       if (!reference_access(&references[level], request, &end))
         break;
-      events[index].flags |= EVENT_MISSED_D1 << (level - LEVEL_D1);
+      event_note_miss(&events[index], miss_level_of(level));
       for (; fill < end; fill++)
         *fill = (struct fill){index, level, fill->line, fill->evicted};
     }
@@ -171,7 +173,7 @@ static void random_streams_agree(void **unused) {
 
 int main(void) {
   causes_analysis.thread_offset = sizeof(struct thread);
-  causes_analysis.use_offset = offsetof(struct test_use, state);
+  causes_analysis.site_offset = offsetof(struct test_site, state);
   const struct CMUnitTest tests[] = {cmocka_unit_test(random_streams_agree)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,7 +32,7 @@ static struct fill fetch(struct reference *level, unsigned number, unsigned site
                        .evicted = victim == NO_LINE ? victim : victim * size};
 }
 
-static void use_bytes(struct reference *level, unsigned number, struct request request) {
+static void site_bytes(struct reference *level, unsigned number, struct request request) {
   struct reference_line *line = &level->lines[number];
   for (unsigned at = request.address; at < request.address + request.size; at++) {
     if (at / level->geometry.line != number)
@@ -61,7 +61,7 @@ bool reference_access(struct reference *level, struct request request, struct fi
       *(*fills)++ = fetch(level, number, request.site);
     if (line->in_real || allocates) {
       line->in_real = ++level->now;
-      use_bytes(level, number, request);
+      site_bytes(level, number, request);
     }
   }
   struct expected *site = &level->sites[request.site];

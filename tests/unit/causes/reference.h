@@ -2,8 +2,8 @@
 #ifndef TESTS_UNIT_CAUSES_REFERENCE_H
 #define TESTS_UNIT_CAUSES_REFERENCE_H
 
-#include "runtime/core/event.h"
-#include "runtime/settings/geometry.h"
+#include "runtime/events/event.h"
+#include "settings/geometry.h"
 
 enum { SITES = 4, ADDRESSES = 2048, LONGEST_REFERENCE_LINE = 64, NOBODY = SITES };
 enum { REFERENCE_LINES = ADDRESSES / SHORTEST_LINE };

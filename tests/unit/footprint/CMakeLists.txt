@@ -1,2 +1,1 @@
-memprof_unit_test(marks SOURCES marks_test.c
-                  PRODUCT runtime/footprint/marks.c support/memory.c support/shadow.c)
+memprof_unit_test(marks SOURCES marks_test.c PRODUCT runtime/analyses/footprint/marks.c)

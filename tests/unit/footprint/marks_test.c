@@ -1,5 +1,5 @@
 /* Marks, and the bounds that windows are given from them, beside an array of flags. */
-#include "runtime/footprint/marks.h"
+#include "runtime/analyses/footprint/marks.h"
 #include "tests/unit/seeded.h"
 
 enum { CHUNKS = 1 << 13 };
@@ -10,7 +10,7 @@ struct trial {
   bool expected[MARK_CODE][CHUNKS];
 };
 
-static struct chunk_group *make_group(struct marks *marks, uint64_t index) {
+HOOK_SAFE static struct chunk_group *make_group(struct marks *marks, uint64_t index) {
   return shadow_make(&marks->groups, index, sizeof(struct chunk_group));
 }
 

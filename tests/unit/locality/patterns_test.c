@@ -1,5 +1,5 @@
-#include "runtime/patterns/strides.h"
-#include "runtime/patterns/tally.h"
+#include "runtime/analyses/patterns/kinds.h"
+#include "runtime/analyses/patterns/strides.h"
 #include "tests/unit/seeded.h"
 
 enum { MOST_VALUES = 1 << 15, LOOPS = 3 };

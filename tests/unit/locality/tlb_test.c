@@ -1,4 +1,4 @@
-#include "runtime/tlb/level.h"
+#include "simulator/tlb.h"
 #include "tests/unit/seeded.h"
 
 enum { PAGES = 200, MOST_SETS = 12, MOST_WAYS = 9 };

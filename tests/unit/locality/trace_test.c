@@ -1,6 +1,6 @@
-#include "runtime/core/analysis.h"
-#include "runtime/process/output.h"
-#include "runtime/trace/lines.h"
+#include "runtime/analyses/trace/lines.h"
+#include "runtime/events/analysis.h"
+#include "runtime/output/output.h"
 #include "tests/unit/seeded.h"
 
 enum { PARTS = 3, LINES_PER_PART = 20000 };
@@ -74,11 +74,11 @@ static void sites_are_numbered_once_and_keep_to_their_line(void **state) {
   const struct function function = {.module = &module, .name = "f", .places = &place};
   const struct mprof_site load = {.variable = 11}, store = {.kind = MPROF_SITE_STORE};
   struct frame frame = {.function = &function};
-  const struct use uses[] = {{.site = &store, .frame = &frame, .site_number = 9},
-                             {.site = &load, .frame = &frame, .site_number = 0},
-                             {.site = &store, .frame = &frame, .site_number = 9}};
+  const struct frame_site sites[] = {{.info = &store, .frame = &frame, .site_number = 9},
+                                     {.info = &load, .frame = &frame, .site_number = 0},
+                                     {.info = &store, .frame = &frame, .site_number = 9}};
   for (int index = 0; index < 3; index++)
-    assert_int_equal(listing_site_number(&uses[index]), 1 + index % 2);
+    assert_int_equal(listing_site_number(&sites[index]), 1 + index % 2);
   listing_write_sites("trace");
   assert_string_equal(text_string(&table), "site\taccess\tfile\tline\tcolumn\tfunction\tvariable\n"
                                            "1\tW\ta\\x09b\\x0a\\x5cé.c\t3\t4\tf\t\n"

@@ -1,4 +1,4 @@
-#include "report/schema.h"
+#include "profile/schema.h"
 
 #include <setjmp.h>
 

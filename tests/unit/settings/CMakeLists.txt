@@ -1,9 +1,5 @@
-get_target_property(product memprof_settings SOURCES)
-list(TRANSFORM product PREPEND runtime/settings/)
-list(APPEND product support/memory.c support/text.c)
-
 foreach(part settings names host)
-  memprof_unit_test(${part} SOURCES ${part}_test.c PRODUCT ${product})
+  memprof_unit_test(${part} SOURCES ${part}_test.c)
 endforeach()
 target_compile_definitions(test_settings PRIVATE MANUAL="${PROJECT_SOURCE_DIR}/docs/settings.md")
 

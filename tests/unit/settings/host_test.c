@@ -1,6 +1,6 @@
 /* Each processor below is a table of the answers that CPUID gives, and each folder of machines/
  * stands for a root directory. */
-#include "runtime/settings/host.h"
+#include "settings/host.h"
 
 #include <sched.h>
 #include <setjmp.h>
@@ -41,7 +41,9 @@ static const char *detect(const char *root, const struct answer *processor, size
   answers = processor;
   answer_count = count;
   questions = 0;
-  host_caches(ask, root, caches);
+  struct cpu_cache by_processor[CPU_CACHE_COUNT] = {{0}};
+  cpuid_decode(ask, by_processor);
+  host_caches(by_processor, root, caches);
   text_clear(&text);
   for (int level = 0; level < LEVEL_COUNT; level++) {
     geometry_print(&caches[level], &text);
@@ -144,13 +146,13 @@ static void this_processor_agrees_with_sysfs(void **state) {
   /* sysfs describes the first processor, and cores may differ. */
   cpu_set_t first = {0};
   CPU_SET(0, &first);
-  struct geometry kernel[LEVEL_COUNT] = {{0}};
-  struct geometry processor[LEVEL_COUNT] = {{0}};
+  struct cpu_cache kernel[CPU_CACHE_COUNT] = {{0}};
+  struct cpu_cache processor[CPU_CACHE_COUNT] = {{0}};
   sysfs_decode("", kernel);
   if (!kernel[LEVEL_D1].size || sched_setaffinity(0, sizeof first, &first) != 0)
     skip();
-  cpuid_decode(host_cpuid, processor);
-  for (int level = 0; level < LEVEL_COUNT; level++) {
+  cpu_describe_caches(processor);
+  for (int level = 0; level < CPU_CACHE_COUNT; level++) {
     assert_int_equal(processor[level].size, kernel[level].size);
     assert_int_equal(processor[level].ways, kernel[level].ways);
     assert_int_equal(processor[level].line, kernel[level].line);

@@ -1,4 +1,4 @@
-#include "runtime/settings/names.h"
+#include "settings/names.h"
 
 #include <setjmp.h>
 

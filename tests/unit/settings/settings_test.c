@@ -1,4 +1,4 @@
-#include "runtime/settings/settings.h"
+#include "settings/settings.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -186,7 +186,7 @@ static void the_manual_has_every_setting_and_preset(void **state) {
   snprintf(row, sizeof row, "| `%s` | %s | %s", variable, help, *usual ? "`" usual "` |" : "");    \
   if (!strstr(manual, row))                                                                        \
     fail_msg("docs/settings.md needs the row %s", row);
-#include "runtime/settings/settings.def"
+#include "settings/settings.def"
 #undef SETTING
   for (const struct preset *preset = presets; preset->name; preset++) {
     snprintf(row, sizeof row, "| `%s` | `%s` | `%s` | `%s` | `%s` |", preset->name,

@@ -1,0 +1,17 @@
+/* System calls that bypass the C library, whose wrappers are cancellation points and may have been
+ * replaced by the program or by our own interposers. */
+#ifndef ARCH_X86_64_SYSTEM_CALL_H
+#define ARCH_X86_64_SYSTEM_CALL_H
+
+#include <sys/syscall.h>
+
+/* Returns minus the error number on failure. Touches neither errno nor a vector register. */
+long system_call(long number, ...);
+
+/* For standing in for the program's own calls of syscall(): fails as that does, with errno. */
+long system_call_with_errno(long number, ...);
+
+/* The error number of a result of system_call, or 0. */
+static inline int system_error(long result) { return result < 0 ? (int)-result : 0; }
+
+#endif

@@ -1,0 +1,1 @@
+add_library(memprof_profile OBJECT profile.c queries.c schema.c)

@@ -1,0 +1,180 @@
+/* Each thread has its own I1, D1, L2 and prefetcher, and all share LL. */
+#include "runtime/analyses/cache/cache.h"
+
+#include "runtime/analyses/cache/fetch_counts.h"
+#include "runtime/analyses/cache/newest.h"
+#include "runtime/collect/collect.h"
+#include "runtime/model/task.h"
+
+#include <string.h>
+
+#define NO_EVENT UINT32_MAX
+
+static const enum level levels[DEPTH_COUNT] = {LEVEL_D1, LEVEL_L2, LEVEL_LL};
+static const enum cost read_costs[DEPTH_COUNT] = {COST_D1MR, COST_D2MR, COST_DLMR};
+static const enum cost write_costs[DEPTH_COUNT] = {COST_D1MW, COST_D2MW, COST_DLMW};
+static const enum cost fetch_costs[DEPTH_COUNT] = {COST_I1MR, COST_I2MR, COST_ILMR};
+static const enum cost write_back_costs[DEPTH_COUNT] = {COST_D1WB, COST_D2WB, COST_DLWB};
+
+static struct level_storage last_level;
+
+static void note_fill(struct cache_level *level, uint64_t address, uint64_t evicted) {
+  struct cache_thread *state =
+      (void *)((char *)(level - level->depth) - offsetof(struct cache_thread, caches.levels));
+  if (state->event == NO_EVENT)
+    return;
+  struct fill *fill = vector_extend(&state->fills, sizeof *fill, 1);
+  if (fill)
+    *fill = (struct fill){state->event, levels[level->depth], address, evicted};
+  else
+    note_loss("cache fills were not explained, for lack of memory", 1);
+}
+
+static bool start(void) {
+  for (enum depth depth = 0; depth < DEPTH_COUNT; depth++) {
+    if (settings.caches[levels[depth]].size)
+      cache_analysis.measures |= UINT64_C(1) << read_costs[depth] |
+                                 UINT64_C(1) << write_costs[depth] |
+                                 UINT64_C(1) << write_back_costs[depth];
+    if (settings.caches[depth == DEPTH_FIRST ? LEVEL_I1 : levels[depth]].size)
+      cache_analysis.measures |= UINT64_C(1) << fetch_costs[depth];
+  }
+  return storage_start(&last_level, &settings.caches[LEVEL_LL], true);
+}
+
+static void take_all_task(struct thread *thread, void *caches) {
+  (void)thread;
+  caches_take_requests(caches, threads_are_many, true);
+}
+
+HOOK_SAFE static void drain(struct caches *caches) {
+  thread_run(thread_current(), take_all_task, caches);
+}
+
+static void flush(struct thread *thread) {
+  caches_take_requests(caches_of(thread), threads_are_many, thread == thread_current());
+}
+
+static bool start_thread(struct thread *thread) {
+  struct cache_thread *state = thread_state(thread, &cache_analysis);
+  state->event = NO_EVENT;
+  state->caches.drain = drain;
+  memset(state->newest, 0, sizeof state->newest);
+  struct caches_options options = {.prefetches = settings.prefetch,
+                                   .is_plain = !settings.shortcuts,
+                                   .filled = analyses_read(NOTE_FILLS) ? note_fill : NULL};
+  return caches_start(&state->caches, settings.caches, &last_level, options);
+}
+
+static void end_thread(struct thread *thread) { caches_release(caches_of(thread)); }
+
+static bool is_news(struct cache_thread *state, const struct event *access) {
+  const struct shape *shape = data_shape(&state->caches);
+  uint32_t shift = shape->line_shift;
+  if (!shape->sets || !settings.shortcuts)
+    return true;
+  bool is_any = false;
+  for (uint64_t line = access->address >> shift;
+       line <= (access->address + access->size - 1) >> shift; line++)
+    is_any |= newest_note(&state->newest[class_of(&state->caches, line << shift)], shape,
+                          line << shift, access->kind == EVENT_STORE);
+  return is_any;
+}
+
+/* Runs one access through every level, to learn which it misses. */
+static void run_event(struct caches *caches, struct event *access, struct misses *charged) {
+  struct misses before = *charged;
+  struct request request = request_of(charged, access->address, access->size,
+                                      access->kind == EVENT_STORE ? REQUEST_WRITE : REQUEST_READ);
+  level_run(&caches->levels[DEPTH_FIRST], &request, 1, threads_are_many);
+  for (enum depth depth = 0; depth < DEPTH_COUNT; depth++)
+    if (charged->misses[depth] != before.misses[depth] && caches->levels[depth].storage.sets)
+      event_note_miss(access, miss_level_of(levels[depth]));
+}
+
+static bool consume(struct thread *thread, struct batch *batch) {
+  struct cache_thread *state = thread_state(thread, &cache_analysis);
+  state->fills.count = 0;
+  if (!analyses_want(WANTS_ACCESSES))
+    return true;
+  /* What is queued now is fetches, which came before these events. */
+  flush(thread);
+  for (size_t index = 0; index < batch->access_count; index++) {
+    struct event *event = batch->accesses[index];
+    state->event = (uint32_t)(event - batch->events);
+    if (is_news(state, event))
+      run_event(&state->caches, event,
+                batch->counted ? misses_of(event->site) : &state->caches.uncounted);
+  }
+  state->event = NO_EVENT;
+  batch->fills = state->fills.items;
+  batch->fill_count = state->fills.count;
+  return true;
+}
+
+static void reset_thread(struct thread *thread) {
+  for (struct frame_site *site = thread->sites; site; site = site->next)
+    *misses_of(site) = (struct misses){0};
+  for (struct frame *frame = thread->root; frame; frame = frame->next)
+    for (uint32_t block = 0; frame->function && block < frame->function->block_count; block++)
+      if (known_fetch_misses(frame, block))
+        *known_fetch_misses(frame, block) = (struct misses){0};
+}
+
+/* False if there are none. */
+static bool to_costs(struct costs *costs, const struct misses *misses,
+                     const enum cost *miss_costs) {
+  *costs = (struct costs){0};
+  if (!misses || !misses->misses[DEPTH_FIRST])
+    return false;
+  for (enum depth depth = 0; depth < DEPTH_COUNT; depth++) {
+    if (cache_analysis.measures >> miss_costs[depth] & 1)
+      costs->of[miss_costs[depth]] = misses->misses[depth];
+    costs->of[write_back_costs[depth]] = misses->write_backs[depth];
+  }
+  return true;
+}
+
+static void collect(struct collector *collector) {
+  struct profile *profile = collector_profile(collector);
+  for (enum level level = 0; level < LEVEL_COUNT; level++) {
+    const struct geometry *geometry = &settings.caches[level];
+    if (geometry->size)
+      profile_add_cache(
+          profile,
+          (struct cache_row){.level = profile_intern(profile, level_name(level)),
+                             .size = geometry->size,
+                             .ways = geometry->ways,
+                             .line = geometry->line,
+                             .policy = profile_intern(profile, policy_name(geometry->policy)),
+                             .write_allocate = geometry->write_allocate,
+                             .origin = profile_intern(profile, geometry->origin)});
+  }
+  profile_set_fact(profile, "cpu", settings.cpu);
+  profile_set_fact(profile, "prefetch", settings.prefetch ? "stream" : "off");
+
+  struct costs costs;
+  for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
+    for (const struct frame_site *site = thread->sites; site; site = site->next)
+      if (to_costs(&costs, misses_of(site),
+                   site->info->kind == MPROF_SITE_STORE ? write_costs : read_costs))
+        charge_site(collector, site, &costs);
+    for (const struct frame *frame = thread->root; frame; frame = frame->next)
+      for (uint32_t block = 0; frame->function && block < frame->function->block_count; block++)
+        if (to_costs(&costs, known_fetch_misses(frame, block), fetch_costs))
+          charge_block(collector, frame, block, &costs);
+  }
+}
+
+struct analysis cache_analysis = {
+    .notes = NOTE_CACHE_MISSES | NOTE_FILLS,
+    .thread_size = sizeof(struct cache_thread),
+    .site_size = sizeof(struct misses),
+    .start = start,
+    .start_thread = start_thread,
+    .consume = consume,
+    .flush = flush,
+    .end_thread = end_thread,
+    .reset_thread = reset_thread,
+    .collect = collect,
+};

@@ -1,0 +1,27 @@
+/* The cache analysis as the hooks see it. They drive I1 through fetch.h, and unless another
+ * analysis wants every access, they also queue D1's requests, through newest.h and schedule.h. */
+#ifndef RUNTIME_ANALYSES_CACHE_CACHE_H
+#define RUNTIME_ANALYSES_CACHE_CACHE_H
+
+#include "runtime/analyses/cache/caches.h"
+#include "runtime/events/analysis.h"
+
+struct cache_thread {
+  struct caches caches;          /* first, for caches_of */
+  uint64_t newest[MOST_CLASSES]; /* for events; hooks keep theirs in the windows */
+  uint32_t event;                /* whose fills are being noted */
+  struct vector fills;
+  struct vector fetch_misses; /* see fetch_counts.h */
+};
+
+extern struct analysis cache_analysis;
+
+static inline struct caches *caches_of(const struct thread *thread) {
+  return thread_state(thread, &cache_analysis);
+}
+
+static inline struct misses *misses_of(const struct frame_site *site) {
+  return site_state(site, &cache_analysis);
+}
+
+#endif

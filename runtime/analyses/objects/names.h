@@ -1,0 +1,15 @@
+/* What objects are called. Each function returns an object's number, or NO_OBJECT. */
+#ifndef RUNTIME_ANALYSES_OBJECTS_NAMES_H
+#define RUNTIME_ANALYSES_OBJECTS_NAMES_H
+
+#include "runtime/model/context.h"
+
+/* The blocks of an allocation: by the variable that first receives them, in a caller if need be. */
+uint32_t name_allocation(const struct frame_site *site);
+uint32_t name_stack_variable(const struct frame_site *allocation);
+/* Data whose origin was not seen, such as a thread-local variable: by the access's name for it. */
+uint32_t name_by_access(const struct frame_site *site);
+/* The name is copied. */
+uint32_t name_as_asked(const char *name, uint64_t size);
+
+#endif

@@ -1,1 +1,0 @@
-target_sources(memprof_runtime PRIVATE causes.c lines.c rows.c)

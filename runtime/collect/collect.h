@@ -1,0 +1,30 @@
+/* How an analysis adds to a profile: it names places and nodes, and charges costs, through these.
+ */
+#ifndef RUNTIME_COLLECT_COLLECT_H
+#define RUNTIME_COLLECT_COLLECT_H
+
+#include "runtime/model/context.h"
+
+struct collector;
+
+struct profile *collector_profile(struct collector *collector);
+/* Zeroed, and freed when collecting ends; NULL without memory. */
+void *collector_allocate(struct collector *collector, size_t size);
+
+row_id collect_place(struct collector *collector, const struct function *function, uint32_t place);
+row_id collect_loop(struct collector *collector, const struct function *function, uint32_t loop);
+row_id collect_node(struct collector *collector, const struct node *node);
+
+static inline row_id collect_site(struct collector *collector, const struct frame_site *site) {
+  return collect_place(collector, site->frame->function, site->info->place);
+}
+
+/* Charge costs to the line, the tree node and the callers of a site, a call or a block. */
+void charge_site(struct collector *collector, const struct frame_site *site,
+                 const struct costs *costs);
+void charge_call(struct collector *collector, const struct frame *frame, uint32_t call,
+                 const struct costs *costs);
+void charge_block(struct collector *collector, const struct frame *frame, uint32_t block,
+                  const struct costs *costs);
+
+#endif

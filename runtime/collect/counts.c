@@ -1,0 +1,133 @@
+/* Instructions, accesses, bytes, flops, entries and trips all follow from the blocks' counts and
+ * the static tables. */
+#include "runtime/collect/counts.h"
+
+#include "runtime/model/frames.h"
+#include "runtime/model/gate.h"
+
+static void add_accesses(struct costs *costs, const struct mprof_site *site, uint64_t accesses,
+                         uint64_t bytes) {
+  bool is_store = site->kind == MPROF_SITE_STORE;
+  costs->of[is_store ? COST_DW : COST_DR] += accesses;
+  costs->of[is_store ? COST_BYTES_WRITTEN : COST_BYTES_READ] += bytes;
+}
+
+static void collect_block(struct collector *collector, const struct frame *frame,
+                          const struct mprof_block *block, uint64_t count) {
+  const struct function *function = frame->function;
+  struct costs *node = node_costs(collector, frame, block->loop);
+  for (uint32_t index = block->first_share; index < block->first_share + block->share_count;
+       index++) {
+    const struct mprof_share *share = &function->shares[index];
+    struct costs *line = line_costs(collector, frame, share->place);
+    line->of[COST_IR] += count * share->instructions;
+    node->of[COST_IR] += count * share->instructions;
+    line->of[COST_FLOPS] += count * share->flops;
+    node->of[COST_FLOPS] += count * share->flops;
+  }
+  for (uint32_t index = block->first_site; index < block->first_site + block->site_count; index++) {
+    const struct mprof_site *site = &function->sites[index];
+    if (site->kind == MPROF_SITE_STACK_ALLOCATE || site->flags & MPROF_SITE_DYNAMIC)
+      continue;
+    add_accesses(line_costs(collector, frame, site->place), site, count, count * site->size);
+    add_accesses(node, site, count, count * site->size);
+  }
+}
+
+static void collect_loop_counts(struct collector *collector, struct frame *frame, uint32_t loop) {
+  const struct mprof_loop *source = &frame->function->loops[loop];
+  uint64_t entries = frame_block_count(frame, source->preheader);
+  uint64_t iterations = frame_block_count(frame, source->body);
+  if (!(entries | iterations))
+    return;
+  struct profile *profile = collector->profile;
+  row_id row = collect_loop(collector, frame->function, loop);
+  row_id node = collect_node(collector, frame_node(frame_owning_loop(frame, loop), loop));
+  if (!row || !node)
+    return;
+  profile_loop(profile, row)->entries += entries;
+  profile_loop(profile, row)->iterations += iterations;
+  profile_node(profile, node)->entries += entries;
+  profile_node(profile, node)->iterations += iterations;
+  if (frame->trips && frame->trips[loop].most)
+    profile_add_trip(profile, (struct trip_row){node, frame->trips[loop].fewest - 1,
+                                                frame->trips[loop].most - 1});
+}
+
+static void collect_call(struct collector *collector, const struct frame *frame, uint32_t index) {
+  const struct mprof_call *call = &frame->function->calls[index];
+  struct profile *profile = collector->profile;
+  struct edge *first = first_edge(&frame_slots(frame)[index]);
+  for (struct edge *edge = first; edge; edge = next_edge(first, edge)) {
+    uint64_t count = gate_count(&edge->shared.gate);
+    if (count && !frame_is_skipped(frame_of_cells(edge->shared.frame)))
+      profile_add_call(
+          profile, (struct call_row){.place = collect_charged_place(collector, frame, call->place),
+                                     .callee = collect_function(collector, edge->shared.callee),
+                                     .count = count});
+  }
+  uint64_t unseen = call->flags & (MPROF_CALL_MODELLED | MPROF_CALL_NO_MEMORY)
+                        ? 0
+                        : frame_unseen_count(frame, index);
+  if (!unseen)
+    return;
+  const char *callee = call->flags & MPROF_CALL_ASSEMBLY ? "(inline assembly)"
+                       : call->callee ? function_string(frame->function, call->callee)
+                                      : "(through a pointer)";
+  profile_add_unseen_call(profile,
+                          (struct unseen_call_row){profile_intern(profile, callee), unseen});
+}
+
+static void collect_frame(struct collector *collector, struct frame *frame) {
+  const struct function *function = frame->function;
+  for (uint32_t block = 0; block < function->block_count; block++) {
+    uint64_t count = frame_block_count(frame, block);
+    if (count)
+      collect_block(collector, frame, &function->blocks[block], count);
+  }
+  for (uint32_t call = 0; call < function->call_count; call++)
+    collect_call(collector, frame, call);
+  if (frame_is_skipped(frame))
+    return;
+  uint64_t entries = frame->region ? frame->region_entries : frame_block_count(frame, 0);
+  row_id node = entries ? collect_node(collector, frame_node(frame, MPROF_NONE)) : 0;
+  if (node)
+    profile_node(collector->profile, node)->entries += entries;
+  for (uint32_t loop = 0; loop < function->loop_count; loop++)
+    collect_loop_counts(collector, frame, loop);
+}
+
+static void collect_thread(struct collector *collector, const struct thread *thread) {
+  if (thread->is_reset_pending)
+    return;
+  for (struct frame *frame = thread->root->next; frame; frame = frame->next)
+    collect_frame(collector, frame);
+  for (const struct frame_site *site = thread->sites; site; site = site->next) {
+    if (!site->accesses)
+      continue;
+    struct costs costs = {0};
+    add_accesses(&costs, site->info, site->accesses, site->bytes);
+    charge_site(collector, site, &costs);
+  }
+  row_id root = collect_node(collector, frame_node(thread->root, MPROF_NONE));
+  if (root)
+    profile_node(collector->profile, root)->entries = thread->lifetimes;
+}
+
+void collect_counts(struct collector *collector) {
+  for (const struct thread *thread = threads_first(); thread; thread = thread->next)
+    collect_thread(collector, thread);
+}
+
+void add_inclusive_costs(struct collector *collector) {
+  struct profile *profile = collector->profile;
+  struct costs *inclusive =
+      collector_allocate(collector, (profile_node_count(profile) + 1) * sizeof *inclusive);
+  for (row_id id = profile_node_count(profile); inclusive && id; id--) {
+    const struct node_row *node = profile_node(profile, id);
+    costs_add(&inclusive[id], &node->self);
+    costs_add(&inclusive[node->parent], &inclusive[id]);
+    if (node->kind == NODE_FUNCTION && node->place)
+      profile_add_call(profile, (struct call_row){node->place, node->function, 0, inclusive[id]});
+  }
+}

@@ -1,0 +1,45 @@
+/* A site_object stands for what one access in the source does to one object in one thread. The
+ * copies that unrolling makes of a site share one, and so do all its contexts. An analysis that
+ * keeps totals in this way starts its own record with a struct site_object. */
+#ifndef RUNTIME_DATA_SITE_OBJECTS_H
+#define RUNTIME_DATA_SITE_OBJECTS_H
+
+#include "runtime/events/event.h"
+
+struct site_object {
+  uint32_t object;
+  const struct frame_site *site; /* the first of those that it stands for */
+  struct site_object *next;
+};
+
+/* One analysis's records in one thread. Zero-initialise it. None is ever freed or moved. */
+struct site_objects {
+  struct site_object *newest;
+  struct map by_site, by_source;
+  struct arena arena;
+};
+
+struct site_object *site_object_look_up(struct site_objects *site_objects,
+                                        const struct event *access, size_t size);
+
+/* The record, of `size` bytes, for an access; NULL without memory. `latest` is a word of the
+ * analysis's state in the access's frame_site. */
+static inline void *site_object_of(struct site_objects *site_objects, struct site_object **latest,
+                                   const struct event *access, size_t size) {
+  if (__builtin_expect(!*latest || (*latest)->object != access->object, 0))
+    *latest = site_object_look_up(site_objects, access, size);
+  return *latest;
+}
+
+/* Bytes [offset, offset + size) of a line, as a bit for each unit of 1 << unit_shift bytes. */
+static inline uint64_t unit_mask(uint64_t offset, uint64_t size, unsigned unit_shift) {
+  return (UINT64_C(2) << ((offset + size - 1) >> unit_shift)) -
+         (UINT64_C(1) << (offset >> unit_shift));
+}
+
+/* The unit with which a line's mask fits in a word. */
+static inline unsigned unit_shift_for(unsigned line_shift) {
+  return line_shift > 6 ? line_shift - 6 : 0;
+}
+
+#endif

@@ -1,0 +1,46 @@
+#include "runtime/dispatch/accesses.h"
+
+#include "runtime/dispatch/records.h"
+#include "runtime/dispatch/windows.h"
+#include "runtime/model/frames.h"
+
+void dispatch_access(struct thread *thread, struct frame *frame, uint32_t site_index,
+                     struct access access) {
+  const struct mprof_site *row = &frame->function->sites[site_index];
+  bool is_cut = is_cut_into_pieces(row, access.size);
+  if (access.address + access.size < access.size) /* it wraps, and so is about to fault */
+    return;
+  if (thread->mode == MODE_ON && (is_cut || row->flags & MPROF_SITE_DYNAMIC)) {
+    struct frame_site *site = frame_site_of(frame, site_index);
+    bool is_dynamic = row->flags & MPROF_SITE_DYNAMIC;
+    uint64_t pieces = is_cut ? range_pieces(access.address, access.size) : 1;
+    if (site) {
+      site->accesses += pieces - !is_dynamic;
+      site->bytes += is_dynamic ? access.size : 0;
+    }
+  }
+  if (analyses_want(WANTS_ACCESSES))
+    queue_append(thread, (struct record){frame_blocks(frame),
+                                         RECORD_SITE | access.size << MPROF_SITE_BITS | site_index,
+                                         access.clock, access.address});
+  else
+    windows_access(thread, frame, site_index, access.address, access.size);
+}
+
+void thread_access_range(struct thread *thread, struct frame *frame, uint32_t site_index,
+                         uint64_t address, uint64_t size) {
+  /* A length that no mapping has is a fault about to happen. */
+  if (size && size <= LARGEST_RECORDED_SIZE && thread->mode != MODE_OFF)
+    dispatch_access(thread, frame, site_index,
+                    (struct access){address, size, thread->shared.clock});
+}
+
+void thread_lifetime(struct thread *thread, struct frame_site *site, enum event_kind kind,
+                     uint64_t address, uint64_t extent) {
+  if (!site || !analyses_want(WANTS_LIFETIMES))
+    return;
+  queue_append(thread, (struct record){site, RECORD_LIFETIME | (uint64_t)kind, extent, address});
+  /* Another thread may be given the same addresses at once. */
+  if (threads_are_many && kind == EVENT_FREE)
+    queue_overflow(thread);
+}

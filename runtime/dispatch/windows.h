@@ -1,0 +1,52 @@
+/* The fast path of the cache and footprint analyses. An access that traps is dealt with here, and
+ * then gets a window of addresses in which neither analysis would have more to do. When some
+ * analysis wants every access no window is opened, and those two consume events like the rest.
+ * This is hook-safe code. */
+#ifndef RUNTIME_DISPATCH_WINDOWS_H
+#define RUNTIME_DISPATCH_WINDOWS_H
+
+#include "runtime/events/analysis.h"
+#include "runtime/model/thread.h"
+#include "support/compiler.h"
+
+/* The word of a window's `kept` that is its class's in cache/newest.h. */
+enum { WINDOW_NEWEST };
+
+ALWAYS_INLINE struct mprof_window *window_of(struct thread *thread, uint64_t address) {
+  return (struct mprof_window *)((char *)thread->shared.windows +
+                                 (address & thread->shared.window_mask));
+}
+
+/* Lets it be found when windows must be closed. */
+ALWAYS_INLINE void window_set_open(struct thread *thread, const struct mprof_window *window) {
+  thread->windows.is_open[(size_t)(window - thread->shared.windows)] = true;
+}
+
+ALWAYS_INLINE void window_open(struct thread *thread, struct mprof_window *window,
+                               struct mprof_bounds loads, struct mprof_bounds stores) {
+  window_set_open(thread, window);
+  window->bounds[0] = loads;
+  window->bounds[1] = stores;
+}
+
+ALWAYS_INLINE struct mprof_bounds overlap(struct mprof_bounds a, struct mprof_bounds b) {
+  return (struct mprof_bounds){max_u64(a.low, b.low), min_u64(a.high, b.high)};
+}
+
+ALWAYS_INLINE bool is_marking(const struct thread *thread) {
+  return thread->mode == MODE_ON && analysis_is_running(ANALYSIS_FOOTPRINT);
+}
+
+/* For a thread that is off, and so has one window. */
+void windows_open_all(struct thread *thread);
+/* Closes every window, before the thread changes to a mode. */
+void windows_switch(struct thread *thread, enum mode mode);
+
+/* One access, or a range. */
+void windows_access(struct thread *thread, struct frame *frame, uint32_t site, uint64_t address,
+                    uint64_t size);
+/* A whole loop. */
+void windows_stream(struct thread *thread, struct frame *frame, const struct mprof_block *block,
+                    const struct mprof_streams *streams);
+
+#endif

@@ -1,0 +1,3 @@
+#include "runtime/events/analysis.h"
+
+struct analysis_set analysis_set;

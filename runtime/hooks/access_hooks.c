@@ -1,0 +1,50 @@
+/* The hooks for accesses, with an inline test and without. Hook-safe code. */
+#include "runtime/dispatch/accesses.h"
+#include "runtime/dispatch/windows.h"
+#include "runtime/hooks/hooks.h"
+#include "runtime/model/frames.h"
+
+void access_hook(struct thread *thread, const struct record *probe) {
+  /* A signal handler may have switched the thread off, just as a probe called a quick hook. */
+  if (thread->mode == MODE_OFF)
+    windows_open_all(thread);
+  struct frame *frame = thread->mode == MODE_OFF ? NULL : own_frame(thread, probe->subject);
+  if (!frame)
+    return;
+  uint32_t site_index = access_site(probe->word), size = access_size(probe->word);
+  /* The block of a short copy has counted one access for it. */
+  if (frame->function->sites[site_index].flags & MPROF_SITE_RANGE && thread->mode == MODE_ON) {
+    struct frame_site *site = frame_site_of(frame, site_index);
+    if (site)
+      site->accesses += range_pieces(probe->address, size) - 1;
+  }
+  windows_access(thread, frame, site_index, probe->address, size);
+}
+
+static uint64_t base_of(const struct mprof_site *site) {
+  if (site->flags & (MPROF_SITE_FS | MPROF_SITE_GS))
+    return segment_base(site->flags & MPROF_SITE_FS ? SEGMENT_FS : SEGMENT_GS);
+  return 0;
+}
+
+void site_hook(struct thread *thread, const struct record *probe) {
+  struct frame *frame = own_frame(thread, probe->subject);
+  uint32_t site = probe->word & ((1U << MPROF_SITE_BITS) - 1);
+  uint64_t size = probe->word >> MPROF_SITE_BITS;
+  if (!frame || !size || size > LARGEST_RECORDED_SIZE)
+    return;
+  const struct mprof_site *row = &frame->function->sites[site];
+  uint64_t base = base_of(row);
+  if (row->kind == MPROF_SITE_STACK_ALLOCATE) {
+    thread_lifetime(thread, frame_site_of(frame, site), EVENT_STACK_ALLOCATE, probe->address, size);
+  } else if (row->flags & MPROF_SITE_LANES) {
+    const uint64_t *lanes = (const uint64_t *)probe->address;
+    for (uint64_t lane = 0; lane < size; lane++)
+      if (lanes[lane])
+        dispatch_access(thread, frame, site,
+                        (struct access){base + lanes[lane], row->size, probe->clock});
+  } else {
+    dispatch_access(thread, frame, site,
+                    (struct access){base + probe->address, size, probe->clock});
+  }
+}

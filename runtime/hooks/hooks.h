@@ -1,0 +1,38 @@
+/* What probes call. All of it but library_hook is hook-safe code. */
+#ifndef RUNTIME_HOOKS_HOOKS_H
+#define RUNTIME_HOOKS_HOOKS_H
+
+#include "runtime/dispatch/records.h"
+#include "runtime/events/analysis.h"
+#include "runtime/model/frames.h"
+
+/* Points the thread's probes at the hooks that suit its mode. */
+void hooks_install(struct thread *thread);
+
+typedef void hook_function(void);
+
+/* The hooks that suit the settings, for a counting thread, when no analysis wants every access. */
+hook_function *quick_access_hook(void), *quick_site_hook(void);
+
+/* In trampolines.S. */
+void enter_trampoline(void), access_trampoline(void), record_trampoline(void),
+    record_block_trampoline(void), ignore_trampoline(void), site_trampoline(void),
+    block_trampoline(void), trips_trampoline(void), streams_trampoline(void),
+    release_trampoline(void);
+
+/* What those call. */
+bool enter_hook(void *words[3]);
+void access_hook(struct thread *thread, const struct record *probe);
+void site_hook(struct thread *thread, const struct record *probe);
+void block_hook(struct thread *thread, const struct record *probe);
+void trips_hook(struct thread *thread, const struct record *probe);
+void streams_hook(struct thread *thread, const struct record *probe);
+void release_hook(struct thread *thread, const struct record *probe);
+void library_hook(void *cells, uint64_t site, const struct mprof_library_call *call);
+/* For an event that finds its thread in the runtime. */
+void hook_dropped(void);
+
+/* The work of block_hook, once the gate has been decremented. */
+void block_passed(struct thread *thread, const struct record *probe, uintptr_t stack_pointer);
+
+#endif

@@ -1,0 +1,20 @@
+/* The trampolines of hooks.h, and the C that each calls. */
+#include "runtime/hooks/offsets.h"
+
+#include "arch/x86_64/trampolines.inc"
+
+.text
+hook_trampoline access_trampoline, access_hook
+hook_trampoline site_trampoline, site_hook
+hook_trampoline block_trampoline, block_hook
+hook_trampoline trips_trampoline, trips_hook
+hook_trampoline streams_trampoline, streams_hook
+hook_trampoline release_trampoline, release_hook
+recording_trampoline record_trampoline
+block_recording_trampoline record_block_trampoline, block_hook
+entry_trampoline enter_trampoline, enter_hook
+empty_trampoline ignore_trampoline
+leaving_trampoline leave_trampoline
+trampoline_exits hook_dropped, queue_overflow, thread_finish_leaving
+
+.section .note.GNU-stack, "", @progbits

@@ -1,0 +1,131 @@
+/* Allocations: their counts, and the lifetimes of blocks. */
+#include "runtime/libc/heap.h"
+
+#include "runtime/analyses/allocs/allocs.h"
+#include "runtime/libc/models.h"
+#include "runtime/model/frames.h"
+#include "runtime/tally/callers.h"
+#include "settings/host.h"
+
+#include <dlfcn.h>
+#include <malloc.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+/* A static program with a malloc of its own cannot link the C library's. */
+#pragma weak malloc_usable_size
+#pragma weak realloc
+/* Only the shared runtime has interposers. */
+#pragma weak realloc_behind_ours
+
+#define UNKNOWN_SIZE UINT64_MAX
+
+static bool can_ask_size;
+
+void heap_start(void) {
+  /* A program that replaces realloc need not replace malloc_usable_size. */
+  Dl_info allocator = {0}, measurer = {0};
+  dladdr(realloc_behind_ours ? realloc_behind_ours() : (void *)realloc, &allocator);
+  dladdr((void *)malloc_usable_size, &measurer);
+  can_ask_size = malloc_usable_size && allocator.dli_fbase == measurer.dli_fbase;
+}
+
+static void record(const struct call *call, enum event_kind kind, uint64_t address, uint64_t size) {
+  bool counts = kind != EVENT_FREE && settings_want(&settings, ANALYSIS_ALLOCS) &&
+                call->thread->mode == MODE_ON;
+  bool wants_blocks = analyses_want(WANTS_LIFETIMES);
+  if (!address || !(counts || wants_blocks) ||
+      frame_serves(call->frame, LIBRARY_ALLOCATES | LIBRARY_FREES))
+    return;
+  struct frame_site *site = frame_site_slowly(call->frame, call->site + STORE_SITE);
+  if (!site) {
+    note_loss("allocations were not seen, for lack of memory", 1);
+    return;
+  }
+  if (counts)
+    tally_add(site_state(site, &allocs_analysis), size);
+  if (wants_blocks)
+    thread_lifetime(call->thread, site, kind, address, size);
+}
+
+void call_allocate(const struct call *call, uint64_t address, uint64_t size) {
+  record(call, EVENT_ALLOCATE, address, size);
+}
+
+void call_free(const struct call *call, uint64_t address, uint64_t size) {
+  record(call, EVENT_FREE, address, size);
+}
+
+/* A block that stays put keeps its contents at no cost; one that moves is copied. */
+static void resize(const struct call *call, uint64_t freed, uint64_t kept, uint64_t size) {
+  if (R == A0) {
+    record(call, EVENT_RESIZE, R, size);
+    return;
+  }
+  READS(A0, kept);
+  call_free(call, A0, freed);
+  call_allocate(call, R, size);
+  WRITES(R, kept);
+}
+
+void before_realloc(const struct call *call) {
+  if (A0)
+    call->thread->resized_from = can_ask_size ? malloc_usable_size((void *)A0) : UNKNOWN_SIZE;
+}
+
+void model_realloc(const struct call *call, uint64_t count, uint64_t size) {
+  if (!R) {
+    if (!count || !size)
+      FREES(A0);
+    return;
+  }
+  uint64_t old_size = call->thread->resized_from;
+  if (A0 && A0 != R && old_size == UNKNOWN_SIZE && call->sees_accesses)
+    note_loss("copies by realloc were not seen, as the allocator has no malloc_usable_size", 1);
+  uint64_t kept = !A0 || old_size == UNKNOWN_SIZE ? 0 : min_u64(old_size, count * size);
+  resize(call, 0, kept, count * size);
+}
+
+void model_calloc(const struct call *call) {
+  /* Beyond this a block is always a mapping of its own, which needs no clearing. */
+  enum { LARGEST_CLEARED = 32 << 20 };
+  uint64_t size = A0 * A1;
+  ALLOCATES(R, size);
+  WRITES(R, size <= LARGEST_CLEARED ? size : 0);
+}
+
+void model_posix_memalign(const struct call *call) {
+  if ((int)R != 0)
+    return;
+  ALLOCATES(*(const uint64_t *)A0, A2);
+  WRITES(A0, sizeof(void *));
+}
+
+void model_duplicate(const struct call *call, uint64_t most) {
+  if (!R)
+    return;
+  uint64_t size = string_size(R);
+  READS(A0, min_u64(size, most));
+  ALLOCATES(R, size);
+  WRITES(R, size);
+}
+
+/* The kernel moves pages without touching them. */
+void model_mremap(const struct call *call) {
+  if (!FAILED)
+    resize(call, A1, 0, A2);
+}
+
+void model_munmap(const struct call *call) {
+  if (!FAILED)
+    call_free(call, A0, A1);
+}
+
+/* A program that lowers its own limit must still find room under it. */
+void model_limit(const struct call *call, uint64_t resource, uint64_t limit) {
+  if (FAILED || !limit)
+    return;
+  READS(limit, sizeof(struct rlimit));
+  if (resource == RLIMIT_AS || resource == RLIMIT_DATA)
+    memory_set_limit(min_u64(settings.memory_limit, host_resource_limit() / 2));
+}

@@ -1,1 +1,0 @@
-target_sources(memprof_runtime PRIVATE listing.c)

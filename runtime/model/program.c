@@ -1,0 +1,134 @@
+#include "runtime/model/program.h"
+
+#include "runtime/model/run_settings.h"
+#include "support/lock.h"
+#include "support/map.h"
+
+#include <link.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+static struct lock lock;
+static struct arena arena;
+static struct module *_Atomic modules;
+static struct function *_Atomic functions;
+static struct map known; /* by address and contents, to recognise a library that is loaded again */
+static _Atomic uint64_t longest_function;
+static uint32_t function_count, site_count;
+static function_test *is_watched;
+
+void program_start(function_test *watches) { is_watched = watches; }
+
+static void *copy(const void *bytes, size_t size) {
+  void *kept = arena_allocate(&arena, size);
+  return kept ? memcpy(kept, bytes, size) : NULL;
+}
+
+struct image_search {
+  uintptr_t address, base;
+  const char *path;
+};
+
+static int find_image(struct dl_phdr_info *image, size_t size, void *argument) {
+  (void)size;
+  struct image_search *search = argument;
+  for (int index = 0; index < image->dlpi_phnum; index++) {
+    const ElfW(Phdr) *segment = &image->dlpi_phdr[index];
+    if (segment->p_type == PT_LOAD &&
+        search->address - (image->dlpi_addr + segment->p_vaddr) < segment->p_memsz) {
+      search->base = image->dlpi_addr;
+      search->path = *image->dlpi_name ? image->dlpi_name : (const char *)getauxval(AT_EXECFN);
+      return 1;
+    }
+  }
+  return 0;
+}
+
+static struct module *copy_module(const struct mprof_module *info, struct image_search image) {
+  struct module module = {modules, *info, copy(image.path, strlen(image.path) + 1), image.base};
+  module.info.strings = copy(info->strings, info->strings_size);
+  struct module *kept = module.image && module.info.strings ? copy(&module, sizeof module) : NULL;
+  if (kept) {
+    longest_function = max_u64(longest_function, info->longest_function);
+    modules = kept;
+  }
+  return kept;
+}
+
+const struct module *program_add_module(struct mprof_module *module) {
+  if (module->handle)
+    return module->handle;
+  struct image_search image = {(uintptr_t)module, 0, ""};
+  dl_iterate_phdr(find_image, &image);
+  lock_acquire(&lock);
+  struct map_key key = {(uintptr_t)module, hash_bytes(module->strings, module->strings_size)};
+  struct map_entry *entry = map_insert(&known, key);
+  if (entry && !entry->pointer)
+    entry->pointer = copy_module(module, image);
+  module->handle = entry ? entry->pointer : NULL;
+  lock_release(&lock);
+  return module->handle;
+}
+
+static size_t size_of_tables(const struct mprof_tables *tables) {
+  size_t size = sizeof *tables;
+#define ADD(table) size += tables->table##_count * sizeof(struct mprof_##table);
+  MPROF_TABLES(ADD)
+#undef ADD
+  return size;
+}
+
+static bool is_named(const char *patterns, const struct function *function) {
+  return *patterns &&
+         (name_matches(patterns, function->name) || name_matches(patterns, function->linkage_name));
+}
+
+static struct function *copy_function(const struct module *module,
+                                      const struct mprof_tables *original, uintptr_t address) {
+  struct function *function = arena_allocate(&arena, sizeof *function);
+  const struct mprof_tables *tables = copy(original, size_of_tables(original));
+  if (!function || !tables)
+    return NULL;
+  *function = (struct function){.next = functions,
+                                .module = module,
+                                .name = module->info.strings + tables->name,
+                                .linkage_name = module->info.strings + tables->linkage_name,
+                                .address = address,
+                                .number = function_count++,
+                                .first_site = site_count};
+  const void *next = tables + 1;
+#define LOCATE(table)                                                                              \
+  function->table##_count = tables->table##_count;                                                 \
+  function->table##s = next;                                                                       \
+  next = function->table##s + tables->table##_count;
+  MPROF_TABLES(LOCATE)
+#undef LOCATE
+  (void)next;
+  site_count += function->site_count;
+  function->flags = (is_named(settings.toggle, function) ? FUNCTION_TOGGLED : 0) |
+                    (is_named(settings.skip, function) ? FUNCTION_SKIPPED : 0) |
+                    (is_watched(function) ? FUNCTION_WATCHED : 0);
+  functions = function;
+  return function;
+}
+
+const struct function *program_add_function(struct mprof_function *function, uintptr_t address) {
+  if (function->handle)
+    return function->handle;
+  const struct module *module = program_add_module(function->module);
+  if (!module)
+    return NULL;
+  uint64_t contents = hash_bytes(function->tables, size_of_tables(function->tables));
+  lock_acquire(&lock);
+  struct map_entry *entry =
+      map_insert(&known, (struct map_key){(uintptr_t)function, contents ^ (uintptr_t)module});
+  if (entry && !entry->pointer)
+    entry->pointer = copy_function(module, function->tables, address);
+  function->handle = entry ? entry->pointer : NULL;
+  lock_release(&lock);
+  return function->handle;
+}
+
+const struct module *program_modules(void) { return modules; }
+const struct function *program_functions(void) { return functions; }
+uint64_t program_longest_function(void) { return longest_function; }

@@ -1,0 +1,3 @@
+#include "runtime/model/run_settings.h"
+
+struct settings settings;

@@ -1,7 +1,0 @@
-#ifndef RUNTIME_PROCESS_LEFTOVERS_H
-#define RUNTIME_PROCESS_LEFTOVERS_H
-
-/* Deletes what an earlier run wrote in an open folder, and nothing else: it may be the user's. */
-void remove_leftovers(long folder);
-
-#endif

@@ -1,1 +1,0 @@
-target_sources(memprof_runtime PRIVATE reuse.c stack.c)
