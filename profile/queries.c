@@ -21,14 +21,22 @@ struct costs profile_totals(const struct profile *profile) {
   return totals;
 }
 
-bool profile_ran(const struct profile *profile, const char *analysis) {
-  for (const char *name = profile_get_fact(profile, "analyses"); *name;) {
+static bool fact_lists(const struct profile *profile, const char *fact, const char *analysis) {
+  for (const char *name = profile_get_fact(profile, fact); *name;) {
     size_t length = strcspn(name, ", ");
     if (length == strlen(analysis) && strncmp(name, analysis, length) == 0)
       return true;
     name += length + strspn(name + length, ", ");
   }
   return false;
+}
+
+bool profile_estimates(const struct profile *profile, const char *analysis) {
+  return fact_lists(profile, "estimated", analysis);
+}
+
+bool profile_ran(const struct profile *profile, const char *analysis) {
+  return fact_lists(profile, "analyses", analysis) || profile_estimates(profile, analysis);
 }
 
 struct traffic traffic_at(const struct profile *profile, const struct costs *costs, int level) {

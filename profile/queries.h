@@ -6,8 +6,12 @@
 
 struct costs profile_totals(const struct profile *profile);
 
-/* Whether the fact `analyses` names this one. */
+/* Whether the profile has the tables of this analysis, exact or estimated. */
 bool profile_ran(const struct profile *profile, const char *analysis);
+
+/* Whether the tables of this analysis hold the estimates of `explain`, as the fact `estimated`
+ * says. */
+bool profile_estimates(const struct profile *profile, const char *analysis);
 
 /* The reads and writes that reach a data level, and those that miss it. */
 struct traffic {

@@ -1,8 +1,8 @@
 /* The other side of memprof.h. */
-#include "runtime/analyses/objects/objects.h"
 #include "runtime/analyses/workingset/workingset.h"
 #include "runtime/control/control.h"
 #include "runtime/control/journal.h"
+#include "runtime/data/owners.h"
 #include "runtime/dispatch/decoder.h"
 #include "runtime/events/analysis.h"
 #include "runtime/model/frames.h"
@@ -32,7 +32,7 @@ static void name_object(struct thread *thread, const struct request *request) {
   if (!request->name || !settings_want(&settings, ANALYSIS_OBJECTS))
     return;
   thread_flush(thread);
-  objects_name(request->address, request->number, request->name);
+  owners_name(request->address, request->number, request->name);
 }
 
 static uint64_t working_set(struct thread *thread) {

@@ -23,10 +23,11 @@ struct node {
 struct frame_site {
   const struct mprof_site *info;
   struct frame *frame;
-  struct node *node;        /* the innermost around it; set when an analysis follows the tree */
-  struct frame_site *next;  /* in the thread's list */
-  uint32_t site_number;     /* the same in every context and thread */
-  uint64_t accesses, bytes; /* beyond what the block's count implies */
+  struct node *node;          /* the innermost around it; set when an analysis follows the tree */
+  struct frame_site *next;    /* in the thread's list */
+  uint32_t site_number;       /* the same in every context and thread */
+  uint64_t accesses, bytes;   /* beyond what the block's count implies */
+  struct site_naming *naming; /* runtime/data's own */
   /* The analyses' own state follows. */
 };
 

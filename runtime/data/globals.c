@@ -1,4 +1,4 @@
-#include "runtime/analyses/objects/globals.h"
+#include "runtime/data/globals.h"
 
 #include "arch/x86_64/system_call.h"
 #include "runtime/data/objects.h"

@@ -1,6 +1,6 @@
 /* What objects are called. Each function returns an object's number, or NO_OBJECT. */
-#ifndef RUNTIME_ANALYSES_OBJECTS_NAMES_H
-#define RUNTIME_ANALYSES_OBJECTS_NAMES_H
+#ifndef RUNTIME_DATA_NAMES_H
+#define RUNTIME_DATA_NAMES_H
 
 #include "runtime/model/context.h"
 

@@ -1,4 +1,4 @@
-#include "runtime/analyses/objects/names.h"
+#include "runtime/data/names.h"
 
 #include "runtime/data/objects.h"
 #include "support/lock.h"

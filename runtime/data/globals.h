@@ -1,6 +1,6 @@
 /* Finds the globals that the pass listed, in the symbol tables of their images. */
-#ifndef RUNTIME_ANALYSES_OBJECTS_GLOBALS_H
-#define RUNTIME_ANALYSES_OBJECTS_GLOBALS_H
+#ifndef RUNTIME_DATA_GLOBALS_H
+#define RUNTIME_DATA_GLOBALS_H
 
 #include "support/ranges.h"
 
