@@ -42,7 +42,22 @@ static bool assign(struct assignment what, ranges_slot *table, int level, uint64
 }
 
 bool ranges_set(struct ranges *ranges, uint64_t address, uint64_t size, uint64_t value) {
+  if (!size)
+    return true;
   uint64_t space = UINT64_C(1) << ranges_shifts[0], first = address % space;
-  return !size || assign((struct assignment){ranges, value << 1}, ranges->root, 0, first,
-                         first + min_u64(size, space - first) - 1);
+  uint64_t last = first + min_u64(size, space - first) - 1;
+  /* Most ranges are small, so go straight to the finest table that has the whole of this one. */
+  ranges_slot *table = ranges->root;
+  int level = 0;
+#pragma GCC unroll 5
+  for (; level < RANGES_LEVELS - 1; level++) {
+    unsigned shift = ranges_shifts[level + 1];
+    uint64_t held = table[first >> shift];
+    if ((first ^ last) >> shift || !(held & 1))
+      break;
+    table = (ranges_slot *)(held - 1);
+    first %= UINT64_C(1) << shift;
+    last %= UINT64_C(1) << shift;
+  }
+  return assign((struct assignment){ranges, value << 1}, table, level, first, last);
 }

@@ -1,5 +1,6 @@
 // RUN: for level in -O0 -O2; do %cc $level -g %s -o %t && %run %t \
-// RUN:   && %table objects --columns name,kind,line,size,blocks,Dr,Dw | FileCheck %s \
+// RUN:   && %table objects --columns name,kind,line,size,blocks,allocated,peak,Dr,Dw \
+// RUN:   | FileCheck %s \
 // RUN:   && %table fields --columns object,type,name,offset,size,Dr,Dw \
 // RUN:   | FileCheck %s --check-prefix=FIELD \
 // RUN:   || exit 1; done
@@ -10,7 +11,7 @@ __attribute__((noinline)) static void write_to(volatile long *cells, int count) 
     cells[index] = index;
 }
 
-// CHECK-DAG: table,global,[[@LINE+1]],80,1,0,10
+// CHECK-DAG: table,global,[[@LINE+1]],80,1,80,80,0,10
 long table[10];
 
 struct point {
@@ -30,23 +31,23 @@ int main(void) {
   for (int index = 0; index < 5; index++)
     points[index].y = points[index].x;
 
-  // CHECK-DAG: local,stack,[[@LINE+1]],56,1,0,7
+  // CHECK-DAG: local,stack,[[@LINE+1]],56,1,56,56,0,7
   long local[7];
   write_to(local, 7);
 
   // The blocks of a site are one object.
   for (int count = 1; count <= 3; count++) {
-    // CHECK-DAG: row,heap,[[@LINE+1]],24,3,0,6
+    // CHECK-DAG: row,heap,[[@LINE+1]],24,3,48,24,0,6
     long *row = malloc(count * sizeof *row);
     write_to(row, count);
     free(row);
   }
 
   // It takes the address of those, and its name from the wrapper's caller.
-  // CHECK-DAG: wrapped,heap,[[@LINE+1]],16,1,0,2
+  // CHECK-DAG: wrapped,heap,[[@LINE+1]],16,1,16,16,0,2
   long *wrapped = allocate(2 * sizeof *wrapped);
   write_to(wrapped, 2);
 
-  // CHECK-DAG: objects.c:[[@LINE+1]],heap,[[@LINE+1]],32,1,0,4
+  // CHECK-DAG: objects.c:[[@LINE+1]],heap,[[@LINE+1]],32,1,32,32,0,4
   write_to(aligned_alloc(32, 32), 4);
 }
