@@ -17,8 +17,11 @@ add_library(memprof_pass MODULE
   survey/Accesses.cpp survey/StackAllocations.cpp survey/Survey.cpp
   describe/AccessPaths.cpp describe/CompiledCopy.cpp describe/DataNames.cpp describe/Globals.cpp
   describe/HeapBlockNames.cpp describe/MachineCode.cpp describe/PointerChasing.cpp
-  loops/LoopControl.cpp loops/LoopFacts.cpp loops/Origins.cpp loops/Reductions.cpp
-  loops/WrittenAccesses.cpp
+  loops/Addresses.cpp loops/Clauses.cpp loops/Heading.cpp loops/LoopAccesses.cpp
+  loops/LoopControl.cpp loops/LoopFacts.cpp loops/LoopMemory.cpp loops/Mentions.cpp
+  loops/Origins.cpp loops/Positions.cpp loops/Reductions.cpp loops/WorkSharing.cpp
+  loops/WrittenCode.cpp
+  copies/Entries.cpp copies/LoopTables.cpp copies/SourceLoops.cpp copies/Survivors.cpp
   rewrite/Linkage.cpp rewrite/Redirects.cpp rewrite/Rewrite.cpp rewrite/Streams.cpp
   Plugin.cpp "${loader_bitcode}")
 set_target_properties(memprof_pass PROPERTIES

@@ -2,11 +2,10 @@
 //
 // The source view is instrumented before the optimiser runs, and the optimized view after it. What
 // cannot be instrumented early, such as a coroutine that is not yet split, is left for the end.
+#include "pass/copies/LoopTables.h"
 #include "pass/describe/DataNames.h"
 #include "pass/describe/Globals.h"
 #include "pass/describe/MachineCode.h"
-#include "pass/loops/LoopFacts.h"
-#include "pass/loops/WrittenAccesses.h"
 #include "pass/prepare/Exclusions.h"
 #include "pass/prepare/IndirectAllocators.h"
 #include "pass/prepare/SourceView.h"
@@ -45,7 +44,7 @@ public:
     return View.empty() ? OptLevel == 0 : View.equals_insensitive("source");
   }
 
-  void begin(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+  void begin(Module &M, ModuleAnalysisManager &Analyses) {
     if (!accepts(M))
       return;
     for (Function *F : findExcluded(M)) {
@@ -57,21 +56,22 @@ public:
     for (Function &F : M)
       if (F.hasLocalLinkage())
         StaticFunctions.insert(F.getName());
+    std::vector<Function *> ToBeOptimised;
+    for (Function &F : M)
+      if (F.getSubprogram() && !F.hasFnAttribute(DoneAttribute) && hasLoops(F) &&
+          (!wantsSourceView() || F.isPresplitCoroutine()))
+        ToBeOptimised.push_back(&F);
+    Written.note(M, ToBeOptimised, functionAnalyses(M, Analyses));
   }
 
   void instrumentSource(Module &M, ModuleAnalysisManager &Analyses) {
     if (!accepts(M))
       return;
+    for (Function *F : candidates(M))
+      if (hasLoops(*F))
+        Mentioned[F] = findMentions(*F);
     prepareSourceView(candidates(M), functionAnalyses(M, Analyses));
-    instrument(M, Analyses);
-  }
-
-  void noteWrittenAccesses(Module &M, ModuleAnalysisManager &Analyses) {
-    if (!accepts(M))
-      return;
-    for (Function &F : M)
-      if (!F.isDeclaration() && F.getSubprogram() && !F.hasFnAttribute(DoneAttribute))
-        Written.note(F, functionAnalyses(M, Analyses));
+    instrument(M, Analyses, /*AsWritten=*/true);
   }
 
   void end(Module &M, ModuleAnalysisManager &Analyses) {
@@ -82,7 +82,7 @@ public:
       if (F.isPresplitCoroutine() && !F.isDeclaration())
         LeftOut.insert(readableName(F.getName()));
     }
-    instrument(M, Analyses);
+    instrument(M, Analyses, /*AsWritten=*/false);
     if (any_of(M, [](Function &F) { return !F.isDeclaration(); }))
       redirectCalls(M, requireLink(M));
     M.getOrInsertNamedMetadata(FinishedModule);
@@ -127,7 +127,7 @@ private:
     return Found;
   }
 
-  void instrument(Module &M, ModuleAnalysisManager &ModuleAnalyses) {
+  void instrument(Module &M, ModuleAnalysisManager &ModuleAnalyses, bool AsWritten) {
     std::vector<Function *> Functions = candidates(M);
     if (Functions.empty() && LeftOut.empty() && (HasTables || M.empty()))
       return;
@@ -135,15 +135,23 @@ private:
     StringTable Strings;
     std::vector<Plan> Plans;
     Plans.reserve(Functions.size());
+    FactSources Sources = {Analyses, Written.Keys, Written.Headings, {}};
     for (Function *F : Functions) {
       if (exposeIndirectAllocators(*F))
         Analyses.invalidate(*F, PreservedAnalyses::none());
       Plan &P = Plans.emplace_back(*F, Strings);
-      survey(P, Analyses);
+      SourceLoops Loops(Written);
+      survey(
+          P,
+          [&](const llvm::Loop &L) {
+            return AsWritten ? LoopIdentity{MPROF_NONE, L.getStartLoc()} : Loops.identify(L);
+          },
+          Analyses);
       nameData(P, Analyses);
-      describeLoops(P, Analyses, wantsSourceView());
-      for (Loop &L : P.Loops)
-        L.Row.flags |= Written.isLostFrom(*L.Source) ? MPROF_LOOP_MERGED : 0;
+      if (AsWritten)
+        describeWrittenLoops(P, Mentioned.lookup(F), Sources);
+      else
+        describeOptimisedLoops(P, Loops, Sources);
     }
     bool IsMeasured = Plans.empty() || measureCode(M, Plans, OptLevel);
 
@@ -197,7 +205,8 @@ private:
 
   unsigned OptLevel;
   bool Checked = false, Accepted = false, HasTables = false;
-  WrittenAccesses Written;
+  WrittenCode Written;
+  DenseMap<const Function *, Mentions> Mentioned; // in the source view
   StringSet<> LeftOut;
   StringSet<> StaticFunctions; // these may be inlined away and leave no trace
 };
@@ -233,11 +242,6 @@ void joinPipeline(PassBuilder &Builder) {
           Passes.addPass(AlwaysInlinerPass());
           Passes.addPass(StepPass(State, &Instrumenter::instrumentSource));
         }
-      });
-  Builder.registerPipelineEarlySimplificationEPCallback(
-      [StateFor](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
-        if (!StateFor(Level)->wantsSourceView())
-          Passes.addPass(StepPass(StateFor(Level), &Instrumenter::noteWrittenAccesses));
       });
   Builder.registerVectorizerStartEPCallback(
       [StateFor](FunctionPassManager &Passes, OptimizationLevel Level) {

@@ -1,10 +1,12 @@
 /* The summary's verdicts and dependences. */
 #include "report/summary.h"
+
+#include "report/loop_work.h"
 #include "support/paths.h"
 
 #include <inttypes.h>
 
-enum { VARIABLE_COLUMNS = 20 };
+enum { VARIABLE_COLUMNS = 20, LEAST_PERCENT = 1 };
 
 /* `words` in one line, behind a label or a figure. */
 static void write_line(struct summary *summary, const char *label, const char *figure) {
@@ -16,38 +18,30 @@ static void write_line(struct summary *summary, const char *label, const char *f
   text_clear(&summary->words);
 }
 
-static void write_loop(struct summary *summary, struct ranked ranked) {
+static void write_loop(struct summary *summary, row_id id, const struct loop_work *work) {
   const struct profile *profile = summary->profile;
-  const struct loop_row *loop = profile_loop(profile, ranked.id);
-  const struct verdict_row *verdict = profile_verdict(profile, loop_verdict(profile, ranked.id));
+  const struct loop_row *loop = profile_loop(profile, id);
+  const struct verdict_row *verdict = profile_verdict(profile, loop_verdict(profile, id));
   if (loop->line)
     text_format(&summary->words, "%s:%" PRIu64, base_name(profile_string(profile, loop->file)),
                 loop->line);
   else
     layout_name(&summary->words, profile_string(profile, loop->function), VARIABLE_COLUMNS);
+  if (loop_worth(work))
+    text_format(
+        &summary->words, " %s/entry",
+        figure_brief_count(work->outermost_instructions / max_u64(work->outermost_entries, 1))
+            .text);
+  else if (work->outermost_entries)
+    text_add(&summary->words, " too short for threads:");
   /* A pragma implies its verdict, and needs the room. */
   text_format(&summary->words, " %s",
               verdict->pragma ? profile_string(profile, verdict->pragma)
                               : verdict_name(verdict->verdict));
   if (verdict->reason && !verdict->pragma)
     text_format(&summary->words, ": %s", profile_string(profile, verdict->reason));
-  write_line(summary, "", figure_percent(ranked.weight, summary->totals.of[COST_IR], 0).text);
-}
-
-/* For each loop, the instructions in all that it runs. NULL without memory. */
-static const uint64_t *weigh_loops(const struct profile *profile, struct arena *arena) {
-  uint64_t *of_node = arena_allocate(arena, (profile_node_count(profile) + 1) * sizeof *of_node);
-  uint64_t *of_loop = arena_allocate(arena, (profile_loop_count(profile) + 1) * sizeof *of_loop);
-  if (!of_node || !of_loop)
-    return NULL;
-  for (row_id id = profile_node_count(profile); id; id--) {
-    const struct node_row *node = profile_node(profile, id);
-    of_node[id] += node->self.of[COST_IR];
-    of_node[node->parent] += of_node[id];
-    if (node->kind == NODE_LOOP)
-      of_loop[node->loop] += of_node[id];
-  }
-  return of_loop;
+  uint64_t instructions = loop_worth(work) ? work->outermost_instructions : work->instructions;
+  write_line(summary, "", figure_percent(instructions, summary->totals.of[COST_IR], 0).text);
 }
 
 static void write_tally(struct summary *summary, const uint64_t tally[VERDICT_SERIAL + 1]) {
@@ -69,28 +63,48 @@ static void write_tally(struct summary *summary, const uint64_t tally[VERDICT_SE
   write_line(summary, "Loops", "");
 }
 
+/* The parallel loops that are most worth it, then the loops in which most of the rest is spent. */
+static void write_loops(struct summary *summary, const struct loop_work *work) {
+  const struct profile *profile = summary->profile;
+  struct ranked worthwhile[LONGEST_LIST], others[LONGEST_LIST];
+  size_t worthwhile_count = 0, other_count = 0;
+  uint64_t least = summary->totals.of[COST_IR] / 100 * LEAST_PERCENT;
+  for (row_id id = 1; id <= profile_loop_count(profile); id++) {
+    uint64_t verdict = profile_verdict(profile, loop_verdict(profile, id))->verdict;
+    bool is_nested = (verdict == VERDICT_PARALLEL || verdict == VERDICT_WITH_CLAUSES) &&
+                     !work[id].outermost_entries;
+    /* A loop that never repeated is no better a place to start than its body. */
+    if (loop_worth(&work[id]) > least)
+      worthwhile_count = keep_heaviest(worthwhile, worthwhile_count, LONGEST_LIST,
+                                       (struct ranked){loop_worth(&work[id]), id});
+    else if (verdict != VERDICT_NEVER_REPEATED && !is_nested &&
+             work[id].serial_instructions > least)
+      other_count = keep_heaviest(others, other_count, LONGEST_LIST,
+                                  (struct ranked){work[id].serial_instructions, id});
+  }
+  worthwhile_count = min_u64(worthwhile_count, LONGEST_LIST - (other_count > 0));
+  for (size_t index = 0; index < min_u64(worthwhile_count + other_count, LONGEST_LIST); index++) {
+    row_id id =
+        index < worthwhile_count ? worthwhile[index].id : others[index - worthwhile_count].id;
+    write_loop(summary, id, &work[id]);
+  }
+}
+
 void summarize_verdicts(struct summary *summary) {
   const struct profile *profile = summary->profile;
   if (!profile_verdict_count(profile))
     return;
-  struct arena arena = {0};
-  const uint64_t *weights = weigh_loops(profile, &arena);
   uint64_t tally[VERDICT_SERIAL + 1] = {0};
-  struct ranked top[LONGEST_LIST];
-  size_t count = 0;
   for (row_id id = 1; id <= profile_loop_count(profile); id++) {
     row_id row = loop_verdict(profile, id);
-    uint64_t verdict = profile_verdict(profile, row)->verdict;
-    tally[verdict] += row != 0;
-    /* A loop that never repeated is no better a place to start than its body. */
-    if (weights && verdict != VERDICT_NEVER_REPEATED)
-      count = keep_heaviest(top, count, LONGEST_LIST,
-                            (struct ranked){min_u64(weights[id], summary->totals.of[COST_IR]), id});
+    tally[profile_verdict(profile, row)->verdict] += row != 0;
   }
-  arena_release(&arena);
   write_tally(summary, tally);
-  for (size_t index = 0; index < count; index++)
-    write_loop(summary, top[index]);
+  struct arena arena = {0};
+  const struct loop_work *work = measure_loop_work(profile, &arena);
+  if (work)
+    write_loops(summary, work);
+  arena_release(&arena);
 }
 
 static void write_dependence(struct summary *summary, const struct dep_row *dep) {

@@ -3,6 +3,7 @@
 
 #include "cli/output.h"
 #include "cli/tree.h"
+#include "report/loop_work.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,6 +73,31 @@ json_t *loop_rows(const struct profile *profile) {
   add_clauses(rows, profile);
   profile_release(&sums);
   tree_release(&tree);
+  return rows;
+}
+
+/* The loops that are parallel where no loop around them is. */
+static json_t *parallel_loop_rows(const struct profile *profile) {
+  struct arena arena = {0};
+  const struct loop_work *work = measure_loop_work(profile, &arena);
+  if (!work)
+    fail("out of memory");
+  json_t *loops = loop_rows(profile), *rows = json_array();
+  uint64_t total = profile_totals(profile).of[COST_IR];
+  for (row_id id = 1; id <= profile_loop_count(profile); id++) {
+    if (!work[id].outermost_entries)
+      continue;
+    json_t *row = row_at(loops, id);
+    set_value(row, "outermost_share", ratio_value(work[id].outermost_instructions, total));
+    set_value(row, "outermost_entries", json_integer((json_int_t)work[id].outermost_entries));
+    set_value(
+        row, "instructions_per_entry",
+        json_integer((json_int_t)(work[id].outermost_instructions / work[id].outermost_entries)));
+    set_value(row, "worth", ratio_value(loop_worth(&work[id]), total));
+    json_array_append(rows, row);
+  }
+  json_decref(loops);
+  arena_release(&arena);
   return rows;
 }
 
@@ -150,6 +176,22 @@ const struct view loop_views[] = {
                                        {"pragma", AS_DETAIL, "try "},
                                        {0}},
      .remark = VERDICT_CAVEAT},
+    {.name = "parallel-loops",
+     .help = "The outermost loops that could run in parallel, by how much they are worth.",
+     .analysis = "deps",
+     .rows = parallel_loop_rows,
+     .order = "worth",
+     .columns = (const struct shown[]){{"worth", AS_PERCENT, NULL},
+                                       {"outermost_share", AS_PERCENT, "share"},
+                                       {"outermost_entries", AS_VALUE, "entries"},
+                                       {"instructions_per_entry", AS_VALUE, "Ir/entry"},
+                                       {"file", AS_WHERE, "loop"},
+                                       {"function", AS_NAME, NULL},
+                                       {"reason", AS_DETAIL, ""},
+                                       {"pragma", AS_DETAIL, "try "},
+                                       {0}},
+     .remark =
+         "Worth is the share, less the cost of starting threads at each entry. " VERDICT_CAVEAT},
     {.name = "deps",
      .help = "Dependences between source positions, and the loops that carry them.",
      .analysis = "deps",

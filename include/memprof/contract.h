@@ -24,6 +24,7 @@ struct mprof_place {
   uint32_t line, column;
   mprof_string function; /* as written in the source, so possibly an inlined one */
   uint32_t inlined_at;   /* an earlier place, or MPROF_NONE */
+  uint32_t source_loop;  /* in optimised code, the innermost around it; or MPROF_NONE */
 };
 
 enum mprof_block_flag {
@@ -33,6 +34,7 @@ enum mprof_block_flag {
   MPROF_BLOCK_RETURNS = 1 << 3,
   MPROF_BLOCK_TAIL_CALLS = 1 << 4,
   MPROF_BLOCK_AFTER_SETJMP = 1 << 5,
+  MPROF_BLOCK_COUNTS_ENTRIES = 1 << 6, /* is a loop's `entry`, or a source loop's `witness` */
 };
 
 /* A stretch that runs whole: a basic block, cut after each call. Block 0 is the entry. */
@@ -73,6 +75,12 @@ enum mprof_site_flag {
   MPROF_SITE_FS = 1 << 6, /* the address is an offset into a segment */
   MPROF_SITE_GS = 1 << 7,
   MPROF_SITE_STEPS = 1 << 8, /* stores the next value of its loop's counter */
+  MPROF_SITE_THREAD_LOCAL = 1 << 9,
+  MPROF_SITE_ERRNO = 1 << 10,
+  /* The rest say what the optimiser has done. */
+  MPROF_SITE_UNPLACED = 1 << 11,    /* no access of the source is known to be its original */
+  MPROF_SITE_SPECULATIVE = 1 << 12, /* it may touch bytes that the source does not */
+  MPROF_SITE_REWORKED = 1 << 13,    /* it was half of a reduction, but no longer looks like one */
 };
 
 enum mprof_operator {
@@ -86,6 +94,8 @@ enum mprof_operator {
   MPROF_OPERATOR_LOGICAL_OR,
   MPROF_OPERATOR_MIN,
   MPROF_OPERATOR_MAX,
+  MPROF_OPERATOR_UNSIGNED_MIN,
+  MPROF_OPERATOR_UNSIGNED_MAX,
 };
 
 /* One way in which one instruction touches memory. A call listed in library.def has two sites:
@@ -98,6 +108,9 @@ struct mprof_site {
   uint32_t field;        /* of the struct that it reaches into, or MPROF_NONE */
   uint32_t reduction;    /* the mprof_operator, if it is half of `x op= y` and nothing more */
   uint32_t origin;       /* or MPROF_NONE */
+  /* In optimised code, a bit for each source loop around it, the outermost first: the pass knows
+   * all that this loop carries between the site and others that use the same variable. */
+  uint32_t settled;
 };
 
 enum mprof_origin_kind { MPROF_ORIGIN_LOCAL, MPROF_ORIGIN_GLOBAL, MPROF_ORIGIN_POINTER };
@@ -121,6 +134,7 @@ enum mprof_call_flag {
   MPROF_CALL_NO_MEMORY = 1 << 1, /* the callee touches none of the program's data */
   MPROF_CALL_READ_ONLY = 1 << 2,
   MPROF_CALL_ASSEMBLY = 1 << 3, /* inline assembly that may touch memory */
+  MPROF_CALL_INSPECTS = 1 << 4, /* reads only what nothing but other unseen calls write */
 };
 
 /* A call is the last thing in its block. */
@@ -136,18 +150,51 @@ struct mprof_call {
 #define MPROF_RETURNED "return"
 
 enum mprof_loop_flag {
-  MPROF_LOOP_RESHAPED = 1 << 0, /* vectorised or unrolled: an iteration is not the source's */
-  MPROF_LOOP_COUNTED = 1 << 1,  /* has the form that `omp for` needs */
-  MPROF_LOOP_MERGED = 1 << 2,   /* accesses of different iterations may have become one */
+  MPROF_LOOP_RESHAPED = 1 << 0,  /* vectorised or unrolled: an iteration is not the source's */
+  MPROF_LOOP_MERGED = 1 << 1,    /* the optimiser may have hidden a dependence */
+  MPROF_LOOP_CONTINUES = 1 << 2, /* goes on with an entry that an earlier copy may have begun */
 };
 
-/* A loop comes after its parent. */
+/* A loop of the compiled code. It comes after its parent. */
 struct mprof_loop {
   uint32_t flags;
   uint32_t parent; /* or MPROF_NONE */
   uint32_t place;
-  uint32_t preheader, body; /* blocks that run once for each entry, and for each iteration */
+  uint32_t preheader, body;    /* blocks that run once for each entry, and for each iteration */
+  uint32_t source;             /* the source loop that it is a copy of, or MPROF_NONE */
+  uint32_t entry;              /* a block that runs once for each entry of that source loop */
+  uint32_t iterations_in_pass; /* at least so many of the source's in each of its own */
+};
+
+enum mprof_source_loop_flag {
+  MPROF_SOURCE_THREADED = 1 << 0,     /* OpenMP already shares it out */
+  MPROF_SOURCE_TAKES_CHUNKS = 1 << 1, /* clang made it, around a threaded one */
+  MPROF_SOURCE_OPTIMISED = 1 << 2,
+  MPROF_SOURCE_GONE = 1 << 3,      /* no copy is left: it was unrolled, or replaced */
+  MPROF_SOURCE_DECIDED = 1 << 4,   /* its scalars describe every dependence that it can carry */
+  MPROF_SOURCE_AMBIGUOUS = 1 << 5, /* its copies cannot be told from another's of the same macro */
+};
+
+enum mprof_dependence_kind { MPROF_DEPENDENCE_RAW, MPROF_DEPENDENCE_WAR, MPROF_DEPENDENCE_WAW };
+
+/* One that a loop carries whenever it runs more than `distance` iterations. */
+struct mprof_dependence {
+  uint32_t kind;
+  mprof_string variable;
+  uint32_t source, sink; /* places */
+  uint32_t distance;     /* 0 if there is none */
+};
+
+/* A loop as it was written, in one place to which it was inlined. It comes after its parent. */
+struct mprof_source_loop {
+  uint32_t flags;
+  uint32_t parent; /* or MPROF_NONE */
+  uint32_t place;
+  uint32_t witness;      /* if no copy of it is left, a block that shows that it may have run; or
+                            MPROF_NONE */
+  mprof_string obstacle; /* why it can take no OpenMP directive; empty if it can */
   uint32_t first_scalar, scalar_count;
+  struct mprof_dependence dependence; /* proved when compiling */
 };
 
 enum mprof_scalar_kind {
@@ -156,24 +203,35 @@ enum mprof_scalar_kind {
   MPROF_SCALAR_RECURRENCE,
   MPROF_SCALAR_PRIVATE,      /* declared outside the loop, and written before it is read */
   MPROF_SCALAR_LAST_PRIVATE, /* likewise, and used afterwards */
-  MPROF_SCALAR_OBJECT,       /* in memory: a whole variable, declared outside, that the loop uses */
-  MPROF_SCALAR_ARRAY,        /* likewise, and an array */
+  MPROF_SCALAR_OBJECT,       /* data in memory that the loop uses, whose part the run will show */
   MPROF_SCALAR_EXIT,         /* not a variable: where the loop can be left early */
 };
 
-/* A variable of a loop that lives in a register, and so makes no access. */
+enum mprof_scalar_flag {
+  MPROF_SCALAR_POINTER = 1 << 0,
+  MPROF_SCALAR_AGGREGATE = 1 << 1, /* an array or a struct */
+  MPROF_SCALAR_NUMBERS = 1 << 2,   /* it is a number, an array of them, or a pointer to those */
+  MPROF_SCALAR_UNSIGNED = 1 << 3,
+  MPROF_SCALAR_COPIED_IN = 1 << 4,        /* an iteration may read its first value */
+  MPROF_SCALAR_IN_MEMORY = 1 << 5,        /* as written; the name may be that of a pointer to it */
+  MPROF_SCALAR_USED_OUTSIDE = 1 << 6,     /* of an object: code beyond the loop may use it */
+  MPROF_SCALAR_NOT_ONLY_REDUCED = 1 << 7, /* of an object: some access is no half of a reduction */
+};
+
+/* A variable of a source loop. */
 struct mprof_scalar {
-  uint32_t kind, reduction;
+  uint32_t kind, reduction, flags;
   mprof_string name;
   uint32_t place;
-  mprof_string syntax; /* for OpenMP: an induction's clause, or how a reduction names it */
+  mprof_string syntax; /* an induction's whole clause; else its name in one, if any can take it */
+  uint32_t size;       /* of a copy; UINT32_MAX if unknown */
   uint32_t block;      /* of an exit that counts only if it was taken, or MPROF_NONE */
 };
 
 /* clang-format off */
 #define MPROF_TABLES(TABLE)                                                                        \
   TABLE(place) TABLE(block) TABLE(span) TABLE(share) TABLE(site) TABLE(field) TABLE(call)          \
-  TABLE(loop) TABLE(scalar) TABLE(origin)
+  TABLE(loop) TABLE(source_loop) TABLE(scalar) TABLE(origin)
 /* clang-format on */
 
 /* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own. */
@@ -269,10 +327,18 @@ enum mprof_hook {
   MPROF_HOOK_BLOCK,   /* a block */
   MPROF_HOOK_TRIPS,   /* a loop; its trips + 1 */
   MPROF_HOOK_STREAMS, /* nothing; a struct mprof_streams, whose loop has ended */
-  MPROF_HOOK_RELEASE, /* 1 before a call, 0 before an atomic: another thread may now see our work */
+  MPROF_HOOK_RELEASE, /* an mprof_release: another thread may now see our work */
   /* An ordinary C function of a frame, the call's first site, and a struct mprof_library_call. */
   MPROF_HOOK_LIBRARY,
   MPROF_HOOK_COUNT
+};
+
+/* What follows a release. */
+enum mprof_release {
+  MPROF_RELEASE_ATOMIC,
+  MPROF_RELEASE_CALL,
+  MPROF_RELEASE_TEAM_START, /* a call that starts an OpenMP team */
+  MPROF_RELEASE_BARRIER,    /* a call in which that team meets */
 };
 
 enum {

@@ -243,47 +243,55 @@ bool LoopControl::isInduction(PHINode &Phi) const {
   return true;
 }
 
-// Clang opens a scope at the keyword of a `for`, and none for `while` or `do`.
-bool LoopControl::isFor() const {
-  const DILocation *Start = L.getStartLoc().get();
-  for (const DIScope *Scope = Start ? Start->getScope() : nullptr; Scope; Scope = Scope->getScope())
-    if (const auto *Block = dyn_cast<DILexicalBlock>(Scope))
-      if (Block->getLine() == Start->getLine() && Block->getColumn() == Start->getColumn())
-        return true;
-  return false;
+bool LoopControl::isSteppedOnce(PHINode &Phi) const {
+  auto *Step = dyn_cast<Instruction>(withoutCasts(Phi.getIncomingValueForBlock(L.getLoopLatch())));
+  return Step && any_of(Step->operands(), [&](Value *V) { return withoutCasts(V) == &Phi; });
 }
 
-// The vectoriser has proved that its lanes do not overlap. The unroller proves nothing, and later
-// passes may fuse its copies of an access, so each access must still have a copy for each step.
-uint32_t LoopControl::reshaping() const {
-  bool IsVector = false;
+uint64_t LoopControl::leastStep() const {
+  uint64_t Least = 0;
+  for (PHINode &Phi : L.getHeader()->phis())
+    if (auto Step = stepOf(Phi); Step && *Step && Phi.getType()->isIntegerTy())
+      Least = std::min<uint64_t>(Least ? Least : UINT64_MAX, std::abs(*Step));
+  return Least;
+}
+
+bool LoopControl::isReshaped() const {
+  bool HasVectors = false;
   std::map<std::pair<const DILocation *, unsigned>, uint64_t> Copies;
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB) {
-      IsVector |= I.getType()->isVectorTy();
+      HasVectors |= I.getType()->isVectorTy();
       if (isa<LoadInst, StoreInst>(I))
         ++Copies[{I.getDebugLoc().get(), I.getOpcode()}];
     }
-  if (IsVector && getBooleanLoopAttribute(&L, "llvm.loop.isvectorized"))
-    return MPROF_LOOP_RESHAPED;
+  auto IsRepeated = [](const auto &Access) { return Access.second > 1; };
+  if (uint64_t Step = leastStep())
+    return isVectorised(L) || (Step > 1 && (HasVectors || any_of(Copies, IsRepeated)));
+  return !Copies.empty() && all_of(Copies, IsRepeated);
+}
 
-  uint64_t Factor = 0;
-  for (PHINode &Phi : L.getHeader()->phis())
-    if (auto Step = stepOf(Phi); Step && *Step && Phi.getType()->isIntegerTy())
-      Factor = std::min<uint64_t>(Factor ? Factor : UINT64_MAX, std::abs(*Step));
-  if (!Factor) {
-    Factor = Copies.empty() ? 1 : UINT64_MAX;
-    for (const auto &Access : Copies)
-      Factor = std::min(Factor, Access.second);
-  }
-  if (Factor == 1)
-    return 0;
-  bool IsWhole = all_of(Copies, [&](const auto &Access) { return Access.second % Factor == 0; });
-  bool Writes =
-      any_of(Copies, [](const auto &Access) { return Access.first.second == Instruction::Store; });
-  bool HasCopies = any_of(Copies, [](const auto &Access) { return Access.second > 1; });
-  return (HasCopies || IsVector ? MPROF_LOOP_RESHAPED : 0) |
-         (Writes && !IsWhole ? MPROF_LOOP_MERGED : 0);
+// Unrolling multiplies every step. Other passes copy an access too, but leave the steps alone.
+uint32_t LoopControl::iterationsInPass(uint64_t WrittenStep, unsigned Copies) const {
+  uint64_t Step = leastStep(), Factor = 1;
+  if (isVectorised(L))
+    Factor = Step;
+  else if (WrittenStep)
+    Factor = Step / WrittenStep;
+  if (Step % Copies == 0)
+    Factor = std::max<uint64_t>(Factor, Copies);
+  return std::clamp<uint64_t>(Factor, 1, UINT32_MAX);
+}
+
+// The loop that finishes a vector loop's work is marked as vectorised too.
+bool isVectorised(const llvm::Loop &L) {
+  return getBooleanLoopAttribute(&L, "llvm.loop.isvectorized") &&
+         any_of(L.blocks(), [](const BasicBlock *BB) {
+           return any_of(*BB, [](const Instruction &I) {
+             return I.getType()->isVectorTy() ||
+                    (isa<StoreInst>(I) && I.getOperand(0)->getType()->isVectorTy());
+           });
+         });
 }
 
 } // namespace mprof

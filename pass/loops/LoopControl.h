@@ -30,10 +30,16 @@ public:
   // If that variable lives in memory instead, the store that steps it.
   llvm::StoreInst *counterStore() const { return CounterStore; }
 
-  // Whether it was written as a `for`.
-  bool isFor() const;
-  // The flags that say what the optimiser has done to its iterations.
-  uint32_t reshaping() const;
+  // Whether an induction gets its next value from a single step.
+  bool isSteppedOnce(llvm::PHINode &Phi) const;
+
+  // Whether it looks vectorised or unrolled.
+  bool isReshaped() const;
+  // How many of the source's iterations one of its own does, given the least step of an integer
+  // there, and how many copies it has of an access.
+  uint32_t iterationsInPass(uint64_t WrittenStep, unsigned Copies) const;
+  // The least constant step of its integer inductions, or 0.
+  uint64_t leastStep() const;
 
 private:
   // The instructions of an expression, each with whether it may depend on inductions.
@@ -56,6 +62,8 @@ private:
   llvm::PHINode *Counter = nullptr;
   llvm::StoreInst *CounterStore = nullptr;
 };
+
+bool isVectorised(const llvm::Loop &L);
 
 } // namespace mprof
 

@@ -1,138 +1,94 @@
 #include "pass/loops/LoopFacts.h"
 
-#include "pass/loops/LoopControl.h"
+#include "pass/loops/Clauses.h"
 #include "pass/loops/Origins.h"
-#include "pass/loops/Reductions.h"
-#include "pass/prepare/SourceView.h"
+#include "pass/loops/WorkSharing.h"
 #include "pass/support/Compat.h"
-#include "pass/support/VariableNames.h"
+#include "pass/support/Library.h"
 
-#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/BinaryFormat/Dwarf.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
 namespace mprof {
 namespace {
 
-const DIType *withoutAliases(const DIType *Type) {
-  while (const auto *Derived = dyn_cast_or_null<DIDerivedType>(Type)) {
-    if (unsigned Tag = Derived->getTag(); Tag != dwarf::DW_TAG_typedef &&
-                                          Tag != dwarf::DW_TAG_const_type &&
-                                          Tag != dwarf::DW_TAG_restrict_type)
-      break;
-    Type = Derived->getBaseType();
-  }
-  return Type;
-}
-
-bool isArray(const DIType *Type) {
-  return Type && Type->getTag() == dwarf::DW_TAG_array_type && !Type->isVector();
-}
-
-// How a reduction clause names a variable; empty if it cannot. Clang 14 and 19 leave a section of
-// a global shared between the threads, so an array is named whole, and a global pointer not at all.
-std::string reductionItem(const DIVariable *Variable) {
-  const DIType *Type = withoutAliases(Variable ? Variable->getType() : nullptr);
-  bool IsPointer = Type && Type->getTag() == dwarf::DW_TAG_pointer_type;
-  std::string Sections;
-  if (IsPointer) {
-    if (isa<DIGlobalVariable>(Variable))
-      return "";
-    Sections = "[:LENGTH]";
-    Type = withoutAliases(cast<DIDerivedType>(Type)->getBaseType());
-  }
-  while (isArray(Type)) {
-    const auto *Array = cast<DICompositeType>(Type);
-    for (size_t Dimension = 0; IsPointer && Dimension < Array->getElements().size(); ++Dimension)
-      Sections += "[:]";
-    Type = withoutAliases(Array->getBaseType());
-  }
-  return isa_and_nonnull<DIBasicType>(Type) ? Variable->getName().str() + Sections : "";
-}
-
 std::string clause(StringRef Kind, StringRef Items) { return (Kind + "(" + Items + ")").str(); }
 
-class LoopDescriber {
-public:
-  LoopDescriber(Plan &P, Loop &Described, const VariableNames &Names,
-                FunctionAnalysisManager &Analyses)
-      : P(P), Row(Described.Row), L(*Described.Source), Names(Names), Analyses(Analyses),
-        Control(controlOf(L)), Start(L.getStartLoc().get()) {}
+bool readsErrno(Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    return isa<LoadInst>(I) && isErrno(getUnderlyingObject(I.getOperand(0)));
+  });
+}
 
-  void run(bool SourceView) {
-    Row.first_scalar = P.Scalars.size();
-    Row.flags |= SourceView ? 0 : Control.reshaping();
-    Row.flags |= Control.counter() && Control.isFor() ? MPROF_LOOP_COUNTED : 0;
+class FactFinder {
+public:
+  FactFinder(const LoopDescriber &Of, llvm::Loop &L)
+      : Of(Of), L(L), Names(Of.Names), Analyses(Of.Sources.Analyses), Control(controlOf(L)),
+        Start(L.getStartLoc().get()), End(pointOf(L.getLocRange().getEnd())) {}
+
+  LoopFacts run() {
+    Facts.Keyword = Start;
+    Facts.Flags = Of.WorkSharing.lookup(&L);
+    if (!Start)
+      return std::move(Facts);
+    SmallPtrSet<const Value *, 8> Allocated;
+    for (const StackAllocation &Each : Of.Allocations)
+      if (L.contains(Each.At))
+        Allocated.insert(Each.Variable);
+    LoopAccesses Accesses(L, Allocated, Of.Sources.Halves, Analyses);
+    Facts.Memory = analyseMemory(L, Control, Accesses, Names, dominators(), Of.Sources.Keys);
+
+    Facts.LeastStep = Control.leastStep();
+
+    checkHeading();
+    checkSurroundings(Accesses);
     addExits();
-    if (SourceView && Control.counterStore())
-      addCounterInMemory(*Control.counterStore());
     for (PHINode &Phi : L.getHeader()->phis())
-      addCarried(Phi, SourceView);
+      addCarried(Phi);
     addAssigned();
-    addObjects();
-    Row.scalar_count = P.Scalars.size() - Row.first_scalar;
+    addAssignedWithoutTrace();
+    addObjects(Accesses);
+    return std::move(Facts);
   }
 
 private:
-  LoopControl controlOf(llvm::Loop &Of) {
-    return {Of, Analyses.getResult<ScalarEvolutionAnalysis>(P.F),
-            Analyses.getResult<DominatorTreeAnalysis>(P.F)};
+  DominatorTree &dominators() const { return Analyses.getResult<DominatorTreeAnalysis>(Of.F); }
+
+  LoopControl controlOf(llvm::Loop &Loop) const {
+    return {Loop, Analyses.getResult<ScalarEvolutionAnalysis>(Of.F), dominators()};
   }
 
-  mprof_scalar &add(mprof_scalar_kind Kind, const DIVariable *Variable, const Value *At,
-                    StringRef Syntax = "") {
-    const auto *I = dyn_cast_or_null<Instruction>(At);
-    uint32_t Place = I ? P.place(I->getDebugLoc().get()) : 0;
-    Listed.insert(Variable);
-    StringRef Name = Variable ? Variable->getName() : "";
-    // That is what clang calls it in a range-based for.
-    if (hasPrefix(Name, "__begin"))
-      Name = "the iterator";
-    P.Scalars.push_back({Kind, MPROF_OPERATOR_NONE, P.Strings.add(Name), Place ? Place : Row.place,
-                         P.Strings.add(Syntax), MPROF_NONE});
-    return P.Scalars.back();
+  // Keeps the first reason why no pragma can be given.
+  void obstruct(const Twine &Obstacle) {
+    if (Facts.Obstacle.empty())
+      Facts.Obstacle = Obstacle.str();
   }
 
-  void addExits() {
-    if (Instruction *Exit = Control.earlyExit())
-      add(MPROF_SCALAR_EXIT, nullptr, Exit);
-    for (llvm::Loop::Edge Exit : Control.abnormalExits()) {
-      auto Target =
-          find_if(P.Blocks, [&](const Block &B) { return B.First->getParent() == Exit.second; });
-      add(MPROF_SCALAR_EXIT, nullptr, Exit.first->getTerminator()).block =
-          Target - P.Blocks.begin();
-    }
+  // Where an instruction is written in the loop's own function.
+  TextPoint pointIn(const Instruction &I) const {
+    PositionChain Chain = chainOf(I.getDebugLoc(), Start->getInlinedAt());
+    return pointOf(Chain.empty() ? nullptr : Chain.back());
   }
 
-  // A pragma would hide a counter that is declared elsewhere from whatever else reads it.
-  void addCounterInMemory(StoreInst &Step) {
-    auto Stepping = find_if(P.Sites, [&](const Site &Access) {
-      return Access.At == &Step && Access.Row.kind == MPROF_SITE_STORE;
-    });
-    if (Stepping != P.Sites.end())
-      Stepping->Row.flags |= MPROF_SITE_STEPS;
-    const DILocalVariable *Variable = visibleVariable(Step.getPointerOperand());
-    if (Variable && isDeclaredByLoop(*Variable) && Control.isFor())
-      Row.flags |= MPROF_LOOP_COUNTED;
-  }
+  bool isInText(TextPoint At) const { return At >= pointOf(Start) && At <= End; }
 
-  // Whether the variable is in scope at the loop's keyword.
-  bool isVisible(const Binding &B) const {
-    if (!Start || B.Location->getInlinedAt() != Start->getInlinedAt())
-      return false;
+  // Whether a variable is in scope at the loop's keyword.
+  bool isVisible(const DILocalVariable &Variable) const {
     for (const DIScope *Scope = Start->getScope(); Scope; Scope = Scope->getScope())
-      if (Scope == B.Variable->getScope())
-        return B.Variable->getLine() <= Start->getLine();
+      if (Scope == Variable.getScope())
+        return Variable.getLine() <= Start->getLine();
     return false;
+  }
+
+  bool isVisible(const Binding &B) const {
+    return B.Location->getInlinedAt() == Start->getInlinedAt() && isVisible(*B.Variable);
   }
 
   bool isDeclaredByLoop(const DILocalVariable &Variable) const {
     const auto *Scope = dyn_cast<DILexicalBlock>(Variable.getScope());
-    return Scope && Scope->getLine() == Start->getLine() &&
-           Scope->getColumn() == Start->getColumn();
+    return Scope && TextPoint(Scope->getLine(), Scope->getColumn()) == pointOf(Start);
   }
 
   const DILocalVariable *visibleVariable(const Value *V) const {
@@ -147,90 +103,176 @@ private:
     return Found;
   }
 
+  bool isMentioned(const DILocalVariable &Variable, Mention::Kind How, bool Inside) const {
+    const auto Found = Of.Mentioned.find(&Variable);
+    return Found != Of.Mentioned.end() && any_of(Found->second, [&](const Mention &Each) {
+             return Each.How == How && isInText(Each.At) == Inside;
+           });
+  }
+
   bool isUsedAfter(const Value *V) const {
     return any_of(V->users(), [&](const User *Use) { return !L.contains(cast<Instruction>(Use)); });
   }
 
-  void addCarried(PHINode &Phi, bool SourceView) {
+  // How a clause names a variable, or empty. A clause does not redirect a pointer or a reference
+  // that was made before the loop, and the heading must keep the original.
+  std::string clauseName(const DIVariable *Variable) const {
+    if (!Variable || !canBeCopied(Variable->getType()) ||
+        (Variable != Counter && is_contained(Head.Tokens, Variable->getName())))
+      return "";
+    if (const auto *Local = dyn_cast<DILocalVariable>(Variable))
+      return isVisible(*Local) && !isMentioned(*Local, Mention::Alias, false)
+                 ? Local->getName().str()
+                 : "";
+    std::string Name = nameWithScopes(*cast<DIGlobalVariable>(Variable), *Start);
+    bool IsHidden = any_of(make_first_range(Of.Mentioned), [&](const DILocalVariable *Local) {
+      return Local->getName() == Name && isVisible(*Local);
+    });
+    return IsHidden ? "" : Name;
+  }
+
+  LoopVariable &add(mprof_scalar_kind Kind, const DIVariable *Variable, const Value *At) {
+    const auto *I = dyn_cast_or_null<Instruction>(At);
+    const DIType *Type = Variable ? Variable->getType() : nullptr;
+    StringRef Name = Variable ? Variable->getName() : "";
+    Listed.insert(Variable);
+    // That is what clang calls it in a range-based for.
+    if (hasPrefix(Name, "__begin"))
+      Name = "the iterator";
+    return Facts.Variables.emplace_back(
+        LoopVariable{Kind, MPROF_OPERATOR_NONE, Variable, I ? I->getDebugLoc().get() : nullptr,
+                     Name.str(), clauseName(Variable), typeFlags(Type), copySize(Type)});
+  }
+
+  // A pragma would hide a counter in memory that is declared elsewhere from whatever else reads it.
+  const DILocalVariable *findCounter() const {
+    if (StoreInst *Step = Control.counterStore()) {
+      const DILocalVariable *Variable = visibleVariable(Step->getPointerOperand());
+      return Variable && isDeclaredByLoop(*Variable) ? Variable : nullptr;
+    }
+    return Control.counter() && Control.isSteppedOnce(*Control.counter())
+               ? visibleVariable(Control.counter())
+               : nullptr;
+  }
+
+  void checkHeading() {
+    if (isFromLibrary(Start->getFile()))
+      return obstruct("it lies in a library's header");
+    Counter = findCounter();
+    std::optional<int64_t> Step =
+        Control.counter() ? Control.stepOf(*Control.counter()) : std::nullopt;
+    Head = Of.Sources.Headings.read(*Start, Of.F.getParent()->getSourceFileName(),
+                                    Counter ? Counter->getName() : "", Step);
+    obstruct(Head.Obstacle);
+    if (!Counter || !End.first || !canCount(Counter->getType()) ||
+        isMentioned(*Counter, Mention::Alias, false))
+      obstruct(NeedsCanonicalForm);
+    if (startHasEffects())
+      obstruct("each thread would repeat the calls in its heading; make them before the loop");
+  }
+
+  bool startHasEffects() const {
+    for (auto *Node = dominators().getNode(L.getHeader())->getIDom(); Node; Node = Node->getIDom())
+      for (const Instruction &I : reverse(*Node->getBlock())) {
+        TextPoint At = pointIn(I);
+        if (At.first && !isInText(At) && !I.isDebugOrPseudoInst())
+          return false;
+        const auto *Call = dyn_cast<CallBase>(&I);
+        const auto *Store = dyn_cast<StoreInst>(&I);
+        if (At.first &&
+            (Call ? !isa<IntrinsicInst>(Call) && !touchesNoMemory(*Call) && !writesNoMemory(*Call)
+                  : Store && !isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand()))))
+          return true;
+      }
+    return false;
+  }
+
+  void checkSurroundings(const LoopAccesses &Accesses) {
+    if (!Accesses.ThreadLocal.empty())
+      obstruct("it uses " + Accesses.ThreadLocal + ", of which each thread has its own");
+    if (Accesses.HasCalls && Of.ReadsErrno)
+      obstruct("its function reads errno, which other threads would not set");
+    if (Of.F.isPresplitCoroutine())
+      obstruct("it lies in a coroutine");
+    for (const llvm::Loop *Outer = L.getParentLoop(); Outer; Outer = Outer->getParentLoop())
+      if (findOptionMDForLoop(Outer, "llvm.loop.parallel_accesses"))
+        obstruct("it lies in a simd loop");
+    // The variable behind a structured binding has no name.
+    for (const DILocalVariable *Local : make_first_range(Of.Mentioned))
+      if (Local->getName().empty() && !Local->isParameter() && !Local->isArtificial() &&
+          isVisible(*Local) && isMentioned(*Local, Mention::Use, true))
+        obstruct("it uses a structured binding, which clang's OpenMP cannot share");
+  }
+
+  void addExits() {
+    if (Instruction *Exit = Control.earlyExit())
+      add(MPROF_SCALAR_EXIT, nullptr, Exit);
+    for (llvm::Loop::Edge Exit : Control.abnormalExits()) {
+      const CallBase *Fatal = firstCallFrom(Exit.second);
+      if (Fatal && Fatal->getDebugLoc())
+        Facts.FatalCalls.push_back(Fatal->getDebugLoc());
+      if (Fatal && !isInText(pointIn(*Fatal)))
+        obstruct("OpenMP allows no jump out of it");
+    }
+  }
+
+  static const CallBase *firstCallFrom(const BasicBlock *Exit) {
+    for (const BasicBlock *BB : depth_first(Exit))
+      for (const Instruction &I : *BB)
+        if (isa<CallBase>(I) && !isa<IntrinsicInst>(I))
+          return cast<CallBase>(&I);
+    return nullptr;
+  }
+
+  void addCarried(PHINode &Phi) {
     Value *Next = Phi.getIncomingValueForBlock(
         *find_if(Phi.blocks(), [&](auto *BB) { return L.contains(BB); }));
-    if (Phi.hasConstantValue() || Phi.use_empty() || isBornInEachIteration(Phi))
+    if (Phi.hasConstantValue() || Phi.use_empty() || isDeclaredInBody(Phi))
       return;
     const DILocalVariable *Visible = visibleVariable(&Phi);
     Visible = Visible ? Visible : visibleVariable(Next);
     const DIVariable *Variable = Visible ? Visible : Names.variableOf(&Phi);
+    bool IsInduction = Control.isInduction(Phi);
+    Facts.CarriedScalars += !IsInduction;
 
     if (mprof_operator Operator = reductionOf(Phi, L)) {
-      add(MPROF_SCALAR_REDUCTION, Variable, Next, reductionItem(Visible)).reduction = Operator;
-    } else if (Control.isInduction(Phi)) {
-      addInduction(Phi, Next, Visible, SourceView);
+      add(MPROF_SCALAR_REDUCTION, Variable, Next).Reduction = Operator;
+    } else if (IsInduction) {
+      addInduction(Phi, Next, Visible);
     } else if (!L.isRotatedForm() && none_of(Phi.users(), [&](User *Use) {
                  return L.contains(cast<Instruction>(Use));
                })) {
-      add(MPROF_SCALAR_LAST_PRIVATE, Variable, Next, Visible ? Visible->getName() : "");
+      add(MPROF_SCALAR_LAST_PRIVATE, Variable, Next);
     } else {
       add(MPROF_SCALAR_RECURRENCE, Variable, Next);
     }
   }
 
   // Promotion does not know that a variable of the body, if left unset, is not the previous one.
-  bool isBornInEachIteration(PHINode &Phi) const {
+  bool isDeclaredInBody(PHINode &Phi) const {
     ArrayRef<Binding> Bindings = Names.bindingsOf(&Phi);
-    auto IsOfBody = [&](const Binding &B) {
-      if (B.Location->getInlinedAt() != Start->getInlinedAt() || isVisible(B))
-        return false;
-      DebugLoc End = L.getLocRange().getEnd();
-      return End && B.Variable->getLine() > Start->getLine() &&
-             B.Variable->getLine() <= End.getLine();
-    };
-    return Start && isAsWritten(P.F) && !Bindings.empty() && all_of(Bindings, IsOfBody);
+    return !Bindings.empty() && all_of(Bindings, [&](const Binding &B) {
+      return B.Location->getInlinedAt() == Start->getInlinedAt() && !isVisible(B) &&
+             B.Variable->getLine() > Start->getLine() && B.Variable->getLine() <= End.first;
+    });
   }
 
-  void addInduction(PHINode &Phi, Value *Next, const DILocalVariable *Variable, bool SourceView) {
-    std::string Clause;
+  void addInduction(PHINode &Phi, Value *Next, const DILocalVariable *Variable) {
+    std::string &Syntax = add(MPROF_SCALAR_INDUCTION, Variable, Next).Syntax;
+    std::string Name = std::exchange(Syntax, "");
     bool IsOutside = Variable && !isDeclaredByLoop(*Variable);
-    PHINode *Counter = Control.counter();
-    if (&Phi == Counter) {
+    if (&Phi == Control.counter()) {
       if (IsOutside && (isUsedAfter(&Phi) || isUsedAfter(Next)))
-        Clause = clause("lastprivate", Variable->getName());
-      if (SourceView && !isSteppedInHeading(Next))
-        Row.flags &= ~MPROF_LOOP_COUNTED;
-    } else if (SourceView || (IsOutside && !(Counter && visibleVariable(Counter) == Variable))) {
-      if (IsOutside && !(SourceView && isSteppedInHeading(Next)))
-        Clause = linearClause(Phi, *Variable);
-      if (Clause.empty())
-        Row.flags &= ~MPROF_LOOP_COUNTED;
+        Syntax = clause("lastprivate", Variable->getName());
+      return;
     }
-    add(MPROF_SCALAR_INDUCTION, Variable, Next, Clause);
-  }
-
-  // Where an instruction is written in the loop's own function.
-  std::pair<unsigned, unsigned> positionOf(const Instruction &I) const {
-    const DILocation *At = I.getDebugLoc().get();
-    while (At && Start && At->getInlinedAt() != Start->getInlinedAt())
-      At = At->getInlinedAt();
-    return At ? std::pair(At->getLine(), At->getColumn()) : std::pair(0U, 0U);
-  }
-
-  // The step of a `for` runs after the body, and is written before it.
-  bool isSteppedInHeading(Value *Next) const {
-    auto *Step = dyn_cast<Instruction>(Next);
-    return Step && Step->getParent() == L.getLoopLatch() && any_of(L.blocks(), [&](BasicBlock *BB) {
-             return BB != Step->getParent() &&
-                    any_of(*BB, [&](Instruction &I) { return positionOf(I) > positionOf(*Step); });
-           });
-  }
-
-  std::string linearClause(PHINode &Phi, const DILocalVariable &Variable) const {
-    const DIType *Type = withoutAliases(Variable.getType());
-    int64_t Unit = isa_and_nonnull<DIBasicType>(Type);
-    if (Type && Type->getTag() == dwarf::DW_TAG_pointer_type)
-      if (const DIType *Element = withoutAliases(cast<DIDerivedType>(Type)->getBaseType()))
-        Unit = int64_t(Element->getSizeInBits() / 8);
     std::optional<int64_t> Step = Control.stepOf(Phi);
-    if (!Step || !Unit || *Step % Unit || Row.flags & MPROF_LOOP_RESHAPED)
-      return "";
-    return clause("linear", (Variable.getName() + ":" + Twine(*Step / Unit)).str());
+    int64_t Unit = IsOutside ? linearUnit(Variable->getType()) : 0;
+    if (!Name.empty() && Step && Unit && *Step % Unit == 0)
+      Syntax = clause("linear", Name + ":" + std::to_string(*Step / Unit));
+    else
+      obstruct("compute " + (Variable ? Variable->getName() : "its second counter") +
+               " from the loop's counter, since no clause can step it");
   }
 
   // Variables from outside that the loop sets before it reads them. They have no phi.
@@ -250,99 +292,118 @@ private:
       Known.Counts |= countsInnerLoop(*Value);
     }
     for (const auto &[Variable, Known] : Assigned) {
-      StringRef Name = Variable->getName();
-      // Other members of a struct may bring values in.
-      bool IsScalar = !isa_and_nonnull<DICompositeType>(withoutAliases(Variable->getType()));
-      if (Known.Counts)
-        add(MPROF_SCALAR_INDUCTION, Variable, Known.First,
-            clause(Known.After ? "lastprivate" : "private", Name));
-      else
-        add(Known.After ? MPROF_SCALAR_LAST_PRIVATE : MPROF_SCALAR_PRIVATE, Variable, Known.First,
-            Name);
-      if (!IsScalar && !Known.Counts)
-        P.Scalars.back().syntax = 0;
+      LoopVariable &Added = add(Known.After ? MPROF_SCALAR_LAST_PRIVATE : MPROF_SCALAR_PRIVATE,
+                                Variable, Known.First);
+      if (Known.Counts && !Added.Syntax.empty()) {
+        Added.Kind = MPROF_SCALAR_INDUCTION;
+        Added.Syntax = clause(Known.After ? "lastprivate" : "private", Added.Syntax);
+      }
     }
   }
 
-  bool countsInnerLoop(Instruction &Value) {
-    llvm::Loop *Inner = Analyses.getResult<LoopAnalysis>(P.F).getLoopFor(Value.getParent());
+  // Assigning a constant, or a value from before the loop, leaves no instruction.
+  void addAssignedWithoutTrace() {
+    SmallPtrSet<const DILocalVariable *, 8> InMemory;
+    for (const Binding &B : Names.all())
+      if (B.IsAddress && isa<AllocaInst, Argument>(B.Value))
+        InMemory.insert(B.Variable);
+    for (const DILocalVariable *Local : make_first_range(Of.Mentioned))
+      if (!Listed.count(Local) && !InMemory.count(Local) && isVisible(*Local) &&
+          !isDeclaredByLoop(*Local) && isMentioned(*Local, Mention::Assignment, true))
+        add(isMentioned(*Local, Mention::Use, false) ? MPROF_SCALAR_LAST_PRIVATE
+                                                     : MPROF_SCALAR_PRIVATE,
+            Local, nullptr)
+            .Flags |= MPROF_SCALAR_COPIED_IN;
+  }
+
+  bool countsInnerLoop(Instruction &Value) const {
+    llvm::Loop *Inner = Analyses.getResult<LoopAnalysis>(Of.F).getLoopFor(Value.getParent());
     auto *Phi = dyn_cast<PHINode>(&Value);
     return Phi && Inner != &L && Inner->getHeader() == Phi->getParent() &&
            controlOf(*Inner).counter() == Phi;
   }
 
-  void addObjectsOf(const Instruction &I, SetVector<const Value *> &Objects) const {
-    if (!I.mayReadOrWriteMemory() || I.isLifetimeStartOrEnd())
-      return;
-    for (const Value *Operand : I.operands())
-      if (Operand->getType()->isPointerTy() && !isa<Function>(Operand))
-        if (const Value *Object = getUnderlyingObject(Operand);
-            isInOwnText(I) || !isa<Constant>(Object))
-          Objects.insert(Object);
+  bool isInOwnText(const Instruction &I) const {
+    return I.getDebugLoc() && I.getDebugLoc().getInlinedAt() == Start->getInlinedAt();
   }
 
-  // Data in memory that a clause could name. A clause does not reach into inlined functions, nor
-  // through a pointer that was taken before the loop.
-  void addObjects() {
+  // The variables and pointers that the loop's text uses. A clause does not reach into functions
+  // that name a global themselves, nor through a pointer that was taken before the loop.
+  SetVector<const Value *> findObjects(const LoopAccesses &Accesses) const {
     SetVector<const Value *> Objects;
     for (BasicBlock *BB : L.blocks())
       for (Instruction &I : *BB)
-        addObjectsOf(I, Objects);
+        for (const Value *Operand : I.operands())
+          if (I.mayReadOrWriteMemory() && !I.isLifetimeStartOrEnd() &&
+              Operand->getType()->isPointerTy() && !isa<Function>(Operand))
+            if (const Value *Object = getUnderlyingObject(Operand);
+                isInOwnText(I) || !isa<Constant>(Object))
+              Objects.insert(Object);
+    for (const LoopAccess &Access : Accesses.All)
+      if (isa<Constant>(Access.Object.first) &&
+          (Access.Pointer.second ? Access.Object.second != nullptr : !isInOwnText(*Access.At)))
+        Objects.remove(Access.Object.first);
     for (const Binding &B : Names.all())
       if (!B.IsAddress && !L.contains(B.At) && B.Value->getType()->isPointerTy() && isVisible(B))
         if (const Value *Object = getUnderlyingObject(B.Value);
             B.Variable != visibleVariable(Object))
           Objects.remove(Object);
-    for (const Value *Object : Objects) {
+    return Objects;
+  }
+
+  // Data in memory that a clause could name, should the run show a need.
+  void addObjects(const LoopAccesses &Accesses) {
+    for (const Value *Object : findObjects(Accesses)) {
       const GlobalVariable *Global = globalBehind(Object);
       const DIVariable *Variable = Global ? Names.variableOf(Global) : visibleVariable(Object);
       const auto *Computed = dyn_cast<Instruction>(Object);
       bool IsFixed = Global ? !Global->isConstant() && !Global->isThreadLocal()
                             : !Computed || !L.contains(Computed);
-      if (Variable && IsFixed && !Listed.count(Variable))
-        add(isArray(withoutAliases(Variable->getType())) ? MPROF_SCALAR_ARRAY : MPROF_SCALAR_OBJECT,
-            Variable, nullptr, reductionItem(Variable));
+      if (!Variable || !IsFixed || Listed.count(Variable))
+        continue;
+      LoopVariable &Added = add(MPROF_SCALAR_OBJECT, Variable, nullptr);
+      Added.Flags |= MPROF_SCALAR_IN_MEMORY;
+      if (Global || isMentioned(*cast<DILocalVariable>(Variable), Mention::Use, false))
+        Added.Flags |= MPROF_SCALAR_USED_OUTSIDE;
+      if (!isOnlyReduced(Object, Accesses))
+        Added.Flags |= MPROF_SCALAR_NOT_ONLY_REDUCED;
+      // Clang 14 and 19 leave a section of a global pointer shared between the threads.
+      if (Global && Added.Flags & MPROF_SCALAR_POINTER)
+        Added.Syntax.clear();
+      // The runtime finds an object by its plain name.
+      for (LoopVariable &Other : Facts.Variables)
+        if (&Other != &Added && Other.Kind == MPROF_SCALAR_OBJECT && Other.Name == Added.Name)
+          Other.Syntax = Added.Syntax = "";
     }
   }
 
-  bool isInOwnText(const Instruction &I) const {
-    return Start && I.getDebugLoc() && I.getDebugLoc().getInlinedAt() == Start->getInlinedAt();
+  static bool isOnlyReduced(const Value *Object, const LoopAccesses &Accesses) {
+    return all_of(Accesses.All, [&](const LoopAccess &Access) {
+      return Access.Object.first != Object || Access.Reduction;
+    });
   }
 
-  Plan &P;
-  mprof_loop &Row;
+  const LoopDescriber &Of;
   llvm::Loop &L;
   const VariableNames &Names;
   FunctionAnalysisManager &Analyses;
   LoopControl Control;
   const DILocation *Start;
+  TextPoint End;
+  const DILocalVariable *Counter = nullptr;
+  Heading Head;
   SmallPtrSet<const DIVariable *, 8> Listed;
+  LoopFacts Facts;
 };
-
-void markReductions(Plan &P) {
-  DenseMap<const Instruction *, mprof_operator> Halves;
-  for (const Site &Access : P.Sites) {
-    auto *Load = dyn_cast<LoadInst>(Access.At);
-    SmallVector<Instruction *, 2> Others;
-    if (mprof_operator Operator = Load ? reductionOf(*Load, Others) : MPROF_OPERATOR_NONE) {
-      Halves[Load] = Operator;
-      for (Instruction *Other : Others)
-        Halves[Other] = Operator;
-    }
-  }
-  for (Site &Access : P.Sites)
-    if (Access.Row.kind != MPROF_SITE_STACK_ALLOCATE)
-      Access.Row.reduction = Halves.lookup(Access.At);
-}
 
 } // namespace
 
-void describeLoops(Plan &P, FunctionAnalysisManager &Analyses, bool SourceView) {
-  markReductions(P);
-  VariableNames Names(P.F);
-  findOrigins(P, Names);
-  for (Loop &L : P.Loops)
-    LoopDescriber(P, L, Names, Analyses).run(SourceView);
-}
+LoopDescriber::LoopDescriber(Function &F, const Mentions &Mentioned, FactSources &Sources)
+    : F(F), Mentioned(Mentioned), Sources(Sources), Names(F),
+      Allocations(findStackAllocations(F, Sources.Analyses)),
+      WorkSharing(findWorkSharing(F, Sources.Analyses.getResult<LoopAnalysis>(F))),
+      ReadsErrno(readsErrno(F)) {}
+
+LoopFacts LoopDescriber::describe(llvm::Loop &L) const { return FactFinder(*this, L).run(); }
 
 } // namespace mprof

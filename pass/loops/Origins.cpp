@@ -1,5 +1,8 @@
 #include "pass/loops/Origins.h"
 
+#include "pass/support/Compat.h"
+#include "pass/support/SourceNames.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
@@ -46,6 +49,28 @@ const GlobalVariable *globalBehind(const Value *Object) {
   return Global && (!Load || Global->getValueType()->isPointerTy()) ? Global : nullptr;
 }
 
+bool isErrno(const Value *Object) {
+  const auto *Call = dyn_cast<CallBase>(Object);
+  return Call && Call->getCalledOperand()->getName() == "__errno_location";
+}
+
+std::string threadLocalName(const Value *Object) {
+  if (isErrno(Object))
+    return "errno";
+  if (const auto *Call = dyn_cast<CallBase>(Object)) {
+    StringRef Callee = Call->getCalledOperand()->getName();
+    // C++ reaches a variable that may need constructing through a wrapper.
+    if (hasPrefix(Callee, "_ZTW"))
+      return StringRef(readableName(Callee)).rsplit(' ').second.str();
+    if (hasPrefix(Callee, "__kmpc_threadprivate"))
+      return "threadprivate data";
+    if (hasPrefix(Callee, "llvm.threadlocal.address"))
+      Object = Call->getArgOperand(0);
+  }
+  const auto *Global = dyn_cast<GlobalVariable>(Object);
+  return Global && Global->isThreadLocal() ? readableName(Global->getName()) : "";
+}
+
 void findOrigins(Plan &P, const VariableNames &Names) {
   DenseMap<const Value *, uint32_t> Known;
   for (Site &Access : P.Sites) {
@@ -57,6 +82,8 @@ void findOrigins(Plan &P, const VariableNames &Names) {
       P.Origins.push_back(*Origin);
     }
     Access.Row.origin = Entry->second;
+    if (Object && !threadLocalName(Object).empty())
+      Access.Row.flags |= MPROF_SITE_THREAD_LOCAL | (isErrno(Object) ? MPROF_SITE_ERRNO : 0);
   }
   for (uint32_t Index = 0; Index < P.Calls.size(); ++Index)
     for (const Use &Passed : P.Calls[Index].At->args())

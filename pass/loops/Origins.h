@@ -8,11 +8,16 @@
 
 namespace mprof {
 
-// Fills in the plan's origins, and each site's.
+// Fills in the plan's origins, each site's, and its flags for thread-local data.
 void findOrigins(Plan &P, const VariableNames &Names);
 
 // The global that an underlying object is, or that is the pointer to it; or null.
 const llvm::GlobalVariable *globalBehind(const llvm::Value *Object);
+
+// Whether an underlying object is errno.
+bool isErrno(const llvm::Value *Object);
+// The name of an underlying object of which each thread has its own; otherwise empty.
+std::string threadLocalName(const llvm::Value *Object);
 
 } // namespace mprof
 

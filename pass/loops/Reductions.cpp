@@ -39,6 +39,13 @@ const Value *beforeWidening(const Value *V) {
   return V;
 }
 
+// Whether storing a value in the other's variable could drop bits.
+bool isWiderInteger(const Value &V, const Value &Variable) {
+  const Type *Own = beforeWidening(&V)->getType();
+  return !isa<Constant>(V) && Own->isIntegerTy() &&
+         Own->getIntegerBitWidth() > beforeWidening(&Variable)->getType()->getScalarSizeInBits();
+}
+
 // A select, or the phi that ends an `if`.
 struct Choice {
   Value *Condition, *IfTrue, *IfFalse;
@@ -80,19 +87,28 @@ PHINode *soleResultOf(BranchInst &Branch, Choice &Made) {
 mprof_operator extremeOf(const CmpInst &Test, const Value *Kept, const Value *Candidate,
                          bool WhenTrue) {
   CmpInst::Predicate Relation = WhenTrue ? Test.getPredicate() : Test.getInversePredicate();
-  const Value *Left = beforeWidening(Test.getOperand(0)),
-              *Right = beforeWidening(Test.getOperand(1));
+  const Value *Left = Test.getOperand(0), *Right = Test.getOperand(1);
   Kept = beforeWidening(Kept);
-  if (isSameValue(Left, Kept)) {
+  if (isSameValue(beforeWidening(Left), Kept)) {
     std::swap(Left, Right);
     Relation = CmpInst::getSwappedPredicate(Relation);
   }
-  if (!isSameValue(Right, Kept) || !isSameValue(Left, beforeWidening(Candidate)))
+  if (!isSameValue(beforeWidening(Right), Kept) ||
+      !isSameValue(beforeWidening(Left), beforeWidening(Candidate)))
     return MPROF_OPERATOR_NONE;
+  // A candidate that changes when it is stored would not be the one that was compared.
+  bool ChangesSign = isa<SExtInst, ZExtInst>(Right) && isa<SExtInst, ZExtInst>(Left) &&
+                     isa<SExtInst>(Left) != isa<SExtInst>(Right) &&
+                     (isa<SExtInst>(Left) || beforeWidening(Left)->getType() == Kept->getType());
+  if (isWiderInteger(*Left, *Kept) || ChangesSign)
+    return MPROF_OPERATOR_NONE;
+  bool IsUnsigned = Test.isUnsigned() || isa<ZExtInst>(Right);
   StringRef Name = CmpInst::getPredicateName(Relation).take_back(2);
-  return Name == "gt" || Name == "ge"   ? MPROF_OPERATOR_MAX
-         : Name == "lt" || Name == "le" ? MPROF_OPERATOR_MIN
-                                        : MPROF_OPERATOR_NONE;
+  if (Name == "gt" || Name == "ge")
+    return IsUnsigned ? MPROF_OPERATOR_UNSIGNED_MAX : MPROF_OPERATOR_MAX;
+  if (Name == "lt" || Name == "le")
+    return IsUnsigned ? MPROF_OPERATOR_UNSIGNED_MIN : MPROF_OPERATOR_MIN;
+  return MPROF_OPERATOR_NONE;
 }
 
 mprof_operator operatorAt(const Use &Operand);
@@ -144,19 +160,21 @@ mprof_operator operatorOfCall(const CallInst &Call) {
   case Intrinsic::vector_reduce_xor:
     return MPROF_OPERATOR_XOR;
   case Intrinsic::smin:
-  case Intrinsic::umin:
   case Intrinsic::minnum:
   case Intrinsic::vector_reduce_smin:
-  case Intrinsic::vector_reduce_umin:
   case Intrinsic::vector_reduce_fmin:
     return MPROF_OPERATOR_MIN;
   case Intrinsic::smax:
-  case Intrinsic::umax:
   case Intrinsic::maxnum:
   case Intrinsic::vector_reduce_smax:
-  case Intrinsic::vector_reduce_umax:
   case Intrinsic::vector_reduce_fmax:
     return MPROF_OPERATOR_MAX;
+  case Intrinsic::umin:
+  case Intrinsic::vector_reduce_umin:
+    return MPROF_OPERATOR_UNSIGNED_MIN;
+  case Intrinsic::umax:
+  case Intrinsic::vector_reduce_umax:
+    return MPROF_OPERATOR_UNSIGNED_MAX;
   default:
     return Call.getCalledFunction() ? operatorOfHelper(*Call.getCalledFunction())
                                     : MPROF_OPERATOR_NONE;
@@ -333,7 +351,10 @@ private:
       return contains(Step.getOperand(1)) && isa<Constant>(Step.getOperand(0));
     if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(&Step))
       return Copies = Shuffle->isZeroEltSplat();
-    return applies(operatorAt(*find_if(Step.operands(), IsStep)));
+    mprof_operator Applied = operatorAt(*find_if(Step.operands(), IsStep));
+    auto IsTooWide = [&](Value *V) { return !contains(V) && isWiderInteger(*V, Start); };
+    return applies(Applied) &&
+           !(Applied >= MPROF_OPERATOR_MIN && any_of(Step.operands(), IsTooWide));
   }
 
   Instruction &Start;
@@ -412,7 +433,7 @@ mprof_operator reductionOf(PHINode &Phi, const llvm::Loop &L) {
   return Operator;
 }
 
-mprof_operator reductionOf(LoadInst &Load, SmallVectorImpl<Instruction *> &Others) {
+static mprof_operator reductionOf(LoadInst &Load, SmallVectorImpl<Instruction *> &Others) {
   if (!Load.isSimple() || Load.getType()->isPtrOrPtrVectorTy())
     return MPROF_OPERATOR_NONE;
   Chain Values(Load, nullptr);
@@ -426,6 +447,18 @@ mprof_operator reductionOf(LoadInst &Load, SmallVectorImpl<Instruction *> &Other
   return all_of(Values.Stores, [&](StoreInst *Store) { return storesBack(*Store, Load); })
              ? Operator
              : MPROF_OPERATOR_NONE;
+}
+
+mprof_operator ReductionHalves::operatorOf(Instruction &I) {
+  if (Searched.insert(I.getFunction()).second)
+    for (Instruction &Each : instructions(*I.getFunction())) {
+      auto *Load = dyn_cast<LoadInst>(&Each);
+      SmallVector<Instruction *, 2> Halves = {Load};
+      if (mprof_operator Operator = Load ? reductionOf(*Load, Halves) : MPROF_OPERATOR_NONE)
+        for (Instruction *Half : Halves)
+          Operators[Half] = Operator;
+    }
+  return Operators.lookup(&I);
 }
 
 } // namespace mprof

@@ -12,9 +12,17 @@ namespace mprof {
 // The operator by which a phi of the loop's header is reduced, or MPROF_OPERATOR_NONE.
 mprof_operator reductionOf(llvm::PHINode &Phi, const llvm::Loop &L);
 
-// The operator of a load whose value only goes back to its address, through `Others`.
-mprof_operator reductionOf(llvm::LoadInst &Load,
-                           llvm::SmallVectorImpl<llvm::Instruction *> &Others);
+// Finds the loads whose value only goes back to their address, and the stores that take it there.
+// No function that it has been asked about may change.
+class ReductionHalves {
+public:
+  // MPROF_OPERATOR_NONE for any other instruction.
+  mprof_operator operatorOf(llvm::Instruction &I);
+
+private:
+  llvm::DenseSet<const llvm::Function *> Searched;
+  llvm::DenseMap<const llvm::Instruction *, mprof_operator> Operators;
+};
 
 // Whether two expressions, which unoptimised code evaluates separately, have one value.
 bool isSameValue(const llvm::Value *A, const llvm::Value *B, unsigned Depth = 0);

@@ -36,7 +36,8 @@ Plan::Plan(Function &F, StringTable &Strings) : F(F), Strings(Strings) {
   const DISubprogram *Own = F.getSubprogram();
   mprof_string File =
       Own ? Strings.addFile(Own->getFile()) : Strings.add(F.getParent()->getSourceFileName());
-  Places.push_back({File, Own ? Own->getLine() : 0, 0, Strings.addSymbol(F.getName()), MPROF_NONE});
+  Places.push_back(
+      {File, Own ? Own->getLine() : 0, 0, Strings.addSymbol(F.getName()), MPROF_NONE, MPROF_NONE});
 }
 
 uint32_t Plan::place(const DILocation *Location) {
@@ -50,8 +51,12 @@ uint32_t Plan::place(const DILocation *Location) {
   if (auto Known = PlaceOfLocation.find(Location); Known != PlaceOfLocation.end())
     return Known->second;
 
-  mprof_place Place = {Strings.addFile(Location->getFile()), Location->getLine(),
-                       Location->getColumn(), Places[0].function, MPROF_NONE};
+  mprof_place Place = {Strings.addFile(Location->getFile()),
+                       Location->getLine(),
+                       Location->getColumn(),
+                       Places[0].function,
+                       MPROF_NONE,
+                       MPROF_NONE};
   if (const DILocation *Caller = Location->getInlinedAt()) {
     const DISubprogram *Inlined = Location->getScope()->getSubprogram();
     StringRef Symbol = Inlined->getLinkageName();

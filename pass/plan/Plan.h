@@ -96,6 +96,7 @@ struct Plan {
   std::vector<mprof_field> Fields;
   std::vector<Call> Calls;
   std::vector<Loop> Loops;
+  std::vector<mprof_source_loop> SourceLoops;
   std::vector<mprof_scalar> Scalars;
   std::vector<mprof_origin> Origins;
 

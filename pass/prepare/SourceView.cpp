@@ -3,6 +3,7 @@
 #include "pass/support/Compat.h"
 #include "pass/support/VariableNames.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
@@ -39,6 +40,11 @@ bool looksLikeAccessor(const Function &F) {
   return !F.hasExternalLinkage() && (hasPrefix(Name, "operator") || IsConstructor || IsGetter);
 }
 
+bool isAlwaysInlined(Function &F) {
+  return F.hasFnAttribute(Attribute::AlwaysInline) && !F.isPresplitCoroutine() &&
+         isInlineViable(F).isSuccess();
+}
+
 // An intrinsic may throw, as the one that resumes a coroutine does, or look at the stack.
 bool needsItsFrame(const Instruction &I) {
   const auto *Builtin = dyn_cast<IntrinsicInst>(&I);
@@ -60,6 +66,45 @@ bool isTrivial(Function &F) {
   return Length <= LongestAccessor && BackEdges.empty() && isInlineViable(F).isSuccess();
 }
 
+// The constants that a value is chosen from; none if it may be anything else.
+SmallSetVector<ConstantInt *, 4> possibleValues(Value *Chosen) {
+  SmallSetVector<ConstantInt *, 4> Constants;
+  SmallSetVector<Value *, 8> Reached;
+  Reached.insert(Chosen);
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    if (auto *Phi = dyn_cast<PHINode>(Reached[Next]))
+      Reached.insert(Phi->value_op_begin(), Phi->value_op_end());
+    else if (auto *Known = dyn_cast<ConstantInt>(Reached[Next]))
+      Constants.insert(Known);
+    else if (!isa<UndefValue>(Reached[Next]))
+      return {};
+  }
+  return Constants;
+}
+
+// Clang ends a scope with a switch on where the code was going. Its default often cannot be taken,
+// but would pass for a way out of a loop. Returns whether the function has changed.
+bool pruneCleanUps(Function &F) {
+  bool HasChanged = false;
+  for (BasicBlock &BB : F) {
+    auto *Switch = dyn_cast<SwitchInst>(BB.getTerminator());
+    auto Values =
+        Switch ? possibleValues(Switch->getCondition()) : SmallSetVector<ConstantInt *, 4>();
+    if (Values.empty() || any_of(Values, [&](ConstantInt *Value) {
+          return Switch->findCaseValue(Value) == Switch->case_default();
+        }))
+      continue;
+    auto Taken = Switch->findCaseValue(Values.front());
+    Switch->getDefaultDest()->removePredecessor(&BB, /*KeepOneInputPHIs=*/true);
+    Switch->setDefaultDest(Taken->getCaseSuccessor());
+    Switch->removeCase(Taken);
+    HasChanged = true;
+  }
+  if (HasChanged)
+    EliminateUnreachableBlocks(F);
+  return HasChanged;
+}
+
 class Simplifier {
 public:
   Simplifier(ArrayRef<Function *> Functions, FunctionAnalysisManager &Analyses)
@@ -74,18 +119,22 @@ public:
     SmallVector<CallBase *> Calls;
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I))
-        if (Function *Callee = Call->getCalledFunction(); Callee && !Callee->isDeclaration() &&
-                                                          !Call->isMustTailCall() &&
-                                                          looksLikeAccessor(*Callee))
+        if (Function *Callee = Call->getCalledFunction();
+            Callee && !Callee->isDeclaration() && !Call->isMustTailCall() &&
+            (looksLikeAccessor(*Callee) || isAlwaysInlined(*Callee)))
           Calls.push_back(Call);
     for (CallBase *Call : Calls) {
       Function &Callee = *Call->getCalledFunction();
       simplify(Callee, Depth + 1);
       if (Accessors.count(&Callee) && haveSameTarget(F, Callee))
         inlineAccessor(*Call);
+      else if (InlineFunctionInfo Info; isAlwaysInlined(Callee) && &Callee != &F)
+        InlineFunction(*Call, Info);
     }
     EliminateUnreachableBlocks(F);
     promoteScalars(F);
+    if (pruneCleanUps(F))
+      Analyses.invalidate(F, PreservedAnalyses::none());
     if (isTrivial(F))
       Accessors.insert(&F);
   }

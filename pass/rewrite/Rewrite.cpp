@@ -35,6 +35,14 @@ bool synchronises(StringRef Callee) {
   return any_of(Families, [&](StringRef Family) { return hasPrefix(Callee, Family); });
 }
 
+mprof_release releaseBefore(StringRef Callee) {
+  if (Callee == "__kmpc_fork_call" || Callee == "__kmpc_fork_teams")
+    return MPROF_RELEASE_TEAM_START;
+  bool IsBarrier = Callee == "__kmpc_barrier" || Callee == "__kmpc_cancel_barrier" ||
+                   Callee == "__kmpc_copyprivate";
+  return IsBarrier ? MPROF_RELEASE_BARRIER : MPROF_RELEASE_CALL;
+}
+
 // The return of an OpenMP region's body leads straight into a barrier.
 bool isOpenMPBody(const Function &F) {
   return F.getName().contains(".omp_outlined") || F.getName().contains(".omp_task_entry");
@@ -106,7 +114,7 @@ private:
       Builder.SetInsertPoint(Current.Last);
       Probe.beforeReturn();
       if (isOpenMPBody(P.F))
-        Probe.release(true);
+        Probe.release(MPROF_RELEASE_CALL);
     }
   }
 
@@ -136,7 +144,7 @@ private:
     else
       Probe.site(Index, word(Access.Pointer), sizeOf(Access));
     if (Access.Row.kind == MPROF_SITE_STORE && Access.Row.flags & MPROF_SITE_ATOMIC)
-      Probe.release(false);
+      Probe.release(MPROF_RELEASE_ATOMIC);
   }
 
   Value *sizeOf(const Site &Access) {
@@ -194,8 +202,9 @@ private:
     Probe.beforeCall(Index);
     if (P.Calls[Index].HookBefore)
       hookLibrary(P.Calls[Index], false);
-    if (synchronises(P.Calls[Index].At->getCalledOperand()->stripPointerCasts()->getName()))
-      Probe.release(true);
+    StringRef Callee = P.Calls[Index].At->getCalledOperand()->stripPointerCasts()->getName();
+    if (synchronises(Callee))
+      Probe.release(releaseBefore(Callee));
   }
 
   void afterCall(Instruction *At) {

@@ -70,17 +70,13 @@ bool isOtherwisePure(StringRef Name) {
   return Names.count(Name);
 }
 
-// The C++ library holds the only copy of std::string's members, so even these are calls at -O0.
-bool inspectsString(StringRef Symbol) {
-  bool IsConstant = Symbol.consume_front("_ZNK");
-  if (!(IsConstant || Symbol.consume_front("_ZN")) ||
-      !Symbol.consume_front("St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"))
-    return false;
-  static const StringSet<> Members = {"ixEm",     "2atEm",    "4sizeEv", "6lengthEv",
-                                      "5emptyEv", "5beginEv", "3endEv",  "5frontEv",
-                                      "4backEv",  "4dataEv",  "5c_strEv"};
-  return Members.count(Symbol) ||
-         (IsConstant && (hasPrefix(Symbol, "4find") || hasPrefix(Symbol, "7compare")));
+// The C++ library holds the only copy of std::string's members, so even the simplest are calls at
+// -O0. Returns the rest of such a call's symbol, or nothing.
+StringRef stringMember(const CallBase &Call) {
+  StringRef Symbol = calleeOf(Call) ? calleeOf(Call)->getName() : "";
+  bool IsMember = (Symbol.consume_front("_ZNK") || Symbol.consume_front("_ZN")) &&
+                  Symbol.consume_front("St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE");
+  return IsMember ? Symbol : "";
 }
 
 } // namespace
@@ -117,9 +113,31 @@ bool touchesNoMemory(const CallBase &Call) {
          (isMathematical(Callee->getName()) || isOtherwisePure(Callee->getName()));
 }
 
+bool inspectsString(const CallBase &Call) {
+  static const StringSet<> Members = {"ixEm",     "2atEm",    "4sizeEv", "6lengthEv",
+                                      "5emptyEv", "5beginEv", "3endEv",  "5frontEv",
+                                      "4backEv",  "4dataEv",  "5c_strEv"};
+  return Members.count(stringMember(Call));
+}
+
 bool writesNoMemory(const CallBase &Call) {
-  const Function *Callee = calleeOf(Call);
-  return Call.onlyReadsMemory() || (Callee && inspectsString(Callee->getName()));
+  StringRef Member = stringMember(Call);
+  return Call.onlyReadsMemory() || inspectsString(Call) || hasPrefix(Member, "4find") ||
+         hasPrefix(Member, "7compare");
+}
+
+bool isBookkeeping(const CallBase &Call) {
+  const auto *Builtin = dyn_cast<IntrinsicInst>(&Call);
+  if (!Builtin)
+    return false;
+  constexpr Intrinsic::ID WithoutAccess[] = {Intrinsic::prefetch, Intrinsic::stackrestore,
+                                             Intrinsic::vaend, Intrinsic::launder_invariant_group,
+                                             Intrinsic::annotation};
+  return !Call.mayReadOrWriteMemory() || Call.onlyAccessesInaccessibleMemory() ||
+         Builtin->isAssumeLikeIntrinsic() ||
+         is_contained(WithoutAccess, Builtin->getIntrinsicID()) ||
+         none_of(Call.args(),
+                 [](const Use &Value) { return Value->getType()->isPtrOrPtrVectorTy(); });
 }
 
 } // namespace mprof

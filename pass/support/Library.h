@@ -25,6 +25,11 @@ LibraryCall findLibraryCall(const llvm::CallBase &Call);
 
 bool touchesNoMemory(const llvm::CallBase &Call);
 bool writesNoMemory(const llvm::CallBase &Call);
+// Whether a call reads only a std::string's pointer and length, and none of its characters.
+bool inspectsString(const llvm::CallBase &Call);
+// Whether a call is of an intrinsic that only informs the compiler or the processor, and so reads
+// and writes none of the program's data, whatever its attributes say.
+bool isBookkeeping(const llvm::CallBase &Call);
 
 } // namespace mprof
 

@@ -1,6 +1,7 @@
 #include "pass/survey/Accesses.h"
 
 #include "pass/plan/Sites.h"
+#include "pass/support/Library.h"
 #include "pass/x86/Intrinsics.h"
 #include "pass/x86/Target.h"
 
@@ -67,7 +68,8 @@ private:
     case Intrinsic::eh_sjlj_longjmp:
       return false;
     default:
-      return !x86::isOwnIntrinsic(Call) || x86::findAccesses(Call, Add);
+      // One that we do not know counts as a call that was not seen.
+      return x86::isOwnIntrinsic(Call) ? x86::findAccesses(Call, Add) : isBookkeeping(Call);
     }
   }
 

@@ -114,8 +114,9 @@ bool isHarmlessAssembly(const CallBase &Call) {
 
 class Surveyor {
 public:
-  Surveyor(Plan &P, FunctionAnalysisManager &Analyses)
-      : P(P), Analyses(Analyses), Loops(Analyses.getResult<LoopAnalysis>(P.F)) {}
+  Surveyor(Plan &P, LoopIdentifier Identify, FunctionAnalysisManager &Analyses)
+      : P(P), Identify(Identify), Analyses(Analyses), Loops(Analyses.getResult<LoopAnalysis>(P.F)) {
+  }
 
   void run() {
     addPreheaders();
@@ -124,8 +125,8 @@ public:
     for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&P.F))
       addBlocks(*BB);
     for (Loop &L : P.Loops) {
-      L.Row.preheader = BlocksOf[L.Source->getLoopPreheader()].second;
-      L.Row.body = BlocksOf[findBody(*L.Source, Loops)].first;
+      L.Row.preheader = L.Row.entry = BlocksOf[L.Source->getLoopPreheader()].second;
+      L.Row.body = BlocksOf[findBody(innermostPart(*L.Source), Loops)].first;
     }
   }
 
@@ -135,7 +136,8 @@ private:
   void addPreheaders() {
     auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(P.F);
     for (llvm::Loop *L : Loops.getLoopsInPreorder()) {
-      if (L->getHeader()->isEHPad() ||
+      LoopIdentity Identity = Identify(*L);
+      if (addAsPart(*L, Identity.Source) || L->getHeader()->isEHPad() ||
           !(L->getLoopPreheader() ||
             InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false)))
         continue;
@@ -144,10 +146,28 @@ private:
         formLCSSA(*L, Dominators, &Loops, nullptr);
       mprof_loop Row = {};
       Row.parent = indexOf(L->getParentLoop());
-      Row.place = P.place(L->getStartLoc().get());
+      Row.place = P.place(Identity.Keyword);
+      Row.source = Identity.Source;
+      Row.iterations_in_pass = 1;
       LoopIndices[L] = P.Loops.size();
       P.Loops.push_back({Row, L});
     }
+  }
+
+  // The optimiser splits a loop that has several ways back into a nest, which is still one loop.
+  bool addAsPart(llvm::Loop &L, uint32_t Source) {
+    uint32_t Around = indexOf(L.getParentLoop());
+    if (Source == MPROF_NONE || Around == MPROF_NONE || P.Loops[Around].Row.source != Source)
+      return false;
+    Parts[L.getParentLoop()].push_back(&L);
+    P.Loops[Around].Row.flags |= MPROF_LOOP_MERGED;
+    return true;
+  }
+
+  // Of such a nest, the loop that has kept the original header.
+  llvm::Loop &innermostPart(llvm::Loop &L) const {
+    SmallVector<llvm::Loop *, 1> Inner = Parts.lookup(&L);
+    return Inner.size() == 1 ? innermostPart(*Inner.front()) : L;
   }
 
   uint32_t indexOf(const llvm::Loop *L) const {
@@ -263,7 +283,11 @@ private:
     New.IsApi = loadsApi(At.getCalledOperand());
     New.IsTail = mayBeJump(At) && isa<ReturnInst>(nextOpaque(At.getNextNode()));
     New.Row = {0, uint32_t(P.Blocks.size() - 1), placeOf(At), 0, MPROF_NONE, 0};
-    if (auto *Callee = dyn_cast<GlobalValue>(At.getCalledOperand()->stripPointerCasts()))
+    // These become calls through a pointer.
+    bool IsResumption = At.getIntrinsicID() == Intrinsic::coro_resume ||
+                        At.getIntrinsicID() == Intrinsic::coro_destroy;
+    if (auto *Callee = dyn_cast<GlobalValue>(At.getCalledOperand()->stripPointerCasts());
+        Callee && !IsResumption)
       New.Row.callee = P.Strings.addSymbol(Callee->getName());
 
     if (LibraryCall Library = findLibraryCall(At); Library.Row != MPROF_NONE && !New.IsTail) {
@@ -280,26 +304,29 @@ private:
     New.Row.flags = (New.IsApi || New.Row.model != MPROF_NONE ? MPROF_CALL_MODELLED : 0) |
                     (At.doesNotAccessMemory() || touchesNoMemory(At) ? MPROF_CALL_NO_MEMORY : 0) |
                     (writesNoMemory(At) ? MPROF_CALL_READ_ONLY : 0) |
+                    (inspectsString(At) ? MPROF_CALL_INSPECTS : 0) |
                     (At.isInlineAsm() ? MPROF_CALL_ASSEMBLY : 0);
     P.Blocks.back().Row.flags |= New.IsTail ? MPROF_BLOCK_TAIL_CALLS : 0;
     P.Calls.push_back(New);
   }
 
   Plan &P;
+  LoopIdentifier Identify;
   FunctionAnalysisManager &Analyses;
   LoopInfo &Loops;
   DenseMap<const llvm::Loop *, uint32_t> LoopIndices;
+  DenseMap<const llvm::Loop *, SmallVector<llvm::Loop *, 1>> Parts;
   DenseMap<const BasicBlock *, std::pair<uint32_t, uint32_t>> BlocksOf; // the first and the last
   DenseMap<const Instruction *, SmallVector<Value *, 1>> AllocatedAt;
 };
 
 } // namespace
 
-void survey(Plan &P, FunctionAnalysisManager &Analyses) {
+void survey(Plan &P, LoopIdentifier Identify, FunctionAnalysisManager &Analyses) {
   exposeTailCalls(P.F);
   isolateReturnsOfHookedCalls(P.F);
   Analyses.invalidate(P.F, PreservedAnalyses::none());
-  Surveyor(P, Analyses).run();
+  Surveyor(P, Identify, Analyses).run();
 }
 
 } // namespace mprof

@@ -6,8 +6,15 @@
 
 namespace mprof {
 
+// Which of the source's loops a compiled one is a copy of.
+struct LoopIdentity {
+  uint32_t Source; // or MPROF_NONE
+  const llvm::DILocation *Keyword;
+};
+using LoopIdentifier = llvm::function_ref<LoopIdentity(const llvm::Loop &)>;
+
 // Changes the code only to make room for probes: preheaders, split edges and separate returns.
-void survey(Plan &P, llvm::FunctionAnalysisManager &Analyses);
+void survey(Plan &P, LoopIdentifier Identify, llvm::FunctionAnalysisManager &Analyses);
 
 } // namespace mprof
 

@@ -165,8 +165,8 @@ void Probes::site(uint32_t Site, Value *Address, Value *Size) {
   hookIfWanted(offsetof(mprof_thread, wants_stack_allocations), MPROF_HOOK_SITE, Word, Address);
 }
 
-void Probes::release(bool IsCall) {
-  hookIfWanted(offsetof(mprof_thread, wants_releases), MPROF_HOOK_RELEASE, Builder.getInt64(IsCall),
+void Probes::release(mprof_release Kind) {
+  hookIfWanted(offsetof(mprof_thread, wants_releases), MPROF_HOOK_RELEASE, Builder.getInt64(Kind),
                Thread);
 }
 

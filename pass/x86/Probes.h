@@ -24,7 +24,7 @@ public:
   // The probe of a site that has no inline test.
   void site(uint32_t Site, llvm::Value *Address, llvm::Value *Size);
   void hook(mprof_hook Hook, llvm::Value *Word, llvm::Value *Address, uint64_t TicksAhead = 0);
-  void release(bool IsCall);
+  void release(mprof_release Kind);
   void callLibraryHook(uint32_t Site, llvm::Value *Call);
   void tick(llvm::Value *Ticks);
 

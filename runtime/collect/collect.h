@@ -13,6 +13,9 @@ void *collector_allocate(struct collector *collector, size_t size);
 
 row_id collect_place(struct collector *collector, const struct function *function, uint32_t place);
 row_id collect_loop(struct collector *collector, const struct function *function, uint32_t loop);
+/* For a source loop that may have no copy, by the place of its keyword. */
+row_id collect_loop_at(struct collector *collector, const struct function *function,
+                       uint32_t place);
 row_id collect_node(struct collector *collector, const struct node *node);
 
 static inline row_id collect_site(struct collector *collector, const struct frame_site *site) {

@@ -74,6 +74,23 @@ row_id collect_place(struct collector *collector, const struct function *functio
   return rows->places[place].place = profile_add_place(collector->profile, row);
 }
 
+static row_id add_loop(struct collector *collector, const struct function *function, uint32_t place,
+                       uint32_t line, uint32_t column) {
+  const struct mprof_place *keyword = &function->places[place];
+  struct loop_row row = {.file = intern(collector, function, keyword->file),
+                         .line = line,
+                         .column = column,
+                         .function = intern(collector, function, keyword->function),
+                         .place = collect_place(collector, function, place)};
+  return profile_add_loop(collector->profile, row);
+}
+
+row_id collect_loop_at(struct collector *collector, const struct function *function,
+                       uint32_t place) {
+  return add_loop(collector, function, place, function->places[place].line,
+                  function->places[place].column);
+}
+
 row_id collect_loop(struct collector *collector, const struct function *function, uint32_t loop) {
   struct function_rows *rows = loop == MPROF_NONE ? NULL : rows_of(collector, function);
   if (!rows)
@@ -82,14 +99,9 @@ row_id collect_loop(struct collector *collector, const struct function *function
   if (*known)
     return *known;
   uint32_t place = function->loops[loop].place;
-  const struct mprof_place *keyword = &function->places[place];
-  struct loop_row row = {.file = intern(collector, function, keyword->file),
-                         .line = place ? keyword->line : 0,
-                         /* Without a position, loops are told apart by their order. */
-                         .column = place ? keyword->column : loop + 1,
-                         .function = intern(collector, function, keyword->function),
-                         .place = collect_place(collector, function, place)};
-  return *known = profile_add_loop(collector->profile, row);
+  /* Without a position, loops are told apart by their order. */
+  return *known = place ? collect_loop_at(collector, function, place)
+                        : add_loop(collector, function, 0, 0, loop + 1);
 }
 
 static const struct mprof_call *call_of(const struct frame *frame) {

@@ -34,9 +34,30 @@ static void collect_block(struct collector *collector, const struct frame *frame
   }
 }
 
+/* Where an entry runs several copies of a loop in turn, its trips lie between their sums. */
+static void collect_trips(struct profile *profile, const struct frame *frame,
+                          const struct mprof_loop *first, row_id node) {
+  struct trip_row sum = {.node = node};
+  bool has_ended = false;
+  for (uint32_t loop = 0; loop < frame->function->loop_count; loop++) {
+    const struct mprof_loop *copy = &frame->function->loops[loop];
+    bool continues = copy->flags & MPROF_LOOP_CONTINUES && copy->entry == first->entry &&
+                     copy->source == first->source;
+    if ((copy != first && !continues) || !frame->trips[loop].most)
+      continue;
+    if (frame_block_count(frame, copy->preheader) == frame_block_count(frame, copy->entry))
+      sum.min += frame->trips[loop].fewest - 1;
+    sum.max += frame->trips[loop].most - 1;
+    has_ended = true;
+  }
+  if (has_ended)
+    profile_add_trip(profile, sum);
+}
+
 static void collect_loop_counts(struct collector *collector, struct frame *frame, uint32_t loop) {
   const struct mprof_loop *source = &frame->function->loops[loop];
-  uint64_t entries = frame_block_count(frame, source->preheader);
+  bool is_first = !(source->flags & MPROF_LOOP_CONTINUES);
+  uint64_t entries = is_first ? frame_block_count(frame, source->entry) : 0;
   uint64_t iterations = frame_block_count(frame, source->body);
   if (!(entries | iterations))
     return;
@@ -49,9 +70,8 @@ static void collect_loop_counts(struct collector *collector, struct frame *frame
   profile_loop(profile, row)->iterations += iterations;
   profile_node(profile, node)->entries += entries;
   profile_node(profile, node)->iterations += iterations;
-  if (frame->trips && frame->trips[loop].most)
-    profile_add_trip(profile, (struct trip_row){node, frame->trips[loop].fewest - 1,
-                                                frame->trips[loop].most - 1});
+  if (frame->trips && is_first)
+    collect_trips(profile, frame, source, node);
 }
 
 static void collect_call(struct collector *collector, const struct frame *frame, uint32_t index) {

@@ -190,7 +190,8 @@ void trips_hook(struct thread *thread, const struct record *probe) {
 }
 
 void release_hook(struct thread *thread, const struct record *probe) {
-  bool may_start_thread = probe->word;
+  bool may_start_thread = probe->word != MPROF_RELEASE_ATOMIC;
   if (threads_are_many || may_start_thread)
     queue_overflow(thread);
+  team_note(&thread->team, probe->word);
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/model/context.h"
 #include "runtime/model/queue.h"
+#include "runtime/model/teams.h"
 #include "support/lock.h"
 
 enum mode {
@@ -56,6 +57,7 @@ struct thread {
   struct frame_site *sites; /* newest first */
   struct decoder *decoder;
   size_t frame_bytes;
+  struct team_member team;
   void *control; /* control's own */
   void *process; /* the signal layer's own, which also sets these two */
   uintptr_t signal_stack;

@@ -17,11 +17,7 @@ def main(source: str, folder: str, program: str, *compiler: str) -> None:
     lines = Path(source).read_text().splitlines()
     by_column: dict[int, dict[int, str]] = defaultdict(dict)
     for loop in report("loops", folder):
-        if (
-            Path(loop["file"]).name == Path(source).name
-            and loop["pragma"]
-            and "LENGTH" not in loop["pragma"]
-        ):
+        if Path(loop["file"]).name == Path(source).name and loop["pragma"]:
             by_column[loop["column"]][loop["line"]] = loop["pragma"] + "\n"
     if not by_column:
         sys.exit("no loop has a pragma")

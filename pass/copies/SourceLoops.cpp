@@ -1,0 +1,85 @@
+#include "pass/copies/SourceLoops.h"
+
+using namespace llvm;
+
+namespace mprof {
+namespace {
+
+// From the loop's metadata, which unrolling may leave on an exit and not on the latch.
+const DILocation *keywordOf(const llvm::Loop &Compiled) {
+  const MDNode *Marked = Compiled.getLoopID();
+  for (const BasicBlock *BB : Compiled.blocks())
+    if (!Marked && Compiled.isLoopExiting(BB) &&
+        none_of(Compiled, [&](const llvm::Loop *Inner) { return Inner->contains(BB); }))
+      Marked = BB->getTerminator()->getMetadata(LLVMContext::MD_loop);
+  if (Marked)
+    for (const MDOperand &Property : Marked->operands())
+      if (const auto *Start = dyn_cast_or_null<DILocation>(Property))
+        return Start;
+  return nullptr;
+}
+
+} // namespace
+
+const DILocation *inlined(const DILocation *At, const DILocation *Context) {
+  if (!At || !Context)
+    return At ? At : Context;
+  return DILocation::get(At->getContext(), At->getLine(), At->getColumn(), At->getScope(),
+                         const_cast<DILocation *>(inlined(At->getInlinedAt(), Context)));
+}
+
+uint32_t SourceLoops::numberOf(const WrittenLoop &Written, const DILocation *Context) {
+  if (auto Known = Numbers.find({&Written, Context}); Known != Numbers.end())
+    return Known->second;
+  uint32_t Parent = Written.Parent ? numberOf(*Written.Parent, Context) : around(Context);
+  All.push_back({&Written, Context, Parent, Parent == MPROF_NONE ? 0 : All[Parent].Depth + 1});
+  return Numbers[{&Written, Context}] = All.size() - 1;
+}
+
+uint32_t SourceLoops::around(const DILocation *At) {
+  if (!At)
+    return MPROF_NONE;
+  if (auto Known = Around.find(At); Known != Around.end())
+    return Known->second;
+  const WrittenLoop *Written = Code.loopAround(At);
+  uint32_t Found = Written ? numberOf(*Written, At->getInlinedAt()) : around(At->getInlinedAt());
+  return Around[At] = Found;
+}
+
+uint32_t SourceLoops::common(uint32_t A, uint32_t B) const {
+  while (A != B && A != MPROF_NONE && B != MPROF_NONE) {
+    uint32_t &Later = A > B ? A : B;
+    Later = All[Later].Parent;
+  }
+  return A == B ? A : MPROF_NONE;
+}
+
+// For a loop that has lost its metadata, or was written with goto. A loop that is made of a tail
+// call branches within its callee, and so belongs to none of the caller's.
+uint32_t SourceLoops::aroundBranches(const llvm::Loop &Compiled) {
+  SmallVector<BasicBlock *> Deciding;
+  Compiled.getLoopLatches(Deciding);
+  Compiled.getExitingBlocks(Deciding);
+  SmallVector<const DILocation *> Branches;
+  for (const BasicBlock *BB : Deciding)
+    if (const DILocation *At = BB->getTerminator()->getDebugLoc(); At && At->getLine())
+      Branches.push_back(At);
+  std::optional<uint32_t> Found;
+  for (const DILocation *At : Branches)
+    Found = common(Found.value_or(around(At)), around(At));
+  bool IsItsOwn = Found && Found != MPROF_NONE && any_of(Branches, [&](const DILocation *At) {
+                    return around(At) == *Found && At->getInlinedAt() == All[*Found].Context;
+                  });
+  return IsItsOwn ? *Found : MPROF_NONE;
+}
+
+LoopIdentity SourceLoops::identify(const llvm::Loop &Compiled) {
+  const DILocation *Start = keywordOf(Compiled);
+  const WrittenLoop *Written = Start ? Code.loopWithKeyword(Start) : nullptr;
+  uint32_t Number = Written ? numberOf(*Written, Start->getInlinedAt()) : aroundBranches(Compiled);
+  if (Number == MPROF_NONE)
+    return {MPROF_NONE, Start ? Start : Compiled.getStartLoc().get()};
+  return {Number, inlined(All[Number].Written->Facts.Keyword, All[Number].Context)};
+}
+
+} // namespace mprof

@@ -1,0 +1,153 @@
+#include "pass/loops/WrittenCode.h"
+
+#include "pass/prepare/SourceView.h"
+
+#include "llvm/Analysis/CFG.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace mprof {
+namespace {
+
+SetVector<const Function *> withCallees(ArrayRef<Function *> Functions) {
+  SetVector<const Function *> Reached(Functions.begin(), Functions.end());
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (const Instruction &I : instructions(*Reached[Next]))
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        if (const Function *Callee = Call->getCalledFunction(); Callee && !Callee->isDeclaration())
+          Reached.insert(Callee);
+  return Reached;
+}
+
+const WrittenLoop *commonLoop(const WrittenLoop *A, const WrittenLoop *B) {
+  for (; A; A = A->Parent)
+    for (const WrittenLoop *Around = B; Around; Around = Around->Parent)
+      if (Around == A)
+        return A;
+  return nullptr;
+}
+
+// The ways into and out of a loop, with their clean-ups, borrow the positions of its heading.
+bool hasOwnPosition(const Instruction &I, const LoopInfo &Loops) {
+  if (const auto *Jump = dyn_cast<BranchInst>(&I); Jump && Jump->isUnconditional()) {
+    const llvm::Loop *L = Loops.getLoopFor(I.getParent());
+    return L && L->getHeader() == Jump->getSuccessor(0);
+  }
+  return !I.isDebugOrPseudoInst() && !I.isLifetimeStartOrEnd() && !isa<PHINode, BitCastInst>(I);
+}
+
+} // namespace
+
+bool hasLoops(const Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  if (!F.isDeclaration())
+    FindFunctionBackedges(F, BackEdges);
+  return !BackEdges.empty();
+}
+
+void WrittenCode::note(Module &M, ArrayRef<Function *> Functions,
+                       FunctionAnalysisManager &Analyses) {
+  if (Functions.empty())
+    return;
+  SetVector<const Function *> Wanted = withCallees(Functions);
+  ValueToValueMapTy CopyOf;
+  std::unique_ptr<Module> Draft = CloneModule(M, CopyOf, [&](const GlobalValue *Global) {
+    return !isa<Function>(Global) || Wanted.count(cast<Function>(Global));
+  });
+  std::vector<Function *> Copies;
+  MapVector<Function *, Mentions> WithLoops;
+  for (const Function *F : Wanted) {
+    Function *Copy = Copies.emplace_back(cast<Function>(CopyOf[F]));
+    if (Copy->getSubprogram() && hasLoops(*Copy))
+      WithLoops[Copy] = findMentions(*Copy);
+  }
+  prepareSourceView(Copies, Analyses);
+
+  FactSources Sources = {Analyses, Keys, Headings, {}};
+  for (auto &[F, Mentioned] : WithLoops)
+    noteLoops(*F, Mentioned, Sources);
+  for (Function *F : Copies)
+    noteSites(*F, Sources);
+  for (Function *F : Copies)
+    Analyses.clear(*F, F->getName());
+}
+
+void WrittenCode::noteLoops(Function &F, const Mentions &Mentioned, FactSources &Sources) {
+  auto &Info = Sources.Analyses.getResult<LoopAnalysis>(F);
+  LoopDescriber Describer(F, Mentioned, Sources);
+  DenseMap<const llvm::Loop *, const WrittenLoop *> Written;
+  for (llvm::Loop *L : Info.getLoopsInPreorder()) {
+    const WrittenLoop *Parent = Written.lookup(L->getParentLoop());
+    const DILocation *Keyword = L->getStartLoc();
+    Written[L] = Parent;
+    if (!Keyword || Keyword->getInlinedAt())
+      continue; // an inlined loop is noted in its own function
+    WrittenLoop &New = Loops.emplace_back(WrittenLoop{Describer.describe(*L), Parent});
+    Written[L] = &New;
+    ByFunction[Keys.ofScope(F.getSubprogram())].push_back(&New);
+    if (New.Facts.Flags & MPROF_SOURCE_TAKES_CHUNKS)
+      continue; // it has the position of the loop that it serves
+    if (auto [Entry, IsNew] = ByKeyword.try_emplace(Keys.of(Keyword), &New); !IsNew)
+      Entry->second->IsAmbiguous = true;
+  }
+  for (const Instruction &I : instructions(F)) {
+    if (!I.getDebugLoc() || !hasOwnPosition(I, Info))
+      continue;
+    const DILocation *At = chainOf(I.getDebugLoc()).back();
+    const WrittenLoop *Around = Written.lookup(Info.getLoopFor(I.getParent()));
+    if (!At->getLine())
+      continue;
+    if (auto [Entry, IsNew] = ByPosition.try_emplace(Keys.of(At), Around); !IsNew)
+      Entry->second = commonLoop(Entry->second, Around);
+  }
+}
+
+void WrittenCode::noteSites(Function &F, FactSources &Sources) {
+  auto &Info = Sources.Analyses.getResult<LoopAnalysis>(F);
+  auto &Dominators = Sources.Analyses.getResult<DominatorTreeAnalysis>(F);
+  for (Instruction &I : instructions(F)) {
+    if (!I.getDebugLoc() || !isa<LoadInst, StoreInst, MemIntrinsic>(I))
+      continue;
+    const llvm::Loop *L = Info.getLoopFor(I.getParent());
+    WrittenSite New = {
+        Sources.Halves.operatorOf(I),
+        L && !(L->getLoopLatch() && Dominators.dominates(I.getParent(), L->getLoopLatch())), false};
+    auto Note = [&](Action Done) {
+      WrittenSite &Known =
+          Sites.try_emplace(Keys.of(chainOf(I.getDebugLoc()), Done), New).first->second;
+      Known.IsConditional |= New.IsConditional;
+      Known.IsAmbiguous |= Known.Reduction != New.Reduction;
+    };
+    if (isa<LoadInst, MemTransferInst>(I))
+      Note(Action::Load);
+    if (!isa<LoadInst>(I))
+      Note(Action::Store);
+  }
+}
+
+const WrittenLoop *WrittenCode::loopWithKeyword(const DILocation *At) {
+  return ByKeyword.lookup(Keys.of(At));
+}
+
+const WrittenLoop *WrittenCode::loopAround(const DILocation *At) {
+  return ByPosition.lookup(Keys.of(At));
+}
+
+ArrayRef<const WrittenLoop *> WrittenCode::loopsOf(const DISubprogram *Function) {
+  auto Found = ByFunction.find(Keys.ofScope(Function));
+  return Found == ByFunction.end() ? ArrayRef<const WrittenLoop *>() : Found->second;
+}
+
+// The outermost function that knows the access has seen the most of what surrounds it.
+const WrittenSite *WrittenCode::siteAt(const DILocation *At, Action Done) {
+  for (PositionChain Chain = chainOf(At); !Chain.empty(); Chain.pop_back())
+    if (auto Found = Sites.find(Keys.of(Chain, Done)); Found != Sites.end())
+      return &Found->second;
+  return nullptr;
+}
+
+} // namespace mprof

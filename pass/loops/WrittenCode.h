@@ -1,0 +1,55 @@
+// The loops and accesses of a module as they were written, to be looked up by position once the
+// optimiser has run. They are found in a throw-away copy of the module, which is put in the source
+// view. So both views judge the same loops by the same rules, and the real code is left alone.
+#ifndef MEMPROF_PASS_LOOPS_WRITTENCODE_H
+#define MEMPROF_PASS_LOOPS_WRITTENCODE_H
+
+#include "pass/loops/LoopFacts.h"
+
+namespace mprof {
+
+struct WrittenLoop {
+  LoopFacts Facts;
+  const WrittenLoop *Parent; // within its function
+  bool IsAmbiguous = false;  // another loop of the same macro has the same position
+};
+
+// What is true of a load or a store whichever loop is around it.
+struct WrittenSite {
+  mprof_operator Reduction;
+  bool IsConditional; // some iterations of its innermost loop may skip it
+  bool IsAmbiguous;   // a macro has another at the same position, with another operator
+};
+
+class WrittenCode {
+public:
+  // Notes the given functions, and all that they call. None has been optimised yet.
+  void note(llvm::Module &M, llvm::ArrayRef<llvm::Function *> Functions,
+            llvm::FunctionAnalysisManager &Analyses);
+
+  // These look only at the function that a position is written in, and may return null.
+  const WrittenLoop *loopWithKeyword(const llvm::DILocation *At);
+  const WrittenLoop *loopAround(const llvm::DILocation *At);
+  llvm::ArrayRef<const WrittenLoop *> loopsOf(const llvm::DISubprogram *Function);
+
+  const WrittenSite *siteAt(const llvm::DILocation *At, Action Done);
+
+  PositionKeys Keys;
+  HeadingReader Headings;
+
+private:
+  void noteLoops(llvm::Function &F, const Mentions &Mentioned, FactSources &Sources);
+  void noteSites(llvm::Function &F, FactSources &Sources);
+
+  std::deque<WrittenLoop> Loops;
+  llvm::DenseMap<PositionKey, WrittenLoop *> ByKeyword;
+  llvm::DenseMap<PositionKey, const WrittenLoop *> ByPosition;
+  llvm::DenseMap<PositionKey, llvm::SmallVector<const WrittenLoop *, 2>> ByFunction;
+  llvm::DenseMap<PositionKey, WrittenSite> Sites;
+};
+
+bool hasLoops(const llvm::Function &F);
+
+} // namespace mprof
+
+#endif

@@ -1,0 +1,3 @@
+#include "runtime/model/teams.h"
+
+_Atomic uint32_t teams_started;
