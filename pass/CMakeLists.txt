@@ -6,6 +6,7 @@ add_custom_command(
           "-I${PROJECT_SOURCE_DIR}" -emit-llvm -c
           "${CMAKE_CURRENT_SOURCE_DIR}/rewrite/loader.c" -o "${loader_bitcode}"
   DEPENDS rewrite/loader.c x86/unattached.h "${PROJECT_SOURCE_DIR}/include/memprof/contract.h"
+          "${PROJECT_SOURCE_DIR}/include/memprof/nests.h"
   COMMAND_EXPAND_LISTS VERBATIM)
 
 # LLVM's symbols come from the clang that loads the plugin.
@@ -17,6 +18,7 @@ add_library(memprof_pass MODULE
   survey/Accesses.cpp survey/StackAllocations.cpp survey/Survey.cpp
   describe/AccessPaths.cpp describe/CompiledCopy.cpp describe/DataNames.cpp describe/Globals.cpp
   describe/HeapBlockNames.cpp describe/MachineCode.cpp describe/PointerChasing.cpp
+  describe/Accumulators.cpp describe/NestParts.cpp describe/Nests.cpp describe/NestTerms.cpp
   loops/Addresses.cpp loops/Clauses.cpp loops/Heading.cpp loops/LoopAccesses.cpp
   loops/LoopControl.cpp loops/LoopFacts.cpp loops/LoopMemory.cpp loops/Mentions.cpp
   loops/Origins.cpp loops/Positions.cpp loops/Reductions.cpp loops/WorkSharing.cpp

@@ -6,6 +6,7 @@
 #include "pass/describe/DataNames.h"
 #include "pass/describe/Globals.h"
 #include "pass/describe/MachineCode.h"
+#include "pass/describe/Nests.h"
 #include "pass/prepare/Exclusions.h"
 #include "pass/prepare/IndirectAllocators.h"
 #include "pass/prepare/SourceView.h"
@@ -71,7 +72,14 @@ public:
       if (hasLoops(*F))
         Mentioned[F] = findMentions(*F);
     prepareSourceView(candidates(M), functionAnalyses(M, Analyses));
+    for (Function *F : candidates(M))
+      noteNests(*F, functionAnalyses(M, Analyses));
     instrument(M, Analyses, /*AsWritten=*/true);
+  }
+
+  void noteNests(Function &F, FunctionAnalysisManager &Analyses) {
+    if (accepts(*F.getParent()) && !F.hasFnAttribute(DoneAttribute))
+      Modelled.note(F, Analyses);
   }
 
   void end(Module &M, ModuleAnalysisManager &Analyses) {
@@ -152,6 +160,7 @@ private:
         describeWrittenLoops(P, Mentioned.lookup(F), Sources);
       else
         describeOptimisedLoops(P, Loops, Sources);
+      Modelled.describe(P, Analyses);
     }
     bool IsMeasured = Plans.empty() || measureCode(M, Plans, OptLevel);
 
@@ -206,6 +215,7 @@ private:
   unsigned OptLevel;
   bool Checked = false, Accepted = false, HasTables = false;
   WrittenCode Written;
+  Nests Modelled;
   DenseMap<const Function *, Mentions> Mentioned; // in the source view
   StringSet<> LeftOut;
   StringSet<> StaticFunctions; // these may be inlined away and leave no trace
@@ -228,6 +238,14 @@ private:
   Step Taken;
 };
 
+struct NoteNests : PassInfoMixin<NoteNests> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) const {
+    State->noteNests(F, Analyses);
+    return PreservedAnalyses::all();
+  }
+  std::shared_ptr<Instrumenter> State;
+};
+
 void joinPipeline(PassBuilder &Builder) {
   // A pipeline for LTO may have only the later of the two points.
   auto Shared = std::make_shared<std::shared_ptr<Instrumenter>>();
@@ -247,6 +265,7 @@ void joinPipeline(PassBuilder &Builder) {
       [StateFor](FunctionPassManager &Passes, OptimizationLevel Level) {
         if (LLVM_VERSION_MAJOR == 14 && !StateFor(Level)->wantsSourceView())
           Passes.addPass(NoteAccessLines());
+        Passes.addPass(NoteNests{{}, StateFor(Level)});
       });
   Builder.registerOptimizerLastEPCallback(
       [StateFor](ModulePassManager &Passes, OptimizationLevel Level, auto...) {

@@ -6,6 +6,8 @@
 #ifndef MEMPROF_CONTRACT_H
 #define MEMPROF_CONTRACT_H
 
+#include "memprof/nests.h"
+
 #include <stdint.h>
 
 /* Raise this with any change to the files of this folder but memprof.h; a test insists. */
@@ -135,6 +137,7 @@ enum mprof_call_flag {
   MPROF_CALL_READ_ONLY = 1 << 2,
   MPROF_CALL_ASSEMBLY = 1 << 3, /* inline assembly that may touch memory */
   MPROF_CALL_INSPECTS = 1 << 4, /* reads only what nothing but other unseen calls write */
+  MPROF_CALL_CHASES = 1 << 5,   /* is passed an address that would be MPROF_SITE_CHASES */
 };
 
 /* A call is the last thing in its block. */
@@ -231,7 +234,7 @@ struct mprof_scalar {
 /* clang-format off */
 #define MPROF_TABLES(TABLE)                                                                        \
   TABLE(place) TABLE(block) TABLE(span) TABLE(share) TABLE(site) TABLE(field) TABLE(call)          \
-  TABLE(loop) TABLE(source_loop) TABLE(scalar) TABLE(origin)
+  TABLE(loop) TABLE(source_loop) TABLE(scalar) TABLE(origin) TABLE(part) TABLE(term)
 /* clang-format on */
 
 /* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own. */
@@ -289,6 +292,7 @@ struct mprof_block_cell {
 /* A loop that ends with trips + 1 outside these bounds calls the runtime. */
 struct mprof_trip_cell {
   uint64_t low, high;
+  int64_t unsampled; /* if it is the outermost of a nest, the entries to go before its hook */
 };
 
 struct mprof_edge {

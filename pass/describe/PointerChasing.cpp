@@ -25,26 +25,33 @@ bool passesOn(const Instruction &I) {
          isa<BinaryOperator>(I) || isa<PHINode>(I) || isa<SelectInst>(I) || isa<FreezeInst>(I);
 }
 
-// The value for which IsCursor holds and through which Next was loaded, or null.
+// The value for which IsCursor holds and through which Next was loaded, or null. `Links` gains the
+// values on the way.
 const Value *cursorBehind(const Value *Next, const llvm::Loop *Within,
-                          function_ref<bool(const Value *)> IsCursor, bool IsLoaded = false) {
+                          function_ref<bool(const Value *)> IsCursor,
+                          SmallVectorImpl<const Value *> &Links, bool IsLoaded = false) {
   using Step = PointerIntPair<const Value *, 1, bool>; // with whether a load lies on the way
   SmallVector<Step, 16> Steps{Step(Next, IsLoaded)};
+  SmallVector<size_t, 16> CameFrom{0};
   for (size_t Index = 0; Index < Steps.size() && Index < LongestSearch; ++Index) {
     const Value *V = Steps[Index].getPointer();
     bool Loaded = Steps[Index].getInt();
     if (IsCursor(V)) {
-      if (Loaded)
-        return V;
-      continue;
+      if (!Loaded)
+        continue;
+      for (size_t Link = Index; Link; Link = CameFrom[Link])
+        Links.push_back(Steps[Link].getPointer());
+      return V;
     }
     const auto *I = dyn_cast<Instruction>(V);
     if (!I || !passesOn(*I) || (Within && !Within->contains(I)))
       continue;
     for (const Value *Operand : I->operand_values())
       if (Step S(Operand, Loaded || readsThroughOperand(*I));
-          !isa<Constant>(Operand) && !is_contained(Steps, S))
+          !isa<Constant>(Operand) && !is_contained(Steps, S)) {
         Steps.push_back(S);
+        CameFrom.push_back(Index);
+      }
   }
   return nullptr;
 }
@@ -52,12 +59,13 @@ const Value *cursorBehind(const Value *Next, const llvm::Loop *Within,
 // As in `node = next(node)`.
 bool isFedItsResult(const Argument &Parameter) {
   const Function *F = Parameter.getParent();
+  SmallVector<const Value *> Links;
   return any_of(F->users(), [&](const User *U) {
     const auto *Call = dyn_cast<CallBase>(U);
     return Call && Call->getCalledFunction() == F && Parameter.getArgNo() < Call->arg_size() &&
            cursorBehind(
                Call->getArgOperand(Parameter.getArgNo()), nullptr,
-               [&](const Value *V) { return V == Call; }, true);
+               [&](const Value *V) { return V == Call; }, Links, true);
   });
 }
 
@@ -65,8 +73,7 @@ void findCursors(const Instruction &I, const llvm::Loop *Around,
                  SmallVectorImpl<const Value *> &Cursors) {
   auto Try = [&](const Value *Next, const llvm::Loop *Within, auto IsCursor) {
     if (Next->getType()->isIntOrPtrTy())
-      if (const Value *Cursor = cursorBehind(Next, Within, IsCursor))
-        Cursors.push_back(Cursor);
+      cursorBehind(Next, Within, IsCursor, Cursors);
   };
   if (isa<PHINode>(I) && Around && Around->getHeader() == I.getParent()) {
     for (const Value *Next : I.operand_values())
@@ -96,7 +103,8 @@ DenseSet<const Value *> findChasedValues(Function &F, const LoopInfo &Loops) {
   for (const Instruction &I : instructions(F))
     findCursors(I, Loops.getLoopFor(I.getParent()), Pending);
 
-  // The loads of an inner loop are independent of each other, though they all wait for the cursor.
+  // The loads of an inner loop are independent of each other, though they all wait for the cursor,
+  // unless they lead to its next version.
   auto LoopOf = [&](const Value *V) {
     const auto *I = dyn_cast<Instruction>(V);
     return I ? Loops.getLoopFor(I->getParent()) : nullptr;

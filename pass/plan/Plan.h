@@ -80,6 +80,13 @@ struct Loop {
   llvm::Loop *Source;
 };
 
+// Where a copy of a modelled nest begins.
+struct NestEntry {
+  uint32_t Loop, Root; // its outermost loop, among the loops and among the parts
+  llvm::BasicBlock *Preheader;
+  std::vector<llvm::Value *> Inputs;
+};
+
 struct Plan {
   Plan(llvm::Function &F, StringTable &Strings);
 
@@ -99,6 +106,9 @@ struct Plan {
   std::vector<mprof_source_loop> SourceLoops;
   std::vector<mprof_scalar> Scalars;
   std::vector<mprof_origin> Origins;
+  std::vector<mprof_part> Parts;
+  std::vector<mprof_term> Terms;
+  std::vector<NestEntry> NestEntries;
 
 private:
   llvm::DenseMap<const llvm::DILocation *, uint32_t> PlaceOfLocation;

@@ -129,7 +129,7 @@ Constant *ModuleTables::addFunction(const Plan &P) {
 
   std::vector<uint32_t> Words = {P.Places[0].function, P.Strings.add(P.F.getName())};
   appendTables(Words, P.Places, P.Blocks, P.Spans, P.Shares, P.Sites, P.Fields, P.Calls, P.Loops,
-               P.SourceLoops, P.Scalars, P.Origins);
+               P.SourceLoops, P.Scalars, P.Origins, P.Parts, P.Terms);
   GlobalVariable *Tables =
       addPrivate(M, ConstantDataArray::get(M.getContext(), Words), true, "tables");
   // Nothing here points at the code, so the linker can still discard a function that is not used.
