@@ -5,7 +5,7 @@ set(cmake_package "${PROJECT_BINARY_DIR}/lib/cmake/memprof")
 set(pkg_config "${PROJECT_BINARY_DIR}/lib/pkgconfig")
 configure_file(cmake/memprof-config.cmake.in "${cmake_package}/memprof-config.cmake" @ONLY)
 write_basic_package_version_file("${cmake_package}/memprof-config-version.cmake"
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY SameMajorVersion)
 configure_file(cmake/memprof.pc.in "${pkg_config}/memprof.pc" @ONLY)
 
 install(TARGETS memprof-cc memprof-c++ DESTINATION bin)

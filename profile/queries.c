@@ -35,6 +35,11 @@ bool profile_estimates(const struct profile *profile, const char *analysis) {
   return fact_lists(profile, "estimated", analysis);
 }
 
+uint64_t estimated_costs(const struct profile *profile) {
+  uint64_t tlb = UINT64_C(1) << COST_TLB1_MISSES | UINT64_C(1) << COST_TLB2_MISSES;
+  return profile->measured & (profile_estimates(profile, "tlb") ? tlb : 0);
+}
+
 bool profile_ran(const struct profile *profile, const char *analysis) {
   return fact_lists(profile, "analyses", analysis) || profile_estimates(profile, analysis);
 }

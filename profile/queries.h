@@ -13,6 +13,9 @@ bool profile_ran(const struct profile *profile, const char *analysis);
  * says. */
 bool profile_estimates(const struct profile *profile, const char *analysis);
 
+/* A bit for each enum cost that the profile has, and that is an estimate. */
+uint64_t estimated_costs(const struct profile *profile);
+
 /* The reads and writes that reach a data level, and those that miss it. */
 struct traffic {
   uint64_t loads, load_misses, stores, store_misses;

@@ -136,6 +136,12 @@ void write_descriptions(struct text *out, const struct profile *profile) {
     text_format(out, " cache: %" PRIu64 " B, %" PRIu64 " B, %" PRIu64 "-way associative\n",
                 cache->size, cache->line, cache->ways);
   }
+  if (estimated_costs(profile)) {
+    text_add(out, "desc: Estimated from a sample:");
+    for (uint64_t rest = estimated_costs(profile); rest; rest &= rest - 1)
+      text_format(out, " %s", cost_names[__builtin_ctzll(rest)]);
+    text_add(out, "\n");
+  }
   const char *command = profile_get_fact(profile, "command");
   text_add(out, "cmd: ");
   layout_fit(out, *command ? command : "???", COMMAND_COLUMNS);

@@ -72,3 +72,9 @@ struct figure figure_size(uint64_t bytes) {
     bytes /= 1024;
   return with_unit(quotient(bytes, 1, 0), units[unit]);
 }
+
+struct figure figure_estimate(struct figure figure) {
+  struct figure marked = {"~"};
+  memcpy(marked.text + 1, figure.text, sizeof marked.text - 2);
+  return marked;
+}

@@ -24,6 +24,9 @@ struct figure figure_ratio(uint64_t dividend, uint64_t divisor, int decimals);
 /* 94%, 12.50%; "-" if the whole is 0. */
 struct figure figure_percent(uint64_t part, uint64_t whole, int decimals);
 
+/* ~1.2M */
+struct figure figure_estimate(struct figure figure);
+
 enum { MOST_DIGITS = 20 };
 
 /* Writes at most MOST_DIGITS characters and no terminator, and returns their end. For bulk output,

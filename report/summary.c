@@ -6,13 +6,16 @@
 #include "support/paths.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { SCREEN_LINES = 25, MOST_FINDINGS = 3, NAME_COLUMNS = 40 };
-/* Findings are worth running over for. */
-enum { LINES_WITH_FINDINGS = 30 };
+/* Explanations are worth running over for. */
+enum { LINES_WITH_EXPLANATIONS = 30 };
+/* Below this share of the cost, memory is not what holds a program back. */
+enum { HEALTHY_PERCENT = 20 };
 
-enum part { HEAD, LINES, FINDINGS, OBJECTS, VERDICTS, DEPENDENCES, TAIL, PART_COUNT };
+enum part { HEAD, LINES, FINDINGS, MEMORY, OBJECTS, VERDICTS, DEPENDENCES, TAIL, PART_COUNT };
 
 void summary_paragraph(struct summary *summary, const char *label) {
   char padded[LABEL_COLUMNS + 1] = {0};
@@ -88,24 +91,65 @@ static void write_findings(struct text *out, const struct profile *profile, size
                 profile_finding_count(profile));
 }
 
-static const char *next_step(const struct profile *profile) {
-  if (!profile_ran(profile, "causes"))
-    return "MEMPROF_ANALYSES=all says which data misses, why, and what to change";
-  return profile_finding_count(profile) ? "" : "no findings; `memprof report --help` lists tables";
+static bool is_healthy(const struct summary *summary) {
+  return summary->cycles.memory < scale_u64(summary->cycles.total, HEALTHY_PERCENT, 100);
+}
+
+static void summarize_memory(struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  if (!profile_ran(profile, "causes") || !summary->cycles.total)
+    return;
+  text_format(&summary->words, "%s of the run's estimated cost",
+              figure_percent(summary->cycles.memory, summary->cycles.total, 0).text);
+  if (!profile_finding_count(profile))
+    text_add(&summary->words,
+             is_healthy(summary) ? ": healthy" : ", but no one change would cure much of it");
+  if (*profile_get_fact(profile, "estimated")) {
+    const char *period = profile_get_fact(profile, "sample");
+    if (strtoul(period, NULL, 10) > 1)
+      text_format(&summary->words, "; ~ marks estimates, from 1 line in %s", period);
+    else
+      text_add(&summary->words, "; ~ marks estimates");
+  }
+  summary_paragraph(summary, "Memory");
+}
+
+/* Unbroken however long it is, so that it can be copied. */
+static void write_whole(struct summary *summary, const char *label) {
+  text_format(summary->out, "%-*s", LABEL_COLUMNS, label);
+  layout_printable(summary->out, text_string(&summary->words));
+  text_add(summary->out, "\n");
+  text_clear(&summary->words);
+}
+
+static const char *next_command(const struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  if (profile_finding_count(profile))
+    return "memprof html";
+  if (profile_verdict_count(profile))
+    return "memprof report loops";
+  if (!profile_ran(profile, "causes") || is_healthy(summary))
+    return "memprof report functions";
+  return "memprof report findings --threshold 1";
 }
 
 static void summarize_end(struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  const char *folder = profile_get_fact(profile, "folder");
   summarize_omissions(summary);
-  if (profile_cache_count(summary->profile))
-    text_add(&summary->words, next_step(summary->profile));
-  summary_paragraph(summary, "Next");
-  /* Unbroken however long it is, so that it can be copied. */
-  const char *folder = profile_get_fact(summary->profile, "folder");
-  if (*folder) {
-    text_format(summary->out, "%-*s", LABEL_COLUMNS, "Output");
-    layout_printable(summary->out, folder);
-    text_add(summary->out, "\n");
+  text_add(&summary->words, folder);
+  if (*folder)
+    write_whole(summary, "Output");
+  if (profile_cache_count(profile) && !profile_ran(profile, "causes") &&
+      !profile_verdict_count(profile)) {
+    text_add(&summary->words,
+             "MEMPROF_ANALYSES=explain says which data misses, why and what to do");
+  } else {
+    text_format(&summary->words, "%s%s", next_command(summary), *folder ? " " : "");
+    if (*folder)
+      text_add_shell_word(&summary->words, folder);
   }
+  write_whole(summary, "Next");
 }
 
 static void add_lines(struct text *out, const struct text *part, size_t count) {
@@ -122,34 +166,53 @@ static size_t count_lines(const struct text *text) {
   return count;
 }
 
-/* Findings say more than the costliest lines and objects do, and take their place. */
-static void join(struct text *out, const struct text parts[PART_COUNT], size_t items) {
-  bool has_findings = text_size(&parts[FINDINGS]);
-  const struct text *middle = &parts[has_findings ? FINDINGS : LINES];
+/* How much of each part is shown. */
+struct cut {
+  size_t findings_in_full, lines, verdicts, dependences;
+  size_t has_objects;
+};
+
+static void join(struct text *out, const struct text parts[PART_COUNT],
+                 const struct line_list *lines, struct cut cut) {
+  size_t lines_end = lines->ends[min_u64(cut.lines, lines->count)];
   text_clear(out);
-  text_add(out, text_string(&parts[HEAD]));
-  text_add(out, text_size(middle) ? "\n" : "");
-  add_lines(out, middle, has_findings ? SIZE_MAX : 1 + items);
-  text_add(out, "\n");
-  text_add(out, has_findings ? "" : text_string(&parts[OBJECTS]));
-  add_lines(out, &parts[VERDICTS], 1 + items);
-  add_lines(out, &parts[DEPENDENCES], 1 + max_u64(items, 1));
+  text_format(out, "%s\n", text_string(&parts[HEAD]));
+  if (text_size(&parts[FINDINGS]))
+    text_format(out, "%s\n", text_string(&parts[FINDINGS]));
+  text_append(out, text_string(&parts[LINES]), lines_end);
+  text_add(out, lines_end ? "\n" : "");
+  text_add(out, text_string(&parts[MEMORY]));
+  text_add(out, cut.has_objects ? text_string(&parts[OBJECTS]) : "");
+  add_lines(out, &parts[VERDICTS], 1 + cut.verdicts);
+  add_lines(out, &parts[DEPENDENCES], 1 + cut.dependences);
   text_add(out, text_string(&parts[TAIL]));
 }
 
 static void fit_screen(struct text *screen, struct text parts[PART_COUNT],
-                       const struct profile *profile) {
-  size_t items = LONGEST_LIST, fewest_items = profile_finding_count(profile) ? 0 : 2;
-  for (size_t in_full = MOST_FINDINGS;;) {
+                       const struct line_list *lines, const struct profile *profile) {
+  bool has_findings = profile_finding_count(profile), explains = profile_ran(profile, "causes");
+  size_t room = explains ? LINES_WITH_EXPLANATIONS : SCREEN_LINES, fewest = has_findings ? 0 : 2;
+  struct cut cut = {MOST_FINDINGS, LONGEST_LIST, LONGEST_LIST, LONGEST_LIST, !has_findings};
+  /* What gives way, in order, and how far. Loops never crowd out the three hottest lines. */
+  const struct {
+    size_t *amount, least;
+  } steps[] = {{&cut.dependences, 2},
+               {&cut.verdicts, 3},
+               {&cut.lines, 3},
+               {&cut.dependences, 1},
+               {&cut.verdicts, fewest},
+               {&cut.has_objects, 0},
+               {&cut.lines, has_findings ? 1 : 3},
+               {&cut.findings_in_full, 1}};
+  for (size_t step = 0;;) {
     text_clear(&parts[FINDINGS]);
-    write_findings(&parts[FINDINGS], profile, in_full);
-    join(screen, parts, items);
-    if (count_lines(screen) > SCREEN_LINES && items > fewest_items)
-      items--;
-    else if (count_lines(screen) > LINES_WITH_FINDINGS && in_full > 1)
-      in_full--;
-    else
+    write_findings(&parts[FINDINGS], profile, cut.findings_in_full);
+    join(screen, parts, lines, cut);
+    while (step < COUNT_OF(steps) && *steps[step].amount <= steps[step].least)
+      step++;
+    if (count_lines(screen) <= room || step == COUNT_OF(steps))
       return;
+    --*steps[step].amount;
   }
 }
 
@@ -158,16 +221,21 @@ void write_summary(struct text *out, const struct profile *profile) {
     enum part part;
     void (*write)(struct summary *summary);
   } sections[] = {{HEAD, summarize_run},          {HEAD, summarize_caches},
-                  {LINES, summarize_lines},       {OBJECTS, summarize_objects},
+                  {MEMORY, summarize_memory},     {OBJECTS, summarize_objects},
                   {VERDICTS, summarize_verdicts}, {DEPENDENCES, summarize_dependences},
                   {TAIL, summarize_end}};
   struct text parts[PART_COUNT] = {0}, screen = {0};
-  struct summary summary = {.profile = profile, .totals = profile_totals(profile)};
+  struct summary summary = {.out = &parts[LINES],
+                            .profile = profile,
+                            .totals = profile_totals(profile),
+                            .cycles = estimate_cycles(profile)};
+  struct line_list lines;
+  summarize_lines(&summary, &lines);
   for (size_t index = 0; index < COUNT_OF(sections); index++) {
     summary.out = &parts[sections[index].part];
     sections[index].write(&summary);
   }
-  fit_screen(&screen, parts, profile);
+  fit_screen(&screen, parts, &lines, profile);
   text_add(out, text_string(&screen));
   out->truncated |= screen.truncated || summary.words.truncated;
   for (int part = 0; part < PART_COUNT; part++) {

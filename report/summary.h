@@ -3,6 +3,7 @@
 #define REPORT_SUMMARY_H
 
 #include "profile/queries.h"
+#include "report/cost_model.h"
 #include "report/figures.h"
 #include "report/layout.h"
 #include "support/sort.h"
@@ -14,6 +15,7 @@ struct summary {
   const struct profile *profile;
   struct text words; /* the paragraph or line being put together */
   struct costs totals;
+  struct run_cycles cycles;
 };
 
 /* Writes out `words`, if there are any, as a list of phrases behind the label. */
@@ -28,8 +30,15 @@ void summarize_caches(struct summary *summary);
 void summarize_objects(struct summary *summary);
 void summarize_omissions(struct summary *summary);
 
+/* Where the text of the first so many lines ends. */
+struct line_list {
+  size_t count, ends[1 + LONGEST_LIST];
+};
+
+/* The costliest lines, or beside findings the hot ones that those leave out. */
+void summarize_lines(struct summary *summary, struct line_list *list);
+
 /* Each of these writes nothing, or a heading and up to LONGEST_LIST items, of one line each. */
-void summarize_lines(struct summary *summary);
 void summarize_verdicts(struct summary *summary);
 void summarize_dependences(struct summary *summary);
 

@@ -49,6 +49,12 @@ static bool add_total(struct summary *summary, enum cost cost, const char *noun)
   return summary->totals.of[cost] != 0;
 }
 
+static struct figure cost_figure(const struct summary *summary, enum cost cost) {
+  uint64_t total = summary->totals.of[cost];
+  return estimated_costs(summary->profile) >> cost & 1 ? figure_estimate(figure_brief_count(total))
+                                                       : figure_count(total);
+}
+
 static void summarize_counts(struct summary *summary) {
   const uint64_t *total = summary->totals.of;
   add_total(summary, COST_IR, "instruction");
@@ -59,11 +65,11 @@ static void summarize_counts(struct summary *summary) {
   if (add_total(summary, COST_SYS_COUNT, "system call"))
     text_format(&summary->words, " in %s ms", figure_ratio(total[COST_SYS_TIME], 1000000, 1).text);
   if (profile_measures(summary->profile, COST_TLB1_MISSES))
-    text_format(&summary->words, ", %s TLB miss%s", figure_count(total[COST_TLB1_MISSES]).text,
+    text_format(&summary->words, ", %s TLB miss%s", cost_figure(summary, COST_TLB1_MISSES).text,
                 total[COST_TLB1_MISSES] == 1 ? "" : "es");
   if (profile_measures(summary->profile, COST_TLB2_MISSES))
     text_format(&summary->words, " (%s in both levels)",
-                figure_count(total[COST_TLB2_MISSES]).text);
+                cost_figure(summary, COST_TLB2_MISSES).text);
   summary_paragraph(summary, "Counted");
 }
 

@@ -14,7 +14,8 @@ SHARED = ["include/memprof arch/x86_64", "support", "settings profile/tables", "
           "report", "report/findings"]
 STACKS = [
     SHARED + ["runtime/model", "runtime/events runtime/output", "runtime/collect",
-              "runtime/data runtime/listing runtime/tally", "runtime/analyses/*",
+              "runtime/data runtime/listing runtime/tally", "runtime/misses runtime/reuse runtime/sharing",
+              "runtime/analyses/*",
               "runtime/dispatch", "runtime/libc runtime/threads", "runtime/hooks",
               "runtime/process", "runtime/control", "runtime/startup"],
     SHARED + ["cli", "cli/views", "cli/html", "cli/commands wrappers"],

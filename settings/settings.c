@@ -164,6 +164,18 @@ static bool read_count(struct reading *reading, uint64_t *count) {
          refuse(reading, "", "a whole number, such as 5000 or 16K");
 }
 
+/* Any other number stands for the power of two below it. */
+static bool read_period(struct reading *reading, uint64_t *period) {
+  enum { LONGEST_PERIOD = 1 << 16 };
+  if (slice_is_empty(reading->value))
+    return true;
+  if (!slice_to_size(reading->value, period) || !*period || *period > LONGEST_PERIOD)
+    return refuse(reading, "", "a whole number from 1 to 64K");
+  while (!is_power_of_two(*period))
+    *period &= *period - 1;
+  return true;
+}
+
 static bool read_size(struct reading *reading, uint64_t *size) {
   return slice_is_empty(reading->value) || (slice_to_size(reading->value, size) && *size > 0) ||
          refuse(reading, "", "a size above 0, such as 512M or 4G");

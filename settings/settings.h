@@ -27,6 +27,7 @@ struct settings {
   uint64_t line_size; /* of the first data level that is on */
   bool prefetch;
   struct tlb_shape tlb;
+  uint64_t sample; /* a power of two, or 0 to fit the run */
   uint64_t chunk, top_chunks;
   uint64_t working_set_unit, interval; /* 0 to fit the run */
   bool interval_pages, cycles, trace_nodes;

@@ -144,6 +144,8 @@ ALWAYS_INLINE bool visit_line(struct level_call call, uint64_t line, struct visi
     charged->write_backs[level->depth]++;
     pass(call, request_of(charged, evicted, 1U << shape->line_shift, REQUEST_WRITE_BACK));
   }
+  if (level->evicted && old)
+    level->evicted(level, charged, line << shape->line_shift, evicted);
   if (level->filled && !how.is_prefetch)
     level->filled(level, line << shape->line_shift, evicted);
   return false;

@@ -4,16 +4,10 @@
 #define SIMULATOR_LEVEL_H
 
 #include "simulator/lru.h"
+#include "simulator/misses.h"
 #include "simulator/shape.h"
 #include "support/lock.h"
 #include "support/memory.h"
-
-enum depth { DEPTH_FIRST, DEPTH_L2, DEPTH_LL, DEPTH_COUNT };
-
-/* Of one site, or of one block's fetches. */
-struct misses {
-  uint64_t misses[DEPTH_COUNT], write_backs[DEPTH_COUNT];
-};
 
 /* The low byte of a probe's access word is the form of its request. */
 enum request_kind {
@@ -93,14 +87,20 @@ struct cache_level;
 /* Is told of each line that a request brings in; `evicted` is UINT64_MAX for none. */
 typedef void fill_listener(struct cache_level *level, uint64_t address, uint64_t evicted);
 
+/* Is told of each line that is evicted to fetch the one at `address`. Unlike the other, it leaves a
+ * level packed, and may come and go. */
+typedef void eviction_listener(struct cache_level *level, const struct misses *charged,
+                               uint64_t address, uint64_t evicted);
+
 /* One thread's use of a level. */
 struct cache_level {
   struct level_storage storage;
   enum depth depth;
   struct cache_level *next; /* NULL for the last */
   lru_kernel *kernel;
-  fill_listener *filled; /* or NULL */
-  bool is_packed;        /* see packed.h; the same for all who share the rows */
+  fill_listener *filled;      /* or NULL */
+  eviction_listener *evicted; /* or NULL */
+  bool is_packed;             /* see packed.h; the same for all who share the rows */
   bool prefetches;
   struct prefetch_slot {
     uint64_t tag; /* the last line + 1 */

@@ -71,7 +71,8 @@ static bool claim_region(struct packed packed, uint64_t address) {
 /* The line that a way holds, in the set of another address. */
 ALWAYS_INLINE uint64_t address_in(struct packed packed, uint32_t way, uint64_t neighbour) {
   uint64_t low = (uint64_t)(way >> 1) << packed.key_shift;
-  uint64_t region = *owner_of(packed, (uint32_t)(low >> REGION_SHIFT));
+  uint64_t region = packed.depth == DEPTH_LL ? low >> REGION_SHIFT
+                                             : *owner_of(packed, (uint32_t)(low >> REGION_SHIFT));
   return ((region << REGION_SHIFT | (uint32_t)low) - packed.way_size) |
          (neighbour & (packed.way_size - USUAL_LINE));
 }
@@ -142,10 +143,21 @@ VECTOR_INLINE struct outcome apply(struct packed packed, uint32_t *row, uint64_t
   return (struct outcome){.is_absent = true, .evicted = evicted};
 }
 
+__attribute__((noinline, cold)) static void tell_of_evictions(struct cache_level *level,
+                                                              const struct misses *charged,
+                                                              uint64_t address, uint64_t evicted,
+                                                              uint64_t count) {
+  for (uint64_t offset = 0; offset < count * USUAL_LINE; offset += USUAL_LINE)
+    level->evicted(level, charged, address + offset, evicted + offset);
+}
+
 /* Counts an outcome for a run of lines, and adds at most two requests. LL passes on none. */
 ALWAYS_INLINE struct request *settle(struct packed packed, struct request *passed,
                                      struct request run, uint64_t line_address,
                                      struct outcome outcome, uint64_t count) {
+  if (unlikely(packed.level->evicted) && outcome.evicted)
+    tell_of_evictions(packed.level, run.charged, line_address,
+                      address_in(packed, outcome.evicted, line_address), count);
   if (outcome.evicted & WAY_DIRTY) {
     run.charged->write_backs[packed.depth] += count;
     struct request one = {run.charged, 0, simple_form(REQUEST_WRITE_BACK, USUAL_LINE)};

@@ -1,9 +1,11 @@
-/* One set-associative LRU level of a TLB. */
+/* A data TLB: one or two set-associative LRU levels, with one size of page.
+ *
+ * As in the caches, an access that lies in two pages touches both, is at most one miss a level, and
+ * goes on whole to the second level when it misses the first. */
 #ifndef SIMULATOR_TLB_H
 #define SIMULATOR_TLB_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "settings/settings.h"
 
 /* Each set keeps its ways newest first. A way holds its page's number plus one, or 0. */
 struct tlb_level {
@@ -36,6 +38,25 @@ static inline bool tlb_misses(struct tlb_level level, uint64_t first, uint64_t l
   while (first < last)
     missed |= tlb_page_misses(level, ++first);
   return missed;
+}
+
+enum { TLB_LEVELS = 2 };
+
+struct tlb {
+  struct tlb_level levels[TLB_LEVELS]; /* without tags if there is none */
+  unsigned page_shift;
+};
+
+/* False without memory. */
+bool tlb_start(struct tlb *tlb, const struct tlb_shape *shape);
+void tlb_release(struct tlb *tlb);
+
+/* How many levels an access misses. */
+static inline unsigned tlb_access(const struct tlb *tlb, uint64_t address, uint64_t size) {
+  uint64_t first = address >> tlb->page_shift, last = (address + size - 1) >> tlb->page_shift;
+  if (!tlb_misses(tlb->levels[0], first, last))
+    return 0;
+  return 1 + (tlb->levels[1].tags && tlb_misses(tlb->levels[1], first, last));
 }
 
 #endif

@@ -11,6 +11,10 @@
 
 static inline uint64_t min_u64(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static inline uint64_t max_u64(uint64_t a, uint64_t b) { return a > b ? a : b; }
+/* value * part / whole, to the nearest; 0 if the whole is. */
+static inline uint64_t scale_u64(uint64_t value, uint64_t part, uint64_t whole) {
+  return whole ? (uint64_t)(((unsigned __int128)value * part + whole / 2) / whole) : 0;
+}
 static inline uint64_t align_up(uint64_t value, uint64_t power_of_two) {
   return (value + power_of_two - 1) & -power_of_two;
 }

@@ -51,3 +51,19 @@ void text_release(struct text *text) {
   vector_release(&text->bytes);
   text->truncated = false;
 }
+
+void text_add_shell_word(struct text *text, const char *word) {
+  static const char plain[] =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+  if (*word && !word[strspn(word, plain)]) {
+    text_add(text, word);
+    return;
+  }
+  text_add(text, "'");
+  for (; *word; word++)
+    if (*word == '\'')
+      text_add(text, "'\\''");
+    else
+      text_append(text, word, 1);
+  text_add(text, "'");
+}

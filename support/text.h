@@ -13,6 +13,8 @@ struct text {
 
 void text_append(struct text *text, const char *bytes, size_t size);
 void text_add(struct text *text, const char *string);
+/* As one would type it to a shell. */
+void text_add_shell_word(struct text *text, const char *word);
 /* No floating-point conversions: they depend on the locale, and may allocate. */
 void text_format(struct text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void text_vformat(struct text *text, const char *format, va_list arguments)

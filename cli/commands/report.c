@@ -8,6 +8,7 @@
 
 #include <getopt.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { FLAG_COLUMNS = LONG_ONLY, FLAG_HEADERS };
@@ -115,6 +116,20 @@ static void keep_columns(json_t *rows, const char *columns) {
   }
 }
 
+static void print_what_is_estimated(const struct view *view, const struct profile *profile,
+                                    const struct request *request) {
+  if (view_is_estimated(view, profile)) {
+    puts("Estimated from a sample; MEMPROF_ANALYSES=all counts exactly.");
+    return;
+  }
+  for (uint64_t rest = estimated_costs(profile); rest; rest &= rest - 1) {
+    const char *event = cost_names[__builtin_ctzll(rest)];
+    if ((request->columns && strcasestr(request->columns, event)) ||
+        (request->selection.order && strcasestr(request->selection.order, event)))
+      printf("%s is estimated from a sample.\n", event);
+  }
+}
+
 static void print_for_people(const struct view *view, const struct profile *profile,
                              const json_t *rows, const struct request *request, size_t left_out) {
   if (json_array_size(rows))
@@ -124,6 +139,8 @@ static void print_for_people(const struct view *view, const struct profile *prof
   print_left_out(left_out);
   if (view->remark && json_array_size(rows))
     puts(view->remark);
+  if (json_array_size(rows))
+    print_what_is_estimated(view, profile, request);
 }
 
 static int report(int argc, char **argv) {

@@ -27,8 +27,40 @@ bool find_view(const char *name, struct view *view) {
   return false;
 }
 
+/* The analysis that fills a table that has no view of its own, if explain can stand in for it. */
+static const char *analysis_of(const struct view *view) {
+  static const char *const analyses[TABLE_COUNT] = {[TABLE_touches] = "objects",
+                                                    [TABLE_miss_steps] = "causes",
+                                                    [TABLE_refetches] = "causes",
+                                                    [TABLE_sharers] = "sharing",
+                                                    [TABLE_loop_reuse] = "reuse"};
+  return view->analysis ? view->analysis : analyses[view->table];
+}
+
+bool view_is_estimated(const struct view *view, const struct profile *profile) {
+  return analysis_of(view) && profile_estimates(profile, analysis_of(view));
+}
+
+/* A row of exact counts may have a few events that are estimates. */
+static void mark_estimates(json_t *rows, const struct view *view, const struct profile *profile) {
+  json_t *events = json_array();
+  for (uint64_t rest = estimated_costs(profile); rest; rest &= rest - 1)
+    if (json_object_get(json_array_get(rows, 0), cost_names[__builtin_ctzll(rest)]))
+      json_array_append_new(events, json_string(cost_names[__builtin_ctzll(rest)]));
+  bool is_estimated = view_is_estimated(view, profile);
+  for (size_t index = 0; index < json_array_size(rows); index++) {
+    if (is_estimated)
+      json_object_set_new(json_array_get(rows, index), "estimated", json_true());
+    else if (json_array_size(events))
+      json_object_set(json_array_get(rows, index), "estimated_events", events);
+  }
+  json_decref(events);
+}
+
 json_t *view_rows(const struct view *view, const struct profile *profile) {
-  return view->rows ? view->rows(profile) : source_rows(profile, view->table, true);
+  json_t *rows = view->rows ? view->rows(profile) : source_rows(profile, view->table, true);
+  mark_estimates(rows, view, profile);
+  return rows;
 }
 
 /* What stands before an event's name, if `key` is one of the two placeholders; otherwise NULL. */
@@ -94,7 +126,7 @@ static void add_every_key(struct vector *columns, json_t *row) {
     const char *key = json_object_iter_key(at);
     if (strcmp(key, "file") == 0)
       add_column(columns, (struct shown){key, AS_SITE, "where"});
-    else if (strcmp(key, "line") != 0 && strcmp(key, "column") != 0)
+    else if (strcmp(key, "line") != 0 && strcmp(key, "column") != 0 && !strstr(key, "estimated"))
       add_column(columns, (struct shown){key, strcmp(key, "address") ? AS_NAME : AS_ADDRESS, NULL});
   }
 }

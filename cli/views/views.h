@@ -29,6 +29,8 @@ extern const struct view *const view_lists[];
 
 /* False if there is no such view or table. */
 bool find_view(const char *name, struct view *view);
+/* Whether all its figures come from explain's sample. */
+bool view_is_estimated(const struct view *view, const struct profile *profile);
 /* In the profile's order. */
 json_t *view_rows(const struct view *view, const struct profile *profile);
 /* Sorted and thinned out; a selection without an order takes the view's. */

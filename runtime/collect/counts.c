@@ -27,7 +27,7 @@ static void collect_block(struct collector *collector, const struct frame *frame
   }
   for (uint32_t index = block->first_site; index < block->first_site + block->site_count; index++) {
     const struct mprof_site *site = &function->sites[index];
-    if (site->kind == MPROF_SITE_STACK_ALLOCATE || site->flags & MPROF_SITE_DYNAMIC)
+    if (!site_runs_with_block(site))
       continue;
     add_accesses(line_costs(collector, frame, site->place), site, count, count * site->size);
     add_accesses(node, site, count, count * site->size);

@@ -29,7 +29,8 @@ static void set_mode(struct thread *thread, const struct request *request, enum 
 }
 
 static void name_object(struct thread *thread, const struct request *request) {
-  if (!request->name || !settings_want(&settings, ANALYSIS_OBJECTS))
+  if (!request->name ||
+      !(settings_want(&settings, ANALYSIS_OBJECTS) || settings_want(&settings, ANALYSIS_EXPLAIN)))
     return;
   thread_flush(thread);
   owners_name(request->address, request->number, request->name);

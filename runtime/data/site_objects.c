@@ -3,10 +3,8 @@
 static struct site_object *find_by_source(struct site_objects *site_objects,
                                           const struct event *access, size_t size) {
   const struct frame_site *site = access->site;
-  const struct mprof_place *place = &site->frame->function->places[site->info->place];
-  uint64_t role =
-      hash_mix(hash_mix(hash_mix(1, site->info->kind), site->info->field), site_loop(site));
-  struct map_key key = {(uintptr_t)place, hash_mix(role, access->object)};
+  struct map_key key = source_key(site->frame->function, site->info);
+  key.second = hash_mix(key.second, access->object);
   struct map_entry *entry = map_insert(&site_objects->by_source, key);
   if (!entry || entry->pointer)
     return entry ? entry->pointer : NULL;

@@ -19,6 +19,14 @@ struct site_objects {
   struct arena arena;
 };
 
+/* Equal for the sites that stand for one access in the source. */
+static inline struct map_key source_key(const struct function *function,
+                                        const struct mprof_site *site) {
+  uint64_t role =
+      hash_mix(hash_mix(hash_mix(1, site->kind), site->field), function->blocks[site->block].loop);
+  return (struct map_key){(uintptr_t)&function->places[site->place], role};
+}
+
 struct site_object *site_object_look_up(struct site_objects *site_objects,
                                         const struct event *access, size_t size);
 
@@ -35,6 +43,10 @@ static inline void *site_object_of(struct site_objects *site_objects, struct sit
 static inline uint64_t unit_mask(uint64_t offset, uint64_t size, unsigned unit_shift) {
   return (UINT64_C(2) << ((offset + size - 1) >> unit_shift)) -
          (UINT64_C(1) << (offset >> unit_shift));
+}
+
+static inline uint64_t units_in(uint64_t mask) {
+  return mask == UINT64_MAX ? 64 : (uint64_t)__builtin_popcountll(mask);
 }
 
 /* The unit with which a line's mask fits in a word. */

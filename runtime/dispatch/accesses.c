@@ -1,6 +1,7 @@
 #include "runtime/dispatch/accesses.h"
 
 #include "runtime/dispatch/records.h"
+#include "runtime/dispatch/visits.h"
 #include "runtime/dispatch/windows.h"
 #include "runtime/model/frames.h"
 
@@ -39,7 +40,11 @@ void thread_lifetime(struct thread *thread, struct frame_site *site, enum event_
                      uint64_t address, uint64_t extent) {
   if (!site || !analyses_want(WANTS_LIFETIMES))
     return;
-  queue_append(thread, (struct record){site, RECORD_LIFETIME | (uint64_t)kind, extent, address});
+  if (thread->visits)
+    visits_add_lifetime(
+        thread, (struct event){.kind = kind, .site = site, .address = address, .extent = extent});
+  else
+    queue_append(thread, (struct record){site, RECORD_LIFETIME | (uint64_t)kind, extent, address});
   /* Another thread may be given the same addresses at once. */
   if (threads_are_many && kind == EVENT_FREE)
     queue_overflow(thread);

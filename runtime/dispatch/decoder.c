@@ -2,13 +2,14 @@
 
 #include "runtime/dispatch/analyses.h"
 #include "runtime/dispatch/records.h"
+#include "runtime/dispatch/sampling.h"
 #include "runtime/dispatch/tracker.h"
 #include "runtime/model/frames.h"
 
 enum { QUEUE_SIZE = 2 * BATCH_SIZE };
 
 bool decoder_start(struct thread *thread) {
-  if (!analysis_set.wants)
+  if (!analyses_want(WANTS_ACCESSES | WANTS_TREE))
     return true;
   thread->decoder = arena_allocate(&thread->arena, sizeof *thread->decoder);
   struct record *records = arena_allocate(&thread->arena, QUEUE_SIZE * sizeof *records);
@@ -17,7 +18,8 @@ bool decoder_start(struct thread *thread) {
   thread->decoder->thread = thread;
   thread->decoder->audience = EVERY_ANALYSIS;
   tracker_start(thread->decoder);
-  thread->queue = (struct queue){records, records + QUEUE_SIZE, records, records};
+  thread->queue = (struct queue){
+      .next = records, .end = records + QUEUE_SIZE, .taken = records, .records = records};
   return true;
 }
 
@@ -203,6 +205,8 @@ void thread_flush(struct thread *thread) {
   decode_queue(thread);
   if (thread->decoder)
     decoder_deliver(thread->decoder);
+  if (thread->visits)
+    sampling_flush(thread);
   analyses_flush(thread);
 }
 

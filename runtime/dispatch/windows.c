@@ -5,7 +5,10 @@
 #include "runtime/analyses/cache/newest.h"
 #include "runtime/analyses/cache/schedule.h"
 #include "runtime/analyses/footprint/footprint.h"
+#include "runtime/data/site_objects.h"
+#include "runtime/dispatch/visits.h"
 #include "runtime/model/frames.h"
+#include "support/bits.h"
 
 #include <limits.h>
 
@@ -45,11 +48,36 @@ void windows_switch(struct thread *thread, enum mode mode) {
   }
 }
 
-ALWAYS_INLINE struct misses *charged_for(struct thread *thread, struct frame *frame,
-                                         uint32_t site_index) {
+/* NULL if nobody needs it. Explain follows the lines of a thread that is only warm. */
+ALWAYS_INLINE struct frame_site *site_if_needed(struct thread *thread, struct frame *frame,
+                                                uint32_t site_index, uint64_t address) {
   struct frame_site *site =
-      likely(thread->mode == MODE_ON) ? frame_site_of(frame, site_index) : NULL;
-  return likely(site) ? misses_of(site) : &caches_of(thread)->uncounted;
+      likely(thread->mode == MODE_ON) || thread->visits ? frame_site_of(frame, site_index) : NULL;
+  if (site && thread->visits)
+    visits_introduce(thread, site, address);
+  return site;
+}
+
+ALWAYS_INLINE struct misses *charged_for(struct thread *thread, struct frame_site *site) {
+  return likely(site && thread->mode == MODE_ON) ? &site->misses : &caches_of(thread)->uncounted;
+}
+
+ALWAYS_INLINE unsigned line_shift(void) { return (unsigned)__builtin_ctzll(settings.line_size); }
+
+/* The used bytes around an address of a watched line. */
+static struct mprof_bounds used_bounds(const struct thread *thread,
+                                       const struct mprof_window *window, uint64_t address) {
+  /* A line whose scattered fields are used over and over has no more to tell. */
+  enum { MOST_IDLE_TRAPS = 8 };
+  if (thread->watch.every_access)
+    return nothing;
+  if (window->kept[WINDOW_IDLE_TRAPS] >= MOST_IDLE_TRAPS)
+    return everything;
+  unsigned unit_shift = unit_shift_for(line_shift());
+  uint64_t unit = address >> unit_shift, bit = (address & (settings.line_size - 1)) >> unit_shift;
+  struct bit_run run = bit_run_around(window->kept[WINDOW_USED], bit);
+  return (struct mprof_bounds){(unit + 1 - run.below) << unit_shift, (unit + run.above)
+                                                                         << unit_shift};
 }
 
 /* Gives a window the bounds that hold at an address, all of whose accesses have been dealt with. */
@@ -60,6 +88,8 @@ ALWAYS_INLINE void reopen(struct thread *thread, uint64_t address,
   if (analysis_is_running(ANALYSIS_CACHE)) {
     uint64_t newest = window->kept[WINDOW_NEWEST], start = newest & -settings.line_size;
     loads = newest ? (struct mprof_bounds){start, start + settings.line_size} : nothing;
+    if (thread->visits && is_watched(thread, start >> line_shift()))
+      loads = overlap(loads, used_bounds(thread, window, address));
     stores = newest & NEWEST_DIRTY ? loads : nothing;
   }
   if (is_marking(thread)) {
@@ -82,21 +112,50 @@ static void open_stretch(struct thread *thread, enum mark mark, uint64_t address
   }
 }
 
-ALWAYS_INLINE void simulate(struct thread *thread, struct misses *charged, uint64_t address,
+/* Queues an access to some watched line. `news` is the start of a line that the caches must see, if
+ * there is one, and the request's outcome is taken to be that line's. */
+static void visit_lines(struct thread *thread, struct frame_site *site, struct request request,
+                        uint64_t news) {
+  uint64_t end = request.address + request_size(&request);
+  for (uint64_t at = request.address, piece = 0; at < end; at += piece) {
+    uint64_t offset = at & (settings.line_size - 1);
+    piece = min_u64(end - at, settings.line_size - offset);
+    if (is_watched(thread, at >> line_shift())) {
+      uint64_t units = unit_mask(offset, piece, unit_shift_for(line_shift()));
+      uint64_t *kept = window_of(thread, at)->kept;
+      bool is_idle = !(units & ~kept[WINDOW_USED]) && at - offset != news;
+      kept[WINDOW_USED] |= units;
+      kept[WINDOW_IDLE_TRAPS] += is_idle;
+      if (!is_idle || thread->watch.every_access)
+        visits_add(thread, site, at, units, at - offset == news ? &request : NULL);
+    } else if (at - offset == news) {
+      caches_request(caches_of(thread), request);
+    }
+  }
+}
+
+ALWAYS_INLINE void simulate(struct thread *thread, struct frame_site *site, uint64_t address,
                             uint64_t end, bool is_store) {
   struct caches *caches = caches_of(thread);
   const struct shape *shape = data_shape(caches);
-  bool is_news = !shape->sets;
+  /* While every line is watched, so is every hit: explain's ideal cache and TLB are then exact. */
+  bool is_all_news = !shape->sets || (thread->visits && thread->watch.period == 1);
+  uint64_t news = is_all_news ? address & -settings.line_size : NO_LINE;
   for (uint64_t start = address & -settings.line_size; shape->sets && start < end;
        start += settings.line_size) {
-    if (newest_note(&window_of(thread, start)->kept[WINDOW_NEWEST], shape, start, is_store)) {
+    uint64_t *kept = window_of(thread, start)->kept;
+    if (newest_note(&kept[WINDOW_NEWEST], shape, start, is_store)) {
+      kept[WINDOW_USED] = kept[WINDOW_IDLE_TRAPS] = 0;
       reopen(thread, start, NULL);
-      is_news = true;
+      news = start;
     }
   }
-  if (is_news)
-    caches_request(caches, request_of(charged, address, end - address,
-                                      is_store ? REQUEST_WRITE : REQUEST_READ));
+  struct request request = request_of(charged_for(thread, site), address, end - address,
+                                      is_store ? REQUEST_WRITE : REQUEST_READ);
+  if (thread->visits && site)
+    visit_lines(thread, site, request, news);
+  else if (news != NO_LINE)
+    caches_request(caches, request);
 }
 
 void windows_access(struct thread *thread, struct frame *frame, uint32_t site, uint64_t address,
@@ -109,11 +168,11 @@ void windows_access(struct thread *thread, struct frame *frame, uint32_t site, u
   if (is_wild || (address >= open->low && end <= open->high))
     return;
   if (analysis_is_running(ANALYSIS_CACHE)) {
-    struct misses *charged = charged_for(thread, frame, site);
+    struct frame_site *known = site_if_needed(thread, frame, site, address);
     uint64_t piece_mask = is_cut_into_pieces(row, size) ? settings.line_size - 1 : UINT64_MAX;
     for (uint64_t at = address, last = 0; at < end; at = last + 1) {
       last = min_u64(end - 1, at | piece_mask);
-      simulate(thread, charged, at, last + 1, is_store);
+      simulate(thread, known, at, last + 1, is_store);
     }
   }
   enum mark mark = is_store ? MARK_STORE : MARK_LOAD;
@@ -139,9 +198,12 @@ void windows_stream(struct thread *thread, struct frame *frame, const struct mpr
   struct caches *caches = caches_of(thread);
   for (uint32_t site = 0; site < block->site_count; site++)
     caches->sites[site] = (struct step){
-        request_of(charged_for(thread, frame, block->first_site + site),
+        request_of(charged_for(thread, site_if_needed(thread, frame, block->first_site + site,
+                                                      streams->sites[site].address)),
                    streams->sites[site].address, rows[site].size,
                    rows[site].kind == MPROF_SITE_STORE ? REQUEST_WRITE : REQUEST_READ),
         (uint64_t)streams->sites[site].stride};
   close_windows(thread, schedule_run(caches, block->site_count, streams->trips));
+  if (thread->visits)
+    visits_publish(thread->visits);
 }

@@ -9,8 +9,9 @@
 #include "runtime/model/thread.h"
 #include "support/compiler.h"
 
-/* The word of a window's `kept` that is its class's in cache/newest.h. */
-enum { WINDOW_NEWEST };
+/* The words of a window's `kept`: its class's word in cache/newest.h; and if that line is watched,
+ * the units that have been used since it became the newest, and the traps that found no more. */
+enum { WINDOW_NEWEST, WINDOW_USED, WINDOW_IDLE_TRAPS };
 
 ALWAYS_INLINE struct mprof_window *window_of(struct thread *thread, uint64_t address) {
   return (struct mprof_window *)((char *)thread->shared.windows +

@@ -38,7 +38,7 @@ void hooks_install(struct thread *thread) {
   hooks[MPROF_HOOK_ACCESS] = is_recording && !is_off ? record_trampoline : access_trampoline;
   hooks[MPROF_HOOK_SITE] = is_off ? ignore_trampoline : site_trampoline;
   if (thread->mode == MODE_ON && !is_recording) {
-    hooks[MPROF_HOOK_ACCESS] = quick_access_hook();
+    hooks[MPROF_HOOK_ACCESS] = quick_access_hook(thread);
     hooks[MPROF_HOOK_SITE] = quick_site_hook();
   }
   hooks[MPROF_HOOK_BLOCK] = analyses_want(WANTS_TREE) ? record_block_trampoline : block_trampoline;

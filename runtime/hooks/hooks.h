@@ -12,7 +12,7 @@ void hooks_install(struct thread *thread);
 typedef void hook_function(void);
 
 /* The hooks that suit the settings, for a counting thread, when no analysis wants every access. */
-hook_function *quick_access_hook(void), *quick_site_hook(void);
+hook_function *quick_access_hook(const struct thread *thread), *quick_site_hook(void);
 
 /* In trampolines.S. */
 void enter_trampoline(void), access_trampoline(void), record_trampoline(void),

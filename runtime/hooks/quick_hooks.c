@@ -4,6 +4,7 @@
 #include "runtime/analyses/cache/cache.h"
 #include "runtime/analyses/cache/newest.h"
 #include "runtime/analyses/footprint/footprint.h"
+#include "runtime/dispatch/visits.h"
 #include "runtime/dispatch/windows.h"
 #include "runtime/hooks/hooks.h"
 #include "runtime/model/task.h"
@@ -14,7 +15,7 @@ _Static_assert((int)FORM_SIZE_SHIFT == MPROF_ACCESS_SIZE_SHIFT && REQUEST_WRITE 
                "an access word holds a request's form");
 
 struct work {
-  bool simulates, marks;
+  bool simulates, marks, watches;
 };
 
 /* Makes the compiler read the probe's words again, and not save registers to keep them in. */
@@ -24,7 +25,7 @@ ALWAYS_INLINE bool queue_request(struct thread *thread, const struct record *pro
   const struct frame *frame = frame_of_cells(probe->subject);
   if (unlikely(frame->thread != thread))
     return false;
-  const struct frame_site *site = frame->sites[access_site(probe->word)];
+  struct frame_site *site = frame->sites[access_site(probe->word)];
   if (unlikely(!site))
     return false;
   forget_values();
@@ -32,7 +33,7 @@ ALWAYS_INLINE bool queue_request(struct thread *thread, const struct record *pro
   struct request *request = caches_next(caches);
   if (unlikely(request == caches->requests_end))
     return false;
-  request->charged = misses_of(site);
+  request->charged = &site->misses;
   forget_values();
   request->address = probe->address;
   request->form = (uint8_t)probe->word;
@@ -113,6 +114,9 @@ ALWAYS_INLINE bool access_quickly(struct thread *thread, const struct record *pr
   if (unlikely(2 * (probe->address % LINE) + (uint8_t)probe->word > 2 * LINE + 1))
     return false;
   forget_values();
+  if (work.watches && unlikely(is_watched(thread, probe->address / LINE)))
+    return false;
+  forget_values();
   if (!work.simulates)
     return mark_in_group(thread, probe);
   if (!simulate(thread, probe, work.marks))
@@ -146,6 +150,8 @@ ALWAYS_INLINE bool end_quickly(struct thread *thread, bool is_done) {
 QUICK_HOOK(cache_hook, .simulates = true)
 QUICK_HOOK(footprint_hook, .marks = true)
 QUICK_HOOK(cache_and_footprint_hook, .simulates = true, .marks = true)
+QUICK_HOOK(watching_hook, .simulates = true, .watches = true)
+QUICK_HOOK(watching_and_footprint_hook, .simulates = true, .marks = true, .watches = true)
 
 /* A range of run-time length that lies in its window has only to be counted. */
 ALWAYS_INLINE bool range_quickly(struct thread *thread, const struct record *probe) {
@@ -176,7 +182,7 @@ hook_function *quick_site_hook(void) {
   return settings.line_size == LINE ? (hook_function *)range_hook : site_trampoline;
 }
 
-hook_function *quick_access_hook(void) {
+hook_function *quick_access_hook(const struct thread *thread) {
   const struct geometry *data = &settings.caches[LEVEL_D1];
   bool marks = analysis_is_running(ANALYSIS_FOOTPRINT);
   if (settings.line_size != LINE)
@@ -185,5 +191,7 @@ hook_function *quick_access_hook(void) {
     return marks ? (hook_function *)footprint_hook : access_trampoline;
   if (!data->size || !data->write_allocate)
     return access_trampoline;
+  if (thread->visits)
+    return marks ? (hook_function *)watching_and_footprint_hook : (hook_function *)watching_hook;
   return marks ? (hook_function *)cache_and_footprint_hook : (hook_function *)cache_hook;
 }

@@ -51,29 +51,53 @@ static void decode_task(struct thread *thread, void *argument) {
   decode_streams(thread, run->frame, run->block, run->streams, run->clock);
 }
 
+/* How many iterations can run at once, from the one whose block has just passed. */
+static uint64_t trips_at_once(const struct thread *thread, const struct loop_run *run) {
+  uint64_t trips = run->streams->trips, deadline = thread->shared.deadline;
+  if (!gate_is_settled(&frame_blocks(run->frame)[run->index].gate) || !settings.shortcuts ||
+      (thread->visits && thread->watch.every_access && thread->mode != MODE_OFF))
+    return 0;
+  if (run->clock + trips * ticks_of(run) < deadline)
+    return trips;
+  /* Events come as the whole rest of an entry. */
+  return analyses_want(WANTS_ACCESSES) || deadline <= run->clock
+             ? 0
+             : (deadline - 1 - run->clock) / ticks_of(run);
+}
+
+static void run_at_once(struct thread *thread, struct loop_run *run, uint64_t trips) {
+  struct mprof_streams *streams = run->streams;
+  struct mprof_block_cell *cell = &frame_blocks(run->frame)[run->index];
+  uint64_t left = streams->trips - trips, end = run->clock + trips * ticks_of(run);
+  gate_add(thread, &cell->gate, trips - 1);
+  cell->stamp = end - run->block->site_count;
+  streams->trips = trips;
+  if (thread->mode != MODE_OFF && analyses_want(WANTS_ACCESSES))
+    thread_run(thread, decode_task, run);
+  else if (thread->mode != MODE_OFF)
+    windows_stream(thread, run->frame, run->block, streams);
+  if (!left)
+    return;
+  for (uint32_t site = 0; site < run->block->site_count; site++)
+    streams->sites[site].address += trips * (uint64_t)streams->sites[site].stride;
+  streams->trips = left;
+  run->clock = end;
+}
+
 /* Leaves `streams` at some later iteration. */
 static void run_streams(struct thread *thread, struct mprof_streams *streams,
                         uintptr_t stack_pointer) {
   struct frame *frame = frame_of_cells(streams->frame);
   struct loop_run run = {frame, (uint32_t)streams->block, &frame->function->blocks[streams->block],
                          streams, streams->clock};
-  struct mprof_block_cell *cell = &frame_blocks(frame)[run.index];
-  uint64_t end = run.clock + run.streams->trips * ticks_of(&run);
-  for (;; pass_accesses(thread, &run)) {
-    if (!run.streams->trips)
-      return;
+  for (uint64_t left = streams->trips, trips = 0; left; left -= trips ? trips : 1) {
     pass_block(thread, &run, stack_pointer);
-    if (gate_is_settled(&cell->gate) && end < thread->shared.deadline && settings.shortcuts)
-      break;
+    trips = trips_at_once(thread, &run);
+    if (trips)
+      run_at_once(thread, &run, trips);
+    else
+      pass_accesses(thread, &run);
   }
-  gate_add(thread, &cell->gate, run.streams->trips - 1);
-  cell->stamp = end - run.block->site_count;
-  if (thread->mode == MODE_OFF)
-    return;
-  if (analyses_want(WANTS_ACCESSES))
-    thread_run(thread, decode_task, &run);
-  else
-    windows_stream(thread, frame, run.block, run.streams);
 }
 
 void streams_hook(struct thread *thread, const struct record *probe) {

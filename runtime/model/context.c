@@ -93,6 +93,7 @@ void context_add_site(struct frame *frame, uint32_t site_index) {
                               .frame = frame,
                               .node = node,
                               .next = thread->sites,
+                              .misses.site = site,
                               .site_number = frame->function->first_site + site_index};
   frame->sites[site_index] = thread->sites = site;
 }

@@ -6,6 +6,7 @@
 
 #include "profile/profile.h"
 #include "runtime/model/program.h"
+#include "simulator/misses.h"
 
 struct thread;
 
@@ -23,10 +24,11 @@ struct node {
 struct frame_site {
   const struct mprof_site *info;
   struct frame *frame;
-  struct node *node;          /* the innermost around it; set when an analysis follows the tree */
-  struct frame_site *next;    /* in the thread's list */
-  uint32_t site_number;       /* the same in every context and thread */
-  uint64_t accesses, bytes;   /* beyond what the block's count implies */
+  struct node *node;        /* the innermost around it; set when an analysis follows the tree */
+  struct frame_site *next;  /* in the thread's list */
+  uint32_t site_number;     /* the same in every context and thread */
+  uint64_t accesses, bytes; /* beyond what the block's count implies */
+  struct misses misses; /* the cache analysis counts them, and explain scales its sample to them */
   struct site_naming *naming; /* runtime/data's own */
   /* The analyses' own state follows. */
 };

@@ -39,6 +39,11 @@ static inline const char *function_string(const struct function *function, mprof
   return function->module->info.strings + string;
 }
 
+/* Whether a site makes one access in each run of its block. */
+static inline bool site_runs_with_block(const struct mprof_site *site) {
+  return site->kind <= MPROF_SITE_STORE && !(site->flags & MPROF_SITE_DYNAMIC);
+}
+
 /* `watches` is asked once of each function whether it is to be FUNCTION_WATCHED. */
 typedef bool function_test(const struct function *function);
 void program_start(function_test *watches);

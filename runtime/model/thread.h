@@ -13,6 +13,13 @@ enum mode {
   MODE_ON,
 };
 
+/* Which accesses the explain analysis needs to see. */
+struct watch {
+  uint64_t period;   /* of the sample of lines: see simulator/line_sample.h */
+  bool every_access; /* for now, whatever its line */
+  uint64_t until;    /* the clock at which explain wants to decide again */
+};
+
 struct thread {
   struct mprof_thread shared;
 
@@ -23,6 +30,8 @@ struct thread {
   enum mode wanted; /* what control asked for; MEMPROF_TOGGLE may lower it */
   bool toggled;     /* within a function of MEMPROF_TOGGLE */
   struct queue queue;
+  struct watch watch;
+  struct visit_queue *visits; /* NULL unless the hooks gather the sample */
   struct vector quiet_gates, quiet_trips;
   union {
     bool is_open[MPROF_WINDOW_COUNT];

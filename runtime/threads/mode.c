@@ -8,10 +8,15 @@
 #include "arch/x86_64/system_call.h"
 #include "runtime/dispatch/analyses.h"
 #include "runtime/dispatch/decoder.h"
+#include "runtime/dispatch/sampling.h"
 #include "runtime/dispatch/windows.h"
 #include "runtime/model/frames.h"
 #include "runtime/model/gate.h"
 #include "runtime/threads/observers.h"
+
+static uint64_t next_tick(const struct thread *thread) {
+  return thread->visits && thread->mode != MODE_OFF ? thread->watch.until : UINT64_MAX;
+}
 
 static void publish_deadline(struct thread *thread) {
   uint64_t margin = (program_longest_function() + 1) * MPROF_TICKS_PER_INSTRUCTION;
@@ -20,7 +25,8 @@ static void publish_deadline(struct thread *thread) {
   if (stepping && !thread->stepping)
     gates_arm_all(thread);
   thread->stepping = stepping;
-  __atomic_store_n(&thread->shared.deadline, thread->exiting.count ? 0 : early, __ATOMIC_SEQ_CST);
+  __atomic_store_n(&thread->shared.deadline,
+                   thread->exiting.count ? 0 : min_u64(early, next_tick(thread)), __ATOMIC_SEQ_CST);
   if (thread->interrupted)
     thread->shared.deadline = 0;
 }
@@ -58,6 +64,7 @@ static void switch_to(struct thread *thread, enum mode mode) {
   windows_switch(thread, mode);
   thread->mode = mode;
   thread_observers.switched(thread);
+  publish_deadline(thread);
   if (was_off && mode != MODE_OFF && thread->shared.clock)
     analyses_resume(thread);
 }
@@ -129,6 +136,8 @@ void mode_arrive(struct thread *thread, void *argument) {
         thread,
         function->address + (block->span_count ? function->spans[block->first_span].offset : 0));
   }
+  if (thread->shared.clock >= next_tick(thread))
+    sampling_tick(thread);
   if (thread->toggled != arrival->frame->toggled) {
     thread->toggled = arrival->frame->toggled;
     gates_arm_all(thread); /* even while off, so that the way back is noticed */

@@ -3,6 +3,7 @@
 #include "arch/x86_64/system_call.h"
 #include "runtime/dispatch/analyses.h"
 #include "runtime/dispatch/decoder.h"
+#include "runtime/dispatch/sampling.h"
 #include "runtime/model/forks.h"
 #include "runtime/model/frames.h"
 #include "runtime/model/losses.h"
@@ -123,6 +124,7 @@ static void start_task(void *unused, void *argument) {
     pthread_setspecific(exit_key, thread);
     thread_observers.starting(thread);
     analyses_start_thread(thread);
+    sampling_start_thread(thread);
     mode_start_thread(thread);
     thread->locked_by_self = false;
     lock_release(&thread->lock);

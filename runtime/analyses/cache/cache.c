@@ -104,7 +104,7 @@ static bool consume(struct thread *thread, struct batch *batch) {
     state->event = (uint32_t)(event - batch->events);
     if (is_news(state, event))
       run_event(&state->caches, event,
-                batch->counted ? misses_of(event->site) : &state->caches.uncounted);
+                batch->counted ? &event->site->misses : &state->caches.uncounted);
   }
   state->event = NO_EVENT;
   batch->fills = state->fills.items;
@@ -114,7 +114,7 @@ static bool consume(struct thread *thread, struct batch *batch) {
 
 static void reset_thread(struct thread *thread) {
   for (struct frame_site *site = thread->sites; site; site = site->next)
-    *misses_of(site) = (struct misses){0};
+    site->misses = (struct misses){.site = site};
   for (struct frame *frame = thread->root; frame; frame = frame->next)
     for (uint32_t block = 0; frame->function && block < frame->function->block_count; block++)
       if (known_fetch_misses(frame, block))
@@ -156,7 +156,7 @@ static void collect(struct collector *collector) {
   struct costs costs;
   for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
     for (const struct frame_site *site = thread->sites; site; site = site->next)
-      if (to_costs(&costs, misses_of(site),
+      if (to_costs(&costs, &site->misses,
                    site->info->kind == MPROF_SITE_STORE ? write_costs : read_costs))
         charge_site(collector, site, &costs);
     for (const struct frame *frame = thread->root; frame; frame = frame->next)
@@ -169,7 +169,6 @@ static void collect(struct collector *collector) {
 struct analysis cache_analysis = {
     .notes = NOTE_CACHE_MISSES | NOTE_FILLS,
     .thread_size = sizeof(struct cache_thread),
-    .site_size = sizeof(struct misses),
     .start = start,
     .start_thread = start_thread,
     .consume = consume,

@@ -20,8 +20,4 @@ static inline struct caches *caches_of(const struct thread *thread) {
   return thread_state(thread, &cache_analysis);
 }
 
-static inline struct misses *misses_of(const struct frame_site *site) {
-  return site_state(site, &cache_analysis);
-}
-
 #endif

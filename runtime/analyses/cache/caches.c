@@ -55,11 +55,19 @@ void caches_release(struct caches *caches) {
   memset(caches, 0, offsetof(struct caches, sites));
 }
 
+void caches_take_until(struct caches *caches, struct request *end, bool is_contended) {
+  level_run(&caches->levels[DEPTH_FIRST], caches->taken_request,
+            (size_t)(end - caches->taken_request), is_contended);
+  caches->taken_request = end;
+}
+
+void caches_empty_queue(struct caches *caches) {
+  caches->taken_request = caches->requests;
+  caches_commit(caches, caches->requests);
+}
+
 void caches_take_requests(struct caches *caches, bool is_contended, bool empties) {
-  struct request *first = caches->taken_request,
-                 *end = atomic_load_explicit(&caches->next_request, memory_order_acquire);
-  level_run(&caches->levels[DEPTH_FIRST], first, (size_t)(end - first), is_contended);
-  caches->taken_request = empties ? caches->requests : end;
+  caches_take_until(caches, caches_queued_end(caches), is_contended);
   if (empties)
-    caches_commit(caches, caches->requests);
+    caches_empty_queue(caches);
 }

@@ -28,14 +28,22 @@ struct caches {
   struct request *taken_request, *requests_end;
   /* Hook-safe. Must take every request, and then empty the queue. */
   void (*drain)(struct caches *caches);
-  uint64_t class_mask; /* see newest.h */
+  /* Hook-safe, or NULL. Is shown each request of a stream, before it is committed, that leads into
+   * a line of the sample with this period. It may change who is charged. */
+  void (*watcher)(struct caches *caches, struct request *request, uint64_t line);
+  uint64_t watched_period;
+  uint32_t watched_shift; /* from an address to the number of its line */
+  uint64_t class_mask;    /* see newest.h */
   /* Lines whose numbers differ modulo SETS_IN_GROUP never affect each other, at any level. */
   bool takes_runs;
+  bool keeps_order; /* for now, someone needs the requests in the order of the accesses */
   struct code_cache code;
   struct listener *listeners;
   uint32_t free_listener, used_listeners;
   struct misses uncounted; /* where a warm thread's go */
   struct cache_level levels[DEPTH_COUNT];
+  uint32_t site_count; /* this and `trips` are of the loop that is being queued */
+  uint64_t trips;
   struct step sites[MPROF_MOST_STREAMS], steps[MOST_STEPS]; /* see schedule.h */
   struct request requests[REQUEST_QUEUE_SIZE];
 };
@@ -51,7 +59,16 @@ bool caches_start(struct caches *caches, const struct geometry geometries[LEVEL_
                   const struct level_storage *last_level, struct caches_options options);
 void caches_release(struct caches *caches);
 
-/* Simulates what is queued. Only the queue's own thread may empty it as well. */
+/* The end of the requests that are queued, which begin at taken_request. For any thread. */
+static inline struct request *caches_queued_end(const struct caches *caches) {
+  return atomic_load_explicit(&caches->next_request, memory_order_acquire);
+}
+
+/* Simulates the queued requests up to `end`. */
+void caches_take_until(struct caches *caches, struct request *end, bool is_contended);
+/* For the queue's own thread, once all have been taken. */
+void caches_empty_queue(struct caches *caches);
+/* Takes all, and perhaps empties the queue. */
 void caches_take_requests(struct caches *caches, bool is_contended, bool empties);
 
 /* The rest is hook-safe code. */

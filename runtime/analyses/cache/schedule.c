@@ -1,6 +1,7 @@
 #include "runtime/analyses/cache/schedule.h"
 
 #include "runtime/analyses/cache/newest.h"
+#include "simulator/line_sample.h"
 
 enum { FEWEST_PERIODS = 3, MOST_PERIOD_LINES = 32, MOST_RUNS = 32 };
 
@@ -11,9 +12,52 @@ struct loop {
   uint32_t line_shift;
 };
 
+/* An access that straddles begins in the line that the one before it ended in. */
+ALWAYS_INLINE uint64_t leading_line(const struct caches *caches, const struct request *request,
+                                    uint64_t advance) {
+  uint64_t ahead = (int64_t)advance < 0 ? 0 : request_size(request) - 1;
+  return (request->address + ahead) >> caches->watched_shift;
+}
+
+ALWAYS_INLINE void show_if_watched(struct caches *caches, struct request *request,
+                                   uint64_t advance) {
+  uint64_t line = leading_line(caches, request, advance);
+  if (unlikely(sample_has(caches->watched_period, line))) {
+    DEBUG_CHECK(IS_HOOK_SAFE(caches->watcher));
+    caches->watcher(caches, request, line);
+  }
+}
+
+ALWAYS_INLINE void queue_one(struct caches *caches, struct request request, uint64_t advance) {
+  if (unlikely(!caches_room(caches)))
+    caches_drain(caches);
+  struct request *next = caches_next(caches);
+  *next = request;
+  if (caches->watcher)
+    show_if_watched(caches, next, advance);
+  caches_commit(caches, next + 1);
+}
+
 static void queue_once(struct caches *caches, const struct step *step, const struct step *end) {
   for (; step != end; step++)
-    caches_request(caches, step->request);
+    queue_one(caches, step->request, step->advance);
+}
+
+/* A watched line interrupts a run, so that its outcome can be told from the others'. */
+static void queue_run(struct caches *caches, const struct request *first, uint64_t count) {
+  uint64_t address = first->address, line = leading_line(caches, first, USUAL_LINE);
+  while (count) {
+    uint64_t unwatched =
+        caches->watcher ? sample_distance(caches->watched_period, line, count) : count;
+    uint64_t now = unwatched ? unwatched : 1;
+    if (unwatched)
+      caches_request(caches, request_run(first, address, now));
+    else
+      queue_one(caches, request_run(first, address, now), USUAL_LINE);
+    address += now * USUAL_LINE;
+    line += now;
+    count -= now;
+  }
 }
 
 /* Queues a list of steps several times over, and moves them on. */
@@ -34,6 +78,9 @@ static void repeat(struct caches *caches, struct step *steps, size_t count, uint
       }
       *model = request_of(charged, address, size, kind);
     }
+    for (struct request *request = start; caches->watcher && request < end;)
+      for (size_t index = 0; index < count; index++)
+        show_if_watched(caches, request++, steps[index].advance);
     caches_commit(caches, end);
     times -= now;
   }
@@ -78,14 +125,14 @@ static bool can_run(const struct loop *loop, const struct step *step, const stru
 
 /* Like repeat, for steps that advance by a line. Only the order within each set matters, so a step
  * can make a whole run before those that follow it round the sets. The run must end before it
- * reaches sets that the hindmost has yet to pass through. Returns false if it cannot. */
-static bool repeat_in_runs(const struct loop *loop, struct step *steps, size_t count,
-                           uint64_t times) {
+ * reaches sets that the hindmost has yet to pass through. Returns the times that are left. */
+static uint64_t repeat_in_runs(const struct loop *loop, struct step *steps, size_t count,
+                               uint64_t times) {
   const struct step *leader = steps;
   uint64_t longest = 0;
   for (const struct step *step = steps; step != steps + count; step++) {
     if (!can_run(loop, step, steps, steps + count))
-      return false;
+      return times;
     uint64_t room = SETS_IN_GROUP - 1;
     for (const struct step *other = steps; other != steps + count; other++)
       room = min_u64(room, lead(loop, other, step) - 1);
@@ -93,22 +140,22 @@ static bool repeat_in_runs(const struct loop *loop, struct step *steps, size_t c
     longest = max_u64(longest, room);
   }
   if (!longest)
-    return false;
+    return times;
   uint8_t order[MOST_RUNS];
   for (size_t index = 0, place = 0; index < count; order[place] = (uint8_t)index++)
     for (place = index;
          place && lead(loop, leader, &steps[order[place - 1]]) > lead(loop, leader, &steps[index]);
          place--)
       order[place] = order[place - 1];
-  for (uint64_t now = 0; times; times -= now) {
+  for (uint64_t now = 0; times && !loop->caches->keeps_order; times -= now) {
     now = min_u64(times, longest);
     for (size_t index = 0; index < count; index++) {
       struct request *next = &steps[order[index]].request;
-      caches_request(loop->caches, request_run(next, next->address, now));
+      queue_run(loop->caches, next, now);
       next->address += now * USUAL_LINE;
     }
   }
-  return true;
+  return times;
 }
 
 struct filter {
@@ -176,8 +223,8 @@ static bool run_with_one_stride(const struct loop *loop) {
   size_t count = (size_t)(filter.end - later);
   bool may_run = loop->caches->takes_runs && loop->sites->advance * loop->period == USUAL_LINE &&
                  count <= MOST_RUNS;
-  if (!may_run || !repeat_in_runs(loop, later, count, periods - 1))
-    repeat(loop->caches, later, count, periods - 1);
+  repeat(loop->caches, later, count,
+         may_run ? repeat_in_runs(loop, later, count, periods - 1) : periods - 1);
   queue_once(loop->caches, later, tail_end);
   return true;
 }
@@ -277,7 +324,9 @@ static uint64_t classes_touched(const struct loop *loop, const struct step *site
 
 uint64_t schedule_run(struct caches *caches, uint32_t site_count, uint64_t trips) {
   const struct shape *shape = data_shape(caches);
-  struct step *sites = caches->sites;
+  const struct step *sites = caches->sites;
+  caches->site_count = site_count;
+  caches->trips = trips;
   struct loop loop = {caches,           sites, sites + site_count, trips, 0, caches->class_mask,
                       shape->line_shift};
   uint64_t classes = 0, strides = UINT64_C(1) << shape->line_shift, done = 0;
@@ -294,8 +343,8 @@ uint64_t schedule_run(struct caches *caches, uint32_t site_count, uint64_t trips
     done = shape->policy == POLICY_LRU ? run_with_strides(&loop) : 0;
   }
   loop.period = 1;
-  for (struct step *site = sites; site != loop.sites_end; site++)
-    *site = step_at(&loop, site, done);
-  repeat(caches, sites, site_count, trips - done);
+  for (uint32_t site = 0; site < site_count; site++)
+    caches->steps[site] = step_at(&loop, &sites[site], done);
+  repeat(caches, caches->steps, site_count, trips - done);
   return classes;
 }

@@ -1,23 +1,17 @@
 /* Says why each data access missed at each level.
  *
- * A miss is cold if the level never held the line, a conflict if an ideal cache (see lines.h) that
- * is given the same data accesses would have hit, and otherwise one of capacity. The cache analysis
+ * Each level has an ideal cache, which is given the same data accesses. The cache analysis
  * tells which line each fetch evicted. Only the first level sees every access, so a line takes the
  * bytes that were used of it along to the outer levels when it leaves. */
-#include "runtime/analyses/causes/causes.h"
+#include "runtime/analyses/causes/lines.h"
+#include "runtime/misses/records.h"
 
 #include "runtime/events/analysis.h"
 #include "runtime/model/thread.h"
 
-#include <stdlib.h>
-
 extern struct analysis causes_analysis;
 
-enum { NEAR_LINES = 4, ALIGNED_LINES = 4 };
-
-static enum level levels[MOST_DEPTHS];
-static enum miss_level miss_levels[MOST_DEPTHS];
-static int depths, private_depths;
+static struct data_depths depths;
 static struct lines last_level;
 static struct lock last_level_lock;
 /* Stands for every access that is not counted. */
@@ -37,26 +31,19 @@ struct causes_thread {
 };
 
 static bool start(void) {
-  depths = private_depths = 0;
+  depths = data_depths_of(settings.caches);
   lines_release(&last_level);
-  for (enum level level = LEVEL_D1; level < LEVEL_COUNT; level++) {
-    if (!settings.caches[level].size)
-      continue;
-    miss_levels[depths] = miss_level_of(level);
-    levels[depths++] = level;
-    private_depths += level != LEVEL_LL;
-  }
-  if (depths > private_depths)
+  if (depths.count > depths.private_count)
     lines_start(&last_level, &settings.caches[LEVEL_LL]);
   return true;
 }
 
 static bool start_thread(struct thread *thread) {
   struct causes_thread *state = thread_state(thread, &causes_analysis);
-  for (int depth = 0; depth < depths; depth++) {
-    state->lines[depth] = depth < private_depths ? &state->private_lines[depth] : &last_level;
-    if (depth < private_depths)
-      lines_start(state->lines[depth], &settings.caches[levels[depth]]);
+  for (int depth = 0; depth < depths.count; depth++) {
+    state->lines[depth] = depth < depths.private_count ? &state->private_lines[depth] : &last_level;
+    if (depth < depths.private_count)
+      lines_start(state->lines[depth], &settings.caches[depths.levels[depth]]);
   }
   return true;
 }
@@ -77,7 +64,7 @@ static void mark_used(struct lines *lines, uint64_t address, uint64_t size) {
 static void pass_on_used(struct line *line, uint64_t number, void *context) {
   const struct causes_thread *state = context;
   const struct lines *first = state->lines[0];
-  for (int depth = 1; depth < depths; depth++) {
+  for (int depth = 1; depth < depths.count; depth++) {
     struct lines *outer = state->lines[depth];
     struct line *same = outer->shift == first->shift ? line_at(outer, number) : NULL;
     if (same)
@@ -88,10 +75,6 @@ static void pass_on_used(struct line *line, uint64_t number, void *context) {
   }
 }
 
-static uint64_t units_in(uint64_t mask) {
-  return mask == UINT64_MAX ? 64 : (uint64_t)__builtin_popcountll(mask);
-}
-
 static void credit_fetcher(struct line *line, int depth) {
   if (line_is_held(line) && line->fetcher != &uncounted)
     line->fetcher->totals.levels[depth].units_used += units_in(line->used);
@@ -99,49 +82,23 @@ static void credit_fetcher(struct line *line, int depth) {
 
 /* ---- Misses ---- */
 
-static void note_step(struct miss_source *miss_source, uint64_t address, unsigned shift) {
-  int64_t step = (int64_t)(address - miss_source->last_address);
-  int64_t lines = (int64_t)((address >> shift) - (miss_source->last_address >> shift));
-  miss_source->totals.regular += step == miss_source->last_step || llabs(lines) <= NEAR_LINES;
-  miss_source->totals.aligned += lines % ALIGNED_LINES == 0;
-  miss_source->last_address = address;
-  miss_source->last_step = step;
-  /* Boyer and Moore's vote finds the stride of the majority, if there is one. */
-  if (!miss_source->votes && step != miss_source->stride) {
-    miss_source->stride = step;
-    miss_source->totals.strided = 0;
-  }
-  miss_source->votes += step == miss_source->stride ? 1 : -1;
-  miss_source->totals.strided += step == miss_source->stride;
-}
-
-static bool note_refetch(struct causes_thread *state, struct miss_source *miss_source,
-                         const struct line *line, uint64_t offset) {
+static bool count_refetch(struct causes_thread *state, struct miss_source *source,
+                          const struct line *line, uint64_t offset) {
   const struct open_loop *loops = state->loops.items;
   size_t around = state->loops.count;
   while (around && loops[around - 1].entered > line->fetched_at)
     around--;
   bool is_carried = around && line->fetched_at < loops[around - 1].iterated;
-  struct map_key key = {(uintptr_t)miss_source, is_carried ? (uintptr_t)loops[around - 1].node : 0};
-  struct map_entry *entry = map_insert(&state->records.refetches, key);
-  if (entry && !entry->pointer)
-    entry->pointer = arena_allocate(&state->records.miss_sources.arena, sizeof(struct refetches));
-  struct refetches *refetches = entry ? entry->pointer : NULL;
-  if (!refetches)
-    return false;
-  int64_t move = line->fetcher == miss_source ? (int64_t)(offset - line->offset) : 0;
-  refetches->loop = state->loops.count ? loops[state->loops.count - 1].node : NULL;
-  refetches->misses++;
-  refetches->stepping += move && move == miss_source->last_move;
-  refetches->fetches_between += state->fetches - line->fetched_at;
-  miss_source->last_move = move;
-  return true;
+  struct refetch refetch = {
+      line, offset, state->loops.count ? loops[state->loops.count - 1].node : NULL,
+      is_carried ? loops[around - 1].node : NULL, state->fetches - line->fetched_at};
+  return note_refetch(&state->records, source, refetch, 1);
 }
 
 /* An access that needs more than the first level's ideal cache. */
 struct miss {
   const struct event *access;
-  struct miss_source *miss_source;
+  struct miss_source *source;
   const struct fill *fills, *fills_end;
   const struct miss_source *evictor; /* of the line that it lacked at the current level */
 };
@@ -158,24 +115,24 @@ static bool take_fill(struct causes_thread *state, struct miss *miss, const stru
     if (depth == 0)
       pass_on_used(victim, fill->evicted >> lines->shift, state);
     credit_fetcher(victim, depth);
-    victim->evictor = miss->miss_source;
+    victim->evictor = miss->source;
   }
   /* It still seems to be held if code or a prefetch evicted it. */
   credit_fetcher(line, depth);
   miss->evictor = line->evictor;
-  bool is_counted = miss->miss_source != &uncounted;
-  if (depth == 0 && private_depths) {
+  bool is_counted = miss->source != &uncounted;
+  if (depth == 0 && depths.private_count) {
     uint64_t offset = max_u64(miss->access->address, fill->line) - fill->line;
-    if (is_counted && line->fetcher && !note_refetch(state, miss->miss_source, line, offset))
+    if (is_counted && line->fetcher && !count_refetch(state, miss->source, line, offset))
       return false;
     line->fetched_at = state->fetches++;
     line->offset = offset;
   }
   line->used = 0;
-  line->fetcher = miss->miss_source;
+  line->fetcher = miss->source;
   line->evictor = NULL;
   if (is_counted)
-    miss->miss_source->totals.levels[depth].fetches++;
+    miss->source->totals.levels[depth].fetches++;
   return true;
 }
 
@@ -184,7 +141,7 @@ static bool visit_level(struct causes_thread *state, struct miss *miss, int dept
   struct lines *lines = state->lines[depth];
   miss->evictor = NULL;
   for (const struct fill *fill = miss->fills; fill < miss->fills_end; fill++)
-    if (fill->level == levels[depth] && !take_fill(state, miss, fill, depth))
+    if (fill->level == depths.levels[depth] && !take_fill(state, miss, fill, depth))
       return false;
 
   enum cause cause = CAUSE_CONFLICT;
@@ -197,43 +154,39 @@ static bool visit_level(struct causes_thread *state, struct miss *miss, int dept
     if (!line)
       return false;
     line->used |= unit_mask(offset, piece, lines->unit_shift);
-    cause = max_u64(cause, line_access(lines, line, is_store));
-    if (is_store && !lines->write_allocate && line->evictor)
+    cause = max_u64(cause, ideal_access(&lines->ideal, line, is_store));
+    if (is_store && !lines->ideal.write_allocate && line->evictor)
       miss->evictor = line->evictor;
   }
-  if (!event_missed(access, miss_levels[depth]) || miss->miss_source == &uncounted)
+  if (!missed_at(&depths, access, depth) || miss->source == &uncounted)
     return true;
-  miss->miss_source->totals.levels[depth].misses[cause]++;
+  miss->source->totals.levels[depth].misses[cause]++;
   if (depth == 0)
-    note_step(miss->miss_source, access->address, lines->shift);
-  if (cause == CAUSE_COLD)
-    return true;
-  struct map_key key = {(uintptr_t)miss->miss_source, evictor_tag(miss->evictor, depth, cause)};
-  struct map_entry *entry = map_insert(&state->records.evictions, key);
-  if (entry)
-    entry->number++;
-  return entry;
+    note_step(miss->source, access->address, lines->shift, 1);
+  return cause == CAUSE_COLD ||
+         note_eviction(&state->records, miss->source, miss->evictor, depth, cause, 1);
 }
 
 /* Moves *fills past those of the access. */
-__attribute__((noinline)) static bool explain(struct causes_thread *state,
-                                              const struct batch *batch, const struct event *access,
-                                              const struct fill **fills) {
+__attribute__((noinline)) static bool classify(struct causes_thread *state,
+                                               const struct batch *batch,
+                                               const struct event *access,
+                                               const struct fill **fills) {
   struct miss miss = {access, &uncounted, *fills, *fills, NULL};
   while (miss.fills_end != batch->fills + batch->fill_count &&
          miss.fills_end->event == access - batch->events)
     miss.fills_end++;
   *fills = miss.fills_end;
-  if (batch->counted && event_missed(access, miss_levels[0]))
-    miss.miss_source =
+  if (batch->counted && missed_at(&depths, access, 0))
+    miss.source =
         site_object_of(&state->records.miss_sources, site_state(access->site, &causes_analysis),
-                       access, sizeof *miss.miss_source);
-  bool has_memory = miss.miss_source, is_contended = threads_are_many;
+                       access, sizeof *miss.source);
+  bool has_memory = miss.source, is_contended = threads_are_many;
   if (is_contended)
     lock_acquire(&last_level_lock);
-  for (int depth = 0; has_memory && depth < depths; depth++) {
+  for (int depth = 0; has_memory && depth < depths.count; depth++) {
     has_memory = visit_level(state, &miss, depth);
-    if (!event_missed(access, miss_levels[depth]))
+    if (!missed_at(&depths, access, depth))
       break;
   }
   if (is_contended)
@@ -257,14 +210,14 @@ static bool follow_loops(struct causes_thread *state, const struct event *event)
 }
 
 static bool consume(struct thread *thread, struct batch *batch) {
-  if (!depths)
+  if (!depths.count)
     return true;
   struct causes_thread *state = thread_state(thread, &causes_analysis);
   struct lines *first = state->lines[0];
   const struct fill *fills = batch->fills;
   unsigned shift = first->shift, unit_shift = first->unit_shift;
-  enum miss_level first_level = miss_levels[0];
-  uint64_t line_size = UINT64_C(1) << shift, longest_hit = private_depths ? line_size : 0;
+  enum miss_level first_level = miss_level_of(depths.levels[0]);
+  uint64_t line_size = UINT64_C(1) << shift, longest_hit = depths.private_count ? line_size : 0;
   for (const struct event *event = batch->events, *end = event + batch->count; event < end;
        event++) {
     if (!event_is_access(event)) {
@@ -274,7 +227,7 @@ static bool consume(struct thread *thread, struct batch *batch) {
     }
     uint64_t offset = event->address & (line_size - 1);
     if (event_missed(event, first_level) || offset + event->size > longest_hit) {
-      if (!explain(state, batch, event, &fills))
+      if (!classify(state, batch, event, &fills))
         return false;
       continue;
     }
@@ -282,8 +235,8 @@ static bool consume(struct thread *thread, struct batch *batch) {
     if (!line)
       return false;
     line->used |= unit_mask(offset, event->size, unit_shift);
-    if (line != first->ring.older)
-      line_access(first, line, event->kind == EVENT_STORE);
+    if (line != first->ideal.ring.older)
+      ideal_access(&first->ideal, line, event->kind == EVENT_STORE);
   }
   return true;
 }
@@ -297,12 +250,12 @@ static void credit_held(struct line *line, uint64_t number, void *depth) {
 
 static void end_thread(struct thread *thread) {
   struct causes_thread *state = thread_state(thread, &causes_analysis);
-  if (!private_depths || !state->lines[0])
+  if (!depths.private_count || !state->lines[0])
     return;
   lock_acquire(&last_level_lock);
   lines_visit_held(state->lines[0], pass_on_used, state);
   lock_release(&last_level_lock);
-  for (int depth = 0; depth < private_depths; depth++) {
+  for (int depth = 0; depth < depths.private_count; depth++) {
     lines_visit_held(state->lines[depth], credit_held, &depth);
     lines_release(state->lines[depth]);
   }
@@ -318,16 +271,10 @@ static void disown(struct line *line, uint64_t number, void *thread) {
 static void reset_thread(struct thread *thread) {
   struct causes_thread *state = thread_state(thread, &causes_analysis);
   lock_acquire(&last_level_lock);
-  for (int depth = 0; depth < depths && state->lines[depth]; depth++)
+  for (int depth = 0; depth < depths.count && state->lines[depth]; depth++)
     lines_visit_held(state->lines[depth], disown, thread);
-  for (struct site_object *site_object = state->records.miss_sources.newest; site_object;
-       site_object = site_object->next)
-    ((struct miss_source *)site_object)->totals = (struct miss_totals){0};
+  miss_records_reset(&state->records);
   lock_release(&last_level_lock);
-  map_release(&state->records.evictions);
-  for (struct map_entry *entry = NULL; (entry = map_next(&state->records.refetches, entry));)
-    if (entry->pointer)
-      *(struct refetches *)entry->pointer = (struct refetches){0};
 }
 
 static void count_in_use(struct line *line, uint64_t number, void *depth) {
@@ -338,21 +285,21 @@ static void count_in_use(struct line *line, uint64_t number, void *depth) {
 static void count_private_in_use(struct causes_thread *state) {
   for (struct site_object *site_object = state->records.miss_sources.newest; site_object;
        site_object = site_object->next)
-    for (int depth = 0; depth < depths; depth++)
+    for (int depth = 0; depth < depths.count; depth++)
       ((struct miss_source *)site_object)->totals.levels[depth].units_in_use = 0;
-  if (private_depths)
+  if (depths.private_count)
     lines_visit_held(&state->private_lines[0], pass_on_used, state);
-  for (int depth = 0; depth < private_depths; depth++)
+  for (int depth = 0; depth < depths.private_count; depth++)
     lines_visit_held(&state->private_lines[depth], count_in_use, &depth);
 }
 
 static void collect(struct collector *collector) {
   for (const struct thread *thread = threads_first(); thread; thread = thread->next)
     count_private_in_use(thread_state(thread, &causes_analysis));
-  lines_visit_held(&last_level, count_in_use, &private_depths);
+  lines_visit_held(&last_level, count_in_use, &depths.private_count);
   for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
     const struct causes_thread *state = thread_state(thread, &causes_analysis);
-    collect_miss_records(collector, &state->records, levels, depths);
+    collect_miss_records(collector, &state->records, &depths, NULL);
   }
 }
 

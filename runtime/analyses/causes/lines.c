@@ -5,11 +5,9 @@
 #include <string.h>
 
 void lines_start(struct lines *lines, const struct geometry *geometry) {
-  lines->ring.newer = lines->ring.older = &lines->ring;
-  lines->room = geometry->size / geometry->line;
+  ideal_start(&lines->ideal, geometry->size / geometry->line, geometry->write_allocate);
   lines->shift = (unsigned)__builtin_ctz(geometry->line);
   lines->unit_shift = unit_shift_for(lines->shift);
-  lines->write_allocate = geometry->write_allocate;
 }
 
 void lines_release(struct lines *lines) {

@@ -5,6 +5,7 @@
 
 #include "arch/x86_64/registers.h"
 #include "memprof/contract.h"
+#include "support/bits.h"
 #include "support/check.h"
 #include "support/shadow.h"
 
@@ -100,12 +101,10 @@ static inline uint64_t marks_in_line(const struct marks *marks, uint64_t address
 static inline struct mprof_bounds marks_run(const struct marks *marks,
                                             const struct chunk_group *group, enum mark mark,
                                             uint64_t address) {
-  uint64_t chunk = address >> marks->chunk_shift, bit = chunk % CHUNKS_IN_GROUP,
-           bits = group->bits[mark];
-  uint64_t below = (uint64_t)__builtin_clzll(~(bits << (63 - bit)) | 1);
-  uint64_t above = (uint64_t)__builtin_ctzll(~(bits >> bit) | UINT64_C(1) << 63);
-  return (struct mprof_bounds){(chunk + 1 - below) << marks->chunk_shift,
-                               (chunk + above) << marks->chunk_shift};
+  uint64_t chunk = address >> marks->chunk_shift;
+  struct bit_run run = bit_run_around(group->bits[mark], chunk % CHUNKS_IN_GROUP);
+  return (struct mprof_bounds){(chunk + 1 - run.below) << marks->chunk_shift,
+                               (chunk + run.above) << marks->chunk_shift};
 }
 
 static inline bool is_full(const struct chunk_group *group, enum mark mark) {

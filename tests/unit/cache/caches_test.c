@@ -3,6 +3,7 @@
 #include "runtime/analyses/cache/newest.h"
 #include "runtime/analyses/cache/schedule.h"
 #include "runtime/model/gate.h"
+#include "simulator/line_sample.h"
 #include "tests/unit/cache/reference.h"
 #include "tests/unit/seeded.h"
 
@@ -19,6 +20,19 @@ struct trial {
 };
 
 HOOK_SAFE static void drain(struct caches *caches) { caches_take_requests(caches, below(2), true); }
+
+/* A watcher is shown single requests, and only those of its sample. */
+static void check_watched(const struct caches *caches, const struct request *request,
+                          uint64_t line) {
+  assert_int_equal(request_count(request), 1);
+  assert_true(sample_has(caches->watched_period, line));
+  assert_in_range(line, request->address >> caches->watched_shift,
+                  (request->address + request_size(request) - 1) >> caches->watched_shift);
+}
+
+HOOK_SAFE static void watch(struct caches *caches, struct request *request, uint64_t line) {
+  check_watched(caches, request, line);
+}
 
 static struct geometry any_geometry(void) {
   struct geometry geometry = {.line = 16U << below(4),
@@ -55,6 +69,9 @@ static struct trial *begin(void) {
   assert_true(storage_start(&trial->last_level, &trial->geometries[LEVEL_LL], true));
   assert_true(caches_start(&trial->caches, trial->geometries, &trial->last_level, options));
   trial->caches.drain = drain;
+  trial->caches.watcher = below(2) ? watch : NULL;
+  trial->caches.watched_period = UINT64_C(1) << below(9);
+  trial->caches.watched_shift = (uint32_t)__builtin_ctz(USUAL_LINE);
   trial->model = reference_new(trial->geometries, options.prefetches);
   return trial;
 }

@@ -1,5 +1,5 @@
-#include "runtime/analyses/reuse/scale.h"
-#include "runtime/analyses/reuse/stack.h"
+#include "runtime/reuse/scale.h"
+#include "runtime/reuse/stack.h"
 #include "tests/unit/seeded.h"
 
 enum { MOST_LINES = 3000, LEAST_CAPACITY = 1024 };

@@ -1,7 +1,7 @@
 #include "simulator/tlb.h"
 #include "tests/unit/seeded.h"
 
-enum { PAGES = 200, MOST_SETS = 12, MOST_WAYS = 9 };
+enum { PAGES = 200, MOST_SETS = 12, MOST_TRIED_WAYS = 9 };
 
 /* A page is held if fewer pages of its set than there are ways have been used since it was. */
 static bool model_misses(uint64_t used[PAGES], struct tlb_level shape, uint64_t page) {
@@ -17,7 +17,7 @@ static bool model_misses(uint64_t used[PAGES], struct tlb_level shape, uint64_t 
 static void misses_agree_with_times_of_use(void **state) {
   (void)state;
   for (uint32_t sets = 1; sets <= MOST_SETS; sets++)
-    for (uint32_t ways = 1; ways <= MOST_WAYS; ways++) {
+    for (uint32_t ways = 1; ways <= MOST_TRIED_WAYS; ways++) {
       struct tlb_level level = {test_calloc((size_t)sets * ways, sizeof *level.tags), sets, ways};
       uint64_t used[PAGES] = {0};
       for (uint64_t access = 0, first = 0; access < 2000; access++) {

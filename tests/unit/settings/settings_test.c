@@ -29,7 +29,7 @@ static void an_empty_variable_is_an_unset_one(void **state) {
   (void)state;
   assert_true(READ("MEMPROF_ANALYSES=", "MEMPROF_CHUNK= \r", "MEMPROF_OUT=", "MEMPROF_TYPO="));
   assert_null(strstr(text_string(&messages), "TYPO"));
-  assert_int_equal(settings.analyses, BIT(CALLS) | BIT(CACHE) | BIT(FOOTPRINT));
+  assert_int_equal(settings.analyses, BIT(CALLS) | BIT(CACHE) | BIT(FOOTPRINT) | BIT(EXPLAIN));
   assert_string_equal(settings.out, "memprof.out.%p");
   assert_string_equal(settings.control, "");
   assert_int_equal(settings.chunk, 16);
@@ -43,9 +43,9 @@ static void analyses_bring_what_they_need(void **state) {
   assert_int_equal(settings.analyses,
                    BIT(CALLS) | BIT(CAUSES) | BIT(CACHE) | BIT(OBJECTS) | BIT(DEPS));
   assert_true(READ("MEMPROF_ANALYSES=all"));
-  assert_int_equal(settings.analyses, (BIT(COUNT) - 1) & ~BIT(TRACE) & ~BIT(ORDER));
+  assert_int_equal(settings.analyses, (BIT(COUNT) - 1) & ~BIT(TRACE) & ~BIT(ORDER) & ~BIT(EXPLAIN));
   assert_true(READ("MEMPROF_ANALYSES=all,trace"));
-  assert_int_equal(settings.analyses, (BIT(COUNT) - 1) & ~BIT(ORDER));
+  assert_int_equal(settings.analyses, (BIT(COUNT) - 1) & ~BIT(ORDER) & ~BIT(EXPLAIN));
   assert_true(READ("MEMPROF_ANALYSES=None"));
   assert_int_equal(settings.analyses, 0);
 }

@@ -5,11 +5,23 @@
 set -euo pipefail
 program=$1
 shift
+
+# The two paths draw different samples, so estimates differ.
+exact_columns() {
+  python3 -S -c '
+import csv, sys
+rows = list(csv.reader(sys.stdin))
+kept = [index for index, key in enumerate(rows[0] if rows else [])
+        if sys.argv[1] == "0" or not ("TLB" in key or key.startswith("estimated"))]
+csv.writer(sys.stdout).writerows([row[index] for index in kept] for row in rows)
+' "$(memprof report facts "$1" --format csv | grep -c '^estimated,.*tlb')"
+}
+
 for shortcuts in 0 1; do
   setarch -R env MALLOC_MMAP_MAX_=0 MEMPROF_QUIET=1 MEMPROF_OUT="$program.$shortcuts" \
     MEMPROF_SHORTCUTS=$shortcuts "$@" "$program" >/dev/null
   for table in tree lines loops ${TABLES:-}; do
-    memprof report $table "$program.$shortcuts" --format csv
+    memprof report $table "$program.$shortcuts" --format csv | exact_columns "$program.$shortcuts"
   done >"$program.$shortcuts/tables"
   if [[ -e $program.$shortcuts/footprint.out ]]; then
     cat "$program.$shortcuts/footprint.out" >>"$program.$shortcuts/tables"

@@ -1,7 +1,7 @@
 /* The cache sizes at which reuse is counted: 4K, then four to each doubling, as in 5K, 6K, 7K, 8K.
  * Bin 0 is for first uses. Each other bin holds what fits in its size and in no smaller one. */
-#ifndef RUNTIME_ANALYSES_REUSE_SCALE_H
-#define RUNTIME_ANALYSES_REUSE_SCALE_H
+#ifndef RUNTIME_REUSE_SCALE_H
+#define RUNTIME_REUSE_SCALE_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/analyses/reuse/stack.h"
+#include "runtime/reuse/stack.h"
 
 enum {
   GROUP_BITS = 4,
@@ -84,6 +84,15 @@ static inline void count_dead(struct lru_stack *stack, uint32_t word, uint32_t c
 
 void stack_kill_settled(struct lru_stack *stack, uint32_t stamp) {
   count_dead(stack, stamp / STACK_WORD, 1);
+}
+
+void stack_forget(struct lru_stack *stack, uint64_t line) {
+  uint32_t *cell = shadow_find(&stack->stamps, line, sizeof *cell);
+  if (!cell || !*cell)
+    return;
+  stack_kill(stack, *cell);
+  *cell = 0;
+  stack->top = NULL;
 }
 
 static bool renumber(struct lru_stack *stack) {

@@ -4,8 +4,8 @@
  * the number of live stamps from its own onwards. Dead stamps are bits in a map. Most die young, so
  * the newest few words of the map are counted only when they settle; older ones are summed in a
  * tree, in which a lookup is one load a level. When stamps run out the live ones are renumbered. */
-#ifndef RUNTIME_ANALYSES_REUSE_STACK_H
-#define RUNTIME_ANALYSES_REUSE_STACK_H
+#ifndef RUNTIME_REUSE_STACK_H
+#define RUNTIME_REUSE_STACK_H
 
 #include "support/shadow.h"
 
@@ -21,7 +21,7 @@ struct lru_stack {
   uint32_t young_dead;  /* how many of the others are dead */
   uint32_t capacity;    /* a power of two */
   uint32_t levels;
-  uint32_t *top; /* the newest line's cell */
+  uint32_t *top; /* the newest line's cell; NULL once a line has been forgotten */
   uint64_t *dead;
   /* For each word, each group of words, and so on: the dead in the later ones of its group. */
   uint32_t *dead_after[STACK_MOST_LEVELS];
@@ -38,6 +38,17 @@ uint32_t stack_depth(const struct lru_stack *stack, uint32_t stamp);
 void stack_kill_settled(struct lru_stack *stack, uint32_t stamp);
 bool stack_begin_word(struct lru_stack *stack);
 
+static inline void stack_kill(struct lru_stack *stack, uint32_t stamp) {
+  stack->dead[stamp / STACK_WORD] |= UINT64_C(1) << stamp % STACK_WORD;
+  if (stamp >= stack->settled)
+    stack->young_dead++;
+  else
+    stack_kill_settled(stack, stamp);
+}
+
+/* Takes a line out of the stack, as if it had never been touched. */
+void stack_forget(struct lru_stack *stack, uint64_t line);
+
 /* Moves a line to the top. Gives the depth that it had, from 1; any up to `near` may be given as a
  * greater one that is not above `near`. */
 static inline bool stack_touch(struct lru_stack *stack, uint64_t line, uint32_t near,
@@ -50,7 +61,7 @@ static inline bool stack_touch(struct lru_stack *stack, uint64_t line, uint32_t 
   uint32_t *top = stack->top;
   stack->top = cell;
   /* The newest two lines need only trade stamps. */
-  if (stamp && *depth <= 2) {
+  if (stamp && *depth <= 2 && top) {
     *top = stamp;
     *cell = next - 1;
     return true;
@@ -60,11 +71,7 @@ static inline bool stack_touch(struct lru_stack *stack, uint64_t line, uint32_t 
   } else {
     if (*depth > near)
       *depth = stack_depth(stack, stamp);
-    stack->dead[stamp / STACK_WORD] |= UINT64_C(1) << stamp % STACK_WORD;
-    if (stamp >= stack->settled)
-      stack->young_dead++;
-    else
-      stack_kill_settled(stack, stamp);
+    stack_kill(stack, stamp);
   }
   *cell = next;
   stack->next = ++next;

@@ -1,0 +1,232 @@
+/* The summary's costliest lines, each with its data and the cause of its misses, and its objects.
+ */
+#include "report/cost_model.h"
+#include "report/summary.h"
+#include "support/paths.h"
+
+#include <inttypes.h>
+
+enum { FIGURE_COLUMNS = 23, POSITION_COLUMNS = 24, FUNCTION_COLUMNS = 30, OBJECT_COLUMNS = 20 };
+enum { MOST_OBJECTS = 3, HOT_PERCENT = 5 };
+
+static struct map_key line_of(const struct profile *profile, row_id place) {
+  return source_line_key(profile_place(profile, own_place(profile, place, false)));
+}
+
+static bool is_same_line(const struct profile *profile, row_id a, row_id b) {
+  struct map_key first = line_of(profile, a), second = line_of(profile, b);
+  return first.first == second.first && first.second == second.second;
+}
+
+/* Adds to the weight of a key, whose id is the one given last. */
+static void add_weight(struct map *sums, struct arena *arena, struct map_key key,
+                       struct ranked more) {
+  struct map_entry *entry = more.weight ? map_insert(sums, key) : NULL;
+  if (entry && !entry->pointer)
+    entry->pointer = arena_allocate(arena, sizeof(struct ranked));
+  struct ranked *sum = entry ? entry->pointer : NULL;
+  if (sum)
+    *sum = (struct ranked){sum->weight + more.weight, more.id};
+}
+
+static size_t take_heaviest(struct map *sums, struct arena *arena, struct ranked *top,
+                            size_t limit) {
+  size_t count = 0;
+  for (struct map_entry *entry = NULL; (entry = map_next(sums, entry));)
+    if (entry->pointer)
+      count = keep_heaviest(top, count, limit, *(struct ranked *)entry->pointer);
+  map_release(sums);
+  arena_release(arena);
+  return count;
+}
+
+/* Each line's id is one of its places. */
+static size_t rank_lines(const struct profile *profile, struct measure measure,
+                         struct ranked top[LONGEST_LIST]) {
+  struct map sums = {0};
+  struct arena arena = {0};
+  for (row_id id = 1; id <= profile_line_count(profile); id++) {
+    const struct line_row *line = profile_line(profile, id);
+    uint64_t weight = measure_of(measure, &line->self);
+    if (weight)
+      add_weight(&sums, &arena, line_of(profile, line->place),
+                 (struct ranked){weight, own_place(profile, line->place, false)});
+  }
+  return take_heaviest(&sums, &arena, top, LONGEST_LIST);
+}
+
+/* The innermost loop in which a line misses most, or 0. */
+static row_id loop_around(const struct profile *profile, struct measure measure, row_id place) {
+  struct ranked busiest = {0};
+  for (row_id id = 1; id <= profile_site_object_count(profile); id++) {
+    const struct site_object_row *row = profile_site_object(profile, id);
+    if (measure_of(measure, &row->costs) > busiest.weight &&
+        is_same_line(profile, row->place, place))
+      busiest = (struct ranked){measure_of(measure, &row->costs), row->loop};
+  }
+  return busiest.id;
+}
+
+/* A finding speaks for its whole loop. */
+static bool has_finding(const struct profile *profile, struct measure measure, row_id place) {
+  row_id loop = profile_finding_count(profile) ? loop_around(profile, measure, place) : 0;
+  for (row_id id = 1; id <= profile_finding_count(profile); id++) {
+    row_id found = profile_finding(profile, id)->place;
+    if (is_same_line(profile, found, place) ||
+        (loop && loop == loop_around(profile, measure, found)))
+      return true;
+  }
+  return false;
+}
+
+static void write_line(struct summary *summary, struct ranked line, uint64_t total) {
+  const struct profile *profile = summary->profile;
+  struct text *out = summary->out;
+  text_format(out, "%14s %6s  ", figure_short_count(line.weight).text,
+              figure_percent(line.weight, total, 1).text);
+  size_t room = POSITION_COLUMNS + 2 + FUNCTION_COLUMNS;
+  const struct place_row *place = profile_place(profile, line.id);
+  if (place->line) {
+    text_format(&summary->words, ":%" PRIu64, place->line);
+    size_t used = text_size(&summary->words);
+    used +=
+        layout_fit(out, base_name(profile_string(profile, place->file)), POSITION_COLUMNS - used);
+    text_add(out, text_string(&summary->words));
+    layout_spaces(out, POSITION_COLUMNS + 2 - used);
+    text_clear(&summary->words);
+    room = FUNCTION_COLUMNS;
+  }
+  layout_name(out, place_function(profile, line.id), room);
+  text_add(out, "\n");
+}
+
+static void describe_object(struct text *out, const struct profile *profile, row_id id) {
+  const struct object_row *object = profile_object(profile, id);
+  layout_name(out, profile_string(profile, object->name), OBJECT_COLUMNS);
+  if (object->line)
+    text_format(out, " (%s:%" PRIu64 ")", base_name(profile_string(profile, object->file)),
+                object->line);
+}
+
+static void describe_data(struct summary *summary, struct measure measure, struct ranked line) {
+  const struct profile *profile = summary->profile;
+  struct map sums = {0};
+  struct arena arena = {0};
+  for (row_id id = 1; id <= profile_site_object_count(profile); id++) {
+    const struct site_object_row *row = profile_site_object(profile, id);
+    if (measure_of(measure, &row->costs) && is_same_line(profile, row->place, line.id))
+      add_weight(&sums, &arena, (struct map_key){row->object, 0},
+                 (struct ranked){measure_of(measure, &row->costs), row->object});
+  }
+  struct ranked most;
+  if (!take_heaviest(&sums, &arena, &most, 1))
+    return;
+  if (most.weight < line.weight - line.weight / 10)
+    text_format(&summary->words, "%s ", figure_percent(most.weight, line.weight, 0).text);
+  describe_object(&summary->words, profile, most.id);
+}
+
+/* The sum of a line's causes at the level whose misses cost it most. */
+static struct cause_row costliest_causes(const struct profile *profile, row_id place) {
+  int depths = 0, depth = 0;
+  for (int level = 0; level < DATA_LEVELS; level++)
+    depths += profile_measures(profile, data_levels[level].load_misses);
+  struct cause_row costliest = {0};
+  uint64_t most = 0;
+  for (int level = 0; level < DATA_LEVELS; level++) {
+    if (!profile_measures(profile, data_levels[level].load_misses))
+      continue;
+    struct cause_row sum = {.level = profile_find_string(profile, data_levels[level].name)};
+    for (row_id id = 1; id <= profile_cause_count(profile); id++) {
+      const struct cause_row *row = profile_cause(profile, id);
+      if (row->level != sum.level || !is_same_line(profile, row->place, place))
+        continue;
+      sum.cold += row->cold;
+      sum.capacity += row->capacity;
+      sum.conflict += row->conflict;
+      sum.bytes_fetched += row->bytes_fetched;
+      sum.bytes_used += row->bytes_used;
+    }
+    uint64_t cycles = (sum.cold + sum.capacity + sum.conflict) * miss_cycles(depth++, depths);
+    costliest = cycles > most ? sum : costliest;
+    most = max_u64(most, cycles);
+  }
+  return costliest;
+}
+
+static void describe_cause(struct summary *summary, row_id place) {
+  const struct profile *profile = summary->profile;
+  struct cause_row sum = costliest_causes(profile, place);
+  if (!sum.level)
+    return;
+  const char *cause = sum.conflict > sum.capacity ? "conflict" : "capacity";
+  text_format(&summary->words, "; %s misses in %s",
+              sum.cold > max_u64(sum.capacity, sum.conflict) ? "cold" : cause,
+              profile_string(profile, sum.level));
+  uint64_t line =
+      profile_cache(profile, profile_find_cache(profile, (struct cache_row){.level = sum.level}))
+          ->line;
+  if (sum.bytes_fetched)
+    text_format(&summary->words, "; uses %" PRIu64 " of %" PRIu64 " B",
+                scale_u64(line, sum.bytes_used, sum.bytes_fetched), line);
+}
+
+static void explain_line(struct summary *summary, struct measure measure, struct ranked line) {
+  const struct profile *profile = summary->profile;
+  describe_data(summary, measure, line);
+  if (!text_size(&summary->words))
+    return;
+  describe_cause(summary, line.id);
+  /* It moves left as far as it must to fit. */
+  const char *mark =
+      profile_estimates(profile, "objects") || profile_estimates(profile, "causes") ? "~ " : "";
+  size_t width =
+      min_u64(columns_of(mark) + columns_of(text_string(&summary->words)), SCREEN_COLUMNS - 2);
+  layout_spaces(summary->out, min_u64(FIGURE_COLUMNS, SCREEN_COLUMNS - width));
+  text_add(summary->out, mark);
+  layout_fit(summary->out, text_string(&summary->words), width - columns_of(mark));
+  text_add(summary->out, "\n");
+  text_clear(&summary->words);
+}
+
+void summarize_lines(struct summary *summary, struct line_list *list) {
+  const struct profile *profile = summary->profile;
+  struct measure measure = usual_measure(profile);
+  struct ranked top[LONGEST_LIST];
+  size_t count = rank_lines(profile, measure, top);
+  uint64_t total = measure_of(measure, &summary->totals);
+  *list = (struct line_list){0};
+  for (size_t index = 0; index < count; index++) {
+    if (profile_finding_count(profile) && (top[index].weight < scale_u64(total, HOT_PERCENT, 100) ||
+                                           has_finding(profile, measure, top[index].id)))
+      continue;
+    if (!list->count)
+      text_format(summary->out, "%14s %6s  where\n", measure.name, "share");
+    write_line(summary, top[index], total);
+    explain_line(summary, measure, top[index]);
+    list->ends[++list->count] = text_size(summary->out);
+  }
+}
+
+void summarize_objects(struct summary *summary) {
+  const struct profile *profile = summary->profile;
+  struct measure measure = usual_measure(profile);
+  uint64_t total = measure_of(measure, &summary->totals);
+  struct ranked top[MOST_OBJECTS];
+  size_t count = 0;
+  for (row_id id = 1; id <= profile_object_count(profile); id++) {
+    uint64_t weight = measure_of(measure, &profile_object(profile, id)->costs);
+    if (weight > total / 100)
+      count = keep_heaviest(top, count, MOST_OBJECTS, (struct ranked){weight, id});
+  }
+  for (size_t index = 0; index < count; index++) {
+    struct figure share = figure_percent(top[index].weight, total, 0);
+    share = profile_estimates(profile, "objects") ? figure_estimate(share) : share;
+    if (index)
+      text_format(&summary->words, ", %s in ", share.text);
+    else
+      text_format(&summary->words, "%s of %s in ", share.text, measure.name);
+    describe_object(&summary->words, profile, top[index].id);
+  }
+  summary_paragraph(summary, "Data");
+}

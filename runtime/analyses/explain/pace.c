@@ -1,0 +1,82 @@
+/* Visits cost time, and watched lines memory. So the period doubles whenever the visits outrun a
+ * budget, until it is USUAL_PERIOD, and from then on only if the lines grow too many. Probes come
+ * at random intervals that lengthen with the run, so a short run has as many as a long one needs.
+ */
+#include "runtime/analyses/explain/pace.h"
+
+#include "runtime/model/run_settings.h"
+
+enum {
+  USUAL_PERIOD = 64,
+  LONGEST_PERIOD = 1024, /* beyond it, too few lines would stand for an outer level */
+  MOST_WATCHED_LINES = 1 << 16,
+  VISITS_OF_EVERY_ACCESS = 1 << 17,
+  VISITS_FOR_EACH_PERIOD = 1 << 16,
+  INSTRUCTIONS_FOR_A_VISIT = 2048,
+};
+
+/* In instructions. */
+enum { PROBE_LENGTH = 256, SHORTEST_GAP = 1 << 14, LONGEST_GAP = 1 << 20, GAPS_IN_RUN = 256 };
+
+static _Atomic uint64_t period;
+static _Atomic int64_t budget; /* of visits, at this period */
+
+uint64_t pace_period(void) { return atomic_load_explicit(&period, memory_order_relaxed); }
+
+void pace_start(void) {
+  period = settings.sample ? settings.sample : 1;
+  budget = VISITS_OF_EVERY_ACCESS;
+}
+
+void pace_start_thread(struct pace *pace, struct watch *watch, uint32_t thread_number) {
+  *pace = (struct pace){.access_weight = 1, .random = thread_number};
+  *watch = (struct watch){.period = pace_period()};
+  pace_begin_stretch(pace, watch, 0);
+}
+
+void pace_spend(uint64_t visits, uint64_t lines) {
+  uint64_t now = pace_period();
+  bool is_too_slow = now < USUAL_PERIOD && (budget -= (int64_t)visits) < 0;
+  bool is_too_large = now < LONGEST_PERIOD && lines > MOST_WATCHED_LINES;
+  if (!settings.sample && (is_too_slow || is_too_large) &&
+      atomic_compare_exchange_strong(&period, &now, 2 * now))
+    budget = VISITS_FOR_EACH_PERIOD;
+}
+
+void pace_thin_out(struct watch *watch) {
+  watch->every_access &= watch->period > 1 || pace_period() == 1;
+  watch->period = pace_period();
+}
+
+static void weigh_probe(struct pace *pace, uint64_t length) {
+  pace->access_weight = scale_u64(1, pace->gap + length, length);
+}
+
+void pace_end_stretch(struct pace *pace, const struct watch *watch, uint64_t clock) {
+  uint64_t length = max_u64(clock - min_u64(clock, pace->began), 1);
+  if (watch->period < USUAL_PERIOD)
+    budget += (int64_t)(length / MPROF_TICKS_PER_INSTRUCTION / INSTRUCTIONS_FOR_A_VISIT);
+  /* A probe can end only where a deadline is tested, and so may have run on. */
+  if (watch->every_access && watch->period > 1)
+    weigh_probe(pace, length);
+}
+
+/* Evenly spread around its mean, so that it falls in step with no loop. */
+static uint64_t next_gap(struct pace *pace, uint64_t instructions) {
+  uint64_t mean = min_u64(max_u64(instructions / GAPS_IN_RUN, SHORTEST_GAP), LONGEST_GAP);
+  pace->random = hash_mix(pace->random + 1, mean);
+  return mean / 2 + pace->random % mean;
+}
+
+void pace_begin_stretch(struct pace *pace, struct watch *watch, uint64_t clock) {
+  bool is_probe = watch->period > 1 && !watch->every_access && clock;
+  uint64_t ticks = (is_probe ? PROBE_LENGTH : next_gap(pace, clock / MPROF_TICKS_PER_INSTRUCTION)) *
+                   MPROF_TICKS_PER_INSTRUCTION;
+  if (is_probe)
+    weigh_probe(pace, ticks);
+  else
+    pace->gap = ticks;
+  pace->began = clock;
+  watch->every_access = is_probe || watch->period == 1;
+  watch->until = clock + ticks;
+}
