@@ -7,8 +7,10 @@
 
 .text
 function run_isolated
-  pushq %rbp
+  push_word %rbp
+  .cfi_offset %rbp, -16
   movq %rsp, %rbp
+  .cfi_def_cfa_register %rbp
   movq %rdx, %r8
   testq %rcx, %rcx
   cmovzq %rsp, %rcx
@@ -30,14 +32,16 @@ function run_isolated
   movl $SAVED_COMPONENTS, %eax
   xorl %edx, %edx
   xrstor64 (%rsp)
-  leave
-  ret
+  jmp 2f
 1:
   fxsave64 (%rsp)
   ldmxcsr default_mxcsr(%rip)
   call *%r8
   fxrstor64 (%rsp)
+2:
   leave
+  .cfi_def_cfa %rsp, 8
+  .cfi_restore %rbp
   ret
 end run_isolated
 

@@ -15,11 +15,7 @@
  * second passes on a probe's four words. */
 #define CALL_TRAMPOLINE(name) __asm__ volatile("call " #name : : : "memory", "cc")
 #define CALL_TRAMPOLINE_WITH(name, words)                                                          \
-  __asm__ volatile("pushq 24(%0)\npushq 16(%0)\npushq 8(%0)\npushq (%0)\ncall " #name              \
-                   "\naddq $32, %%rsp"                                                             \
-                   :                                                                               \
-                   : "r"(words)                                                                    \
-                   : "memory", "cc")
+  __asm__ volatile("call " #name "_with" : : "a"(words) : "memory", "cc")
 
 /* Whether a function was declared HOOK_SAFE. */
 #define IS_HOOK_SAFE(function) is_in_hook_safe_section((const char *)(function))

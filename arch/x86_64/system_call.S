@@ -1,4 +1,6 @@
 /* Neither function has a frame: the child of a vfork or a clone may return on another stack. */
+#include <cet.h>
+
 .macro begin_system_call name
   .globl \name
   .hidden \name

@@ -14,13 +14,13 @@
 /* All but %rdi, which is already saved. */
 .macro save
   .irp register, rax, rcx, rdx, rsi, r8, r9, r10, r11
-  pushq %\register
+  push_word %\register
   .endr
 .endm
 
 .macro restore
   .irp register, r11, r10, r9, r8, rsi, rdx, rcx, rax
-  popq %\register
+  pop_word %\register
   .endr
 .endm
 
@@ -28,7 +28,7 @@
 #define RECORD 80
 
 .macro begin_hook
-  pushq %rdi
+  push_word %rdi
   load_thread
   cmpl $0, THREAD_BUSY(%rdi)
   jne dropped
@@ -38,7 +38,7 @@
 .macro end_hook
   subl $1, THREAD_BUSY(%rdi)
   jnz leaving
-  popq %rdi
+  pop_word %rdi
   ret
 .endm
 
@@ -58,11 +58,22 @@
   restore
 .endm
 
+/* NAME_with is for CALL_TRAMPOLINE_WITH, and finds the probe's words at %rax. */
 .macro hook_trampoline name, hook
 function \name
   begin_hook
   call_hook \hook
 end \name
+
+function \name\()_with
+  .irp offset, 24, 16, 8, 0
+  push_word \offset(%rax)
+  .endr
+  call \name
+  addq $32, %rsp
+  .cfi_adjust_cfa_offset -32
+  ret
+end \name\()_with
 .endm
 
 .macro empty_trampoline name
@@ -84,8 +95,8 @@ end \name
   addq $32, %rax
   movq %rax, THREAD_QUEUE_NEXT(%rdi)
   cmpq THREAD_QUEUE_END(%rdi), %rax
-  popq %rcx
-  popq %rax
+  pop_word %rcx
+  pop_word %rax
   jae overflowing
   end_hook
 .endm
@@ -94,8 +105,8 @@ end \name
 .macro recording_trampoline name
 function \name
   begin_hook
-  pushq %rax
-  pushq %rcx
+  push_word %rax
+  push_word %rcx
   movq THREAD_QUEUE_NEXT(%rdi), %rax
   .irp offset, 0, 8, 16, 24
   copy_word \offset
@@ -109,8 +120,8 @@ end \name
 .macro block_recording_trampoline name, hook
 function \name
   begin_hook
-  pushq %rax
-  pushq %rcx
+  push_word %rax
+  push_word %rcx
   movq WORDS + 8(%rsp), %rcx
   movq WORDS(%rsp), %rax
   leaq (%rcx, %rcx, 2), %rcx
@@ -127,10 +138,12 @@ function \name
   movq %rcx, 8(%rax)
   leaq WORDS(%rsp), %rcx
   movq %rcx, 24(%rax)
+  .cfi_remember_state
   end_record
 1:
-  popq %rcx
-  popq %rax
+  .cfi_restore_state
+  pop_word %rcx
+  pop_word %rax
   call_hook \hook
 end \name
 .endm
@@ -138,50 +151,56 @@ end \name
 /* The hook gets only the probe's words. If it returns false, the link's enter_idle takes over. */
 .macro entry_trampoline name, hook
 function \name
-  pushq %rdi
+  push_word %rdi
   save
   leaq RECORD(%rsp), %rdi
   call \hook
   testb %al, %al
   restore
-  popq %rdi
+  pop_word %rdi
   jz 1f
   ret
 1:
-  pushq 24(%rsp)
-  xchgq %rax, (%rsp)
+  /* No register is free, but signal handlers spare the words just below the stack pointer. */
+  movq %rax, -8(%rsp)
+  movq 24(%rsp), %rax
   movq LINK_ENTER_IDLE(%rax), %rax
-  xchgq %rax, (%rsp)
-  ret /* to enter_idle, which returns to the probe */
+  movq %rax, -16(%rsp)
+  movq -8(%rsp), %rax
+  jmp *-16(%rsp)
 end \name
 .endm
 
 /* Does what a thread had put off, for a hook that is written in C. */
 .macro leaving_trampoline name
 function \name
-  pushq %rdi
+  push_word %rdi
   load_thread
   jmp leaving
 end \name
 .endm
 
-/* Where trampolines go if the thread was busy, its queue is full, or it has put something off. */
+/* Where trampolines go if the thread was busy, its queue is full, or it has put something off.
+ * Each has pushed %rdi. */
 .macro trampoline_exits if_busy, if_full, if_pending
 function dropped
+  .cfi_adjust_cfa_offset 8
   call_saving_registers \if_busy
-  popq %rdi
+  pop_word %rdi
   ret
 end dropped
 
 function overflowing
+  .cfi_adjust_cfa_offset 8
   call_saving_registers \if_full
   load_thread
   end_hook
 end overflowing
 
 function leaving
+  .cfi_adjust_cfa_offset 8
   call_saving_registers \if_pending
-  popq %rdi
+  pop_word %rdi
   ret
 end leaving
 .endm

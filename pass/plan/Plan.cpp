@@ -35,7 +35,7 @@ mprof_string StringTable::addFile(const DIFile *File) {
 Plan::Plan(Function &F, StringTable &Strings) : F(F), Strings(Strings) {
   const DISubprogram *Own = F.getSubprogram();
   mprof_string File =
-      Own ? Strings.addFile(Own->getFile()) : Strings.add(F.getParent()->getSourceFileName());
+      Own ? Strings.addFile(Own->getFile()) : Strings.add(mainFileOf(*F.getParent()));
   Places.push_back(
       {File, Own ? Own->getLine() : 0, 0, Strings.addSymbol(F.getName()), MPROF_NONE, MPROF_NONE});
 }

@@ -2,6 +2,7 @@
 
 #include "pass/support/Compat.h"
 #include "pass/x86/Probes.h"
+#include "pass/x86/Target.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Linker/Linker.h"
@@ -54,6 +55,9 @@ void linkLoader(Module &M) {
     if (Shared.isDeclaration())
       continue;
     Shared.setLinkage(GlobalValue::WeakAnyLinkage);
+    auto *Data = dyn_cast<GlobalVariable>(&Shared);
+    if (Data && Data->getName() != versioned("mprof_idle_thread"))
+      Data->setSection(x86::NearSection);
     if (!IsApi)
       Shared.setComdat(Loader->getOrInsertComdat(Shared.getName()));
   }
@@ -137,6 +141,9 @@ Constant *ModuleTables::addFunction(const Plan &P) {
       M,
       ConstantStruct::getAnon({Constant::getNullValue(Descriptor->getType()), Descriptor, Tables}),
       false, "function");
+  // Only where it is needed, since the linker cannot discard part of a section.
+  if (M.getCodeModel() && *M.getCodeModel() > CodeModel::Kernel)
+    Function->setSection(x86::NearSection);
   Tables->setComdat(P.F.getComdat());
   Function->setComdat(P.F.getComdat());
   return Function;

@@ -14,6 +14,9 @@ std::string readableName(llvm::StringRef Symbol);
 // The path of a source file, with its directory.
 std::string pathOf(const llvm::DIFile *File);
 
+// The path of the file that is being compiled, as -ffile-prefix-map would have it.
+std::string mainFileOf(const llvm::Module &M);
+
 } // namespace mprof
 
 #endif

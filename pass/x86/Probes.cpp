@@ -1,6 +1,7 @@
 #include "pass/x86/Probes.h"
 
 #include "pass/support/Compat.h"
+#include "pass/x86/RarePath.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
@@ -29,17 +30,6 @@ std::string fill(StringRef Pattern, std::initializer_list<std::pair<StringRef, u
   return Code;
 }
 
-#define SLOW ".Lmprof_slow${:uid}"
-#define BACK ".Lmprof_back${:uid}"
-#define OUT_OF_LINE(code) ".subsection 1\n" code "jmp " BACK "\n.subsection 0\n"
-
-// The address goes first: it may be the stack pointer itself.
-#define CALL_HOOK(thread, frame, word, clock, address)                                             \
-  OUT_OF_LINE(SLOW ": pushq " address "\npushq " clock "\n"                                        \
-                   ".if <ahead>\nsubq $$<ahead>, (%rsp)\n.endif\n"                                 \
-                   "pushq " word "\npushq " frame "\n"                                             \
-                   "callq *<hook>(" thread ")\naddq $$32, %rsp\n")
-
 uint64_t hookOffset(mprof_hook Hook) {
   return offsetof(mprof_thread, hooks) + Hook * sizeof(void (*)());
 }
@@ -64,35 +54,37 @@ uint64_t Probes::frameSize(const Plan &P) { return slotOffset(P, P.Calls.size())
 Probes::Probes(const Plan &P, IRBuilder<> &Builder, Constant *Descriptor, Constant *Link)
     : P(P), Builder(Builder) {
   // $0 thread, $1 frame, $2 slot, $3 edge; $4 link, $5 descriptor, $6 the function's address.
-  std::string Code =
-      fill("movq ${4:c}(%rip), $0\n"
-           "testq $0, $0\n"
-           "jz " SLOW "\n"
-           "movq %fs:($0), $0\n"
-           "movq <slot>($0), $2\n"
-           "movq ($2), $3\n"
-           "movq ${5:c}(%rip), $1\n"
-           "cmpq $1, ($3)\n"
-           "jne " SLOW "\n"
-           "subq $$1, <gate>($3)\n"
-           "js .Lmprof_armed${:uid}\n"
-           "movq <frame>($3), $1\n"
-           "movq <home>($2), $2\n" BACK ":\n"
-           ".subsection 1\n"
-           ".Lmprof_armed${:uid}: incq <gate>($3)\n" SLOW ": leaq ${4:c}(%rip), $0\npushq $0\n",
-           {{"slot", offsetof(mprof_thread, slot)},
-            {"gate", offsetof(mprof_edge, gate)},
-            {"frame", offsetof(mprof_edge, frame)},
-            {"home", offsetof(mprof_slot, home)}});
+  std::string Code = fill("movq ${4:c}(%rip), $0\n"
+                          "testq $0, $0\n"
+                          "jz " SLOW "\n"
+                          "movq %fs:($0), $0\n"
+                          "movq <slot>($0), $2\n"
+                          "movq ($2), $3\n"
+                          "movq ${5:c}(%rip), $1\n"
+                          "cmpq $1, ($3)\n"
+                          "jne " SLOW "\n"
+                          "subq $$1, <gate>($3)\n"
+                          "js .Lmprof_armed${:uid}\n"
+                          "movq <frame>($3), $1\n"
+                          "movq <home>($2), $2\n" BACK ":\n",
+                          {{"slot", offsetof(mprof_thread, slot)},
+                           {"gate", offsetof(mprof_edge, gate)},
+                           {"frame", offsetof(mprof_edge, frame)},
+                           {"home", offsetof(mprof_slot, home)}});
   // To the assembler, an @ in a symbol, as vectorcall adds, begins a kind of relocation.
   bool IsNear = P.F.isDSOLocal() && !P.F.getName().contains('@') &&
                 P.F.getCallingConv() != CallingConv::X86_VectorCall;
-  Code += IsNear ? "leaq ${6:c}(%rip), $0\npushq $0\n" : "pushq $6\n";
-  Code += fill("leaq ${5:c}(%rip), $0\npushq $0\n"
-               "callq *${4:c}+<enter>(%rip)\n"
-               "popq $0\npopq $1\npopq $2\n"
-               "jmp " BACK "\n.subsection 0\n",
-               {{"enter", offsetof(mprof_link, enter)}});
+  // The first word is only there to make four.
+  RarePath Enter = {{".Lmprof_armed${:uid}: incq <gate>($3)\n" SLOW ": pushq $0\n",
+                     "leaq ${4:c}(%rip), $0\npushq $0\n",
+                     IsNear ? "leaq ${6:c}(%rip), $0\npushq $0\n" : "pushq $6\n",
+                     "leaq ${5:c}(%rip), $0\npushq $0\n"},
+                    "callq *${4:c}+<enter>(%rip)\n"
+                    "movq (%rsp), $0\nmovq 8(%rsp), $1\nmovq 16(%rsp), $2\n"};
+  if (P.F.needsUnwindTableEntry())
+    Code += unwindPreamble();
+  Code += fill(Enter.code(P.F.needsUnwindTableEntry()),
+               {{"gate", offsetof(mprof_edge, gate)}, {"enter", offsetof(mprof_link, enter)}});
   Value *Found = emit(Code, IsNear ? "=&r,=&r,=&r,=&r,i,i,i" : "=&r,=&r,=&r,=&r,i,i,r", 4,
                       {Link, Descriptor, &P.F});
   Thread = Builder.CreateExtractValue(Found, 0);
@@ -113,7 +105,7 @@ void Probes::block(uint32_t Index) {
   if (Counted.Polls)
     Code += "cmpq <deadline>($2), $0\n"
             "jae " SLOW "\n";
-  Code += BACK ": movq $0, <stamp>($3)\n" CALL_HOOK("$2", "$3", "$$<block>", "$0", "$0");
+  Code += BACK ": movq $0, <stamp>($3)\n" + callHook("$2", "$3", "$$<block>", "$0", "$0");
   Code = fill(Code, {{"ticks", Ticks},
                      {"ahead", Counted.Row.site_count},
                      {"gate", blockOffset(Index) + offsetof(mprof_block_cell, gate)},
@@ -146,7 +138,7 @@ void Probes::access(uint32_t Site, Value *Address) {
                           "cmpq <high>($3,$0), $1\n"
                           "ja " SLOW "\n";
   uint64_t Word = Site << MPROF_ACCESS_SITE_SHIFT | Row.size << MPROF_ACCESS_SIZE_SHIFT | IsStore;
-  emit(fill(Code + BACK ":\n" CALL_HOOK("$3", "$4", "$$<word>", "$2", "$5"),
+  emit(fill(Code + BACK ":\n" + callHook("$3", "$4", "$$<word>", "$2", "$5"),
             {{"mask", offsetof(mprof_thread, window_mask)},
              {"low", Bounds + offsetof(mprof_bounds, low)},
              {"high", Bounds + offsetof(mprof_bounds, high)},
@@ -170,9 +162,21 @@ void Probes::release(mprof_release Kind) {
                Thread);
 }
 
+// The address goes first: it may be the stack pointer itself.
+std::string Probes::callHook(const std::string &Thread, const std::string &Frame,
+                             const std::string &Word, const std::string &Clock,
+                             const std::string &Address) const {
+  return RarePath{{SLOW ": pushq " + Address + "\n", "pushq " + Clock + "\n",
+                   ".if <ahead>\nsubq $$<ahead>, (%rsp)\n.endif\npushq " + Word + "\n",
+                   "pushq " + Frame + "\n"},
+                  "callq *<hook>(" + Thread + ")\n"}
+      .code(P.F.needsUnwindTableEntry());
+}
+
 void Probes::hookIfWanted(uint64_t Flag, mprof_hook Hook, Value *Word, Value *Address) {
   emit(fill("cmpq $$0, <flag>($0)\n"
-            "jne " SLOW "\n" BACK ":\n" CALL_HOOK("$0", "$1", "$2", "$3", "$4"),
+            "jne " SLOW "\n" BACK ":\n" +
+                callHook("$0", "$1", "$2", "$3", "$4"),
             {{"flag", Flag}, {"ahead", 0}, {"hook", hookOffset(Hook)}}),
        "r,r,re,r,r", 0, {Thread, get(Frame), Word, get(Clock), Address});
 }
@@ -187,7 +191,7 @@ void Probes::callLibraryHook(uint32_t Site, Value *Call) {
 }
 
 void Probes::hook(mprof_hook Hook, Value *Word, Value *Address, uint64_t TicksAhead) {
-  emit(fill("jmp " SLOW "\n" BACK ":\n" CALL_HOOK("$0", "$1", "$2", "$3", "$4"),
+  emit(fill("jmp " SLOW "\n" BACK ":\n" + callHook("$0", "$1", "$2", "$3", "$4"),
             {{"ahead", TicksAhead}, {"hook", hookOffset(Hook)}}),
        "r,r,re,r,r,~{memory}", 0, {Thread, get(Frame), Word, get(Clock), Address});
 }
@@ -208,7 +212,8 @@ void Probes::leaveLoop(uint32_t Index, bool MayBeOutside) {
   Code += "cmpq <low>($1), $2\n"
           "jb " SLOW "\n"
           "cmpq <high>($1), $2\n"
-          "ja " SLOW "\n" BACK ":\n" CALL_HOOK("$0", "$1", "$$<loop>", "$3", "$2");
+          "ja " SLOW "\n" BACK ":\n" +
+          callHook("$0", "$1", "$$<loop>", "$3", "$2");
   emit(fill(Code, {{"low", tripOffset(P, Index) + offsetof(mprof_trip_cell, low)},
                    {"high", tripOffset(P, Index) + offsetof(mprof_trip_cell, high)},
                    {"loop", Index},
@@ -266,11 +271,36 @@ void Probes::pinStackRestores() {
   }
 }
 
+// After each piece of assembly the back end renumbers the rest of its basic block, which takes
+// quadratic time. It does not join a block to the one before if its address is taken.
+void Probes::splitLongBlocks() {
+  constexpr unsigned MostProbesInBlock = 128;
+  std::vector<Instruction *> Cuts;
+  for (BasicBlock &BB : P.F) {
+    size_t EarlierCuts = Cuts.size();
+    unsigned Count = 0;
+    for (Instruction &I : BB) {
+      auto *Call = dyn_cast<CallInst>(&I);
+      if (auto *Local = dyn_cast<AllocaInst>(&I); Local && Local->isStaticAlloca())
+        Cuts.resize(EarlierCuts); // it must stay in the entry block
+      else if (Call && Call->isInlineAsm() && ++Count % MostProbesInBlock == 0)
+        Cuts.push_back(&I);
+    }
+  }
+  // From the end, so that no instruction is moved twice.
+  for (Instruction *Cut : reverse(Cuts)) {
+    BasicBlock *Rest = Cut->getParent()->splitBasicBlock(Cut);
+    Builder.SetInsertPoint(Cut);
+    emit("", "X", 0, {BlockAddress::get(Rest)});
+  }
+}
+
 void Probes::finish() {
   pinStackRestores();
   P.F.addFnAttr(Attribute::NoRedZone); // probes push below the stack pointer
   DominatorTree Dominators(P.F);
   PromoteMemToReg(Variables, Dominators);
+  splitLongBlocks();
 }
 
 Value *Probes::emit(const std::string &Code, StringRef Constraints, unsigned Outputs,

@@ -50,6 +50,10 @@ public:
 
 private:
   void pinStackRestores();
+  void splitLongBlocks();
+  // A rare path with these operands, in which <ahead> and <hook> are still to be filled.
+  std::string callHook(const std::string &Thread, const std::string &Frame, const std::string &Word,
+                       const std::string &Clock, const std::string &Address) const;
   void hookIfWanted(uint64_t Flag, mprof_hook Hook, llvm::Value *Word, llvm::Value *Address);
   llvm::Value *emit(const std::string &Code, llvm::StringRef Constraints, unsigned Outputs,
                     llvm::ArrayRef<llvm::Value *> Inputs);

@@ -11,6 +11,9 @@ namespace mprof::x86 {
 
 constexpr llvm::StringLiteral TargetName = "x86-64 Linux";
 constexpr llvm::StringLiteral BaselineProcessor = "x86-64";
+// Probes reach their data relative to the program counter. In any code model this section is near
+// the code, whereas gigabytes of the program's zeroed arrays may come before our own.
+constexpr llvm::StringLiteral NearSection = ".data.mprof";
 constexpr unsigned VaListSize = 24;
 constexpr uint16_t UsualInstructionSize = 4;
 

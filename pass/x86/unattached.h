@@ -15,23 +15,29 @@ HIDDEN struct mprof_thread mprof_idle_thread;
 /* The pass defines this as a common symbol, so it is as large as the image's largest frame. */
 HIDDEN extern char mprof_idle_frame[];
 
+/* Those two are large and zeroed, and so may lie more than 2 GiB from the code. */
+HIDDEN void *mprof_idle_state[] = {&mprof_idle_thread, mprof_idle_frame};
+
 HIDDEN void mprof_enter_idle(void);
 HIDDEN struct mprof_link mprof_link = {.enter = mprof_enter_idle, .enter_idle = mprof_enter_idle};
 
+/* Keeps two registers just below the stack pointer, where signal handlers spare them. */
 HIDDEN __attribute__((naked)) void mprof_enter_idle(void) {
-  __asm__("pushq %%rax\n"
+  __asm__("movq %%rax, -8(%%rsp)\n"
+          "movq %%rcx, -16(%%rsp)\n"
+          "movq %c0(%%rip), %%rcx\n"
+          "movq %%rcx, 8(%%rsp)\n"
           "leaq 2f(%%rip), %%rax\n"
           ".irp hook, 0, 1, 2, 3, 4, 5, 6\n"
-          "movq %%rax, %c0+8*\\hook(%%rip)\n"
+          "movq %%rax, 8*\\hook(%%rcx)\n"
           ".endr\n"
-          "leaq %c0(%%rip), %%rax\n"
+          "movq %c0+8(%%rip), %%rax\n"
           "movq %%rax, 16(%%rsp)\n"
-          "leaq %c1(%%rip), %%rax\n"
-          "movq %%rax, 24(%%rsp)\n"
-          "incq %c2+%c3(%%rip)\n"
-          "popq %%rax\n"
-          "2: ret" ::"i"(&mprof_idle_thread),
-          "i"(mprof_idle_frame), "i"(&mprof_link), "i"(offsetof(struct mprof_link, early_calls)));
+          "incq %c1+%c2(%%rip)\n"
+          "movq -16(%%rsp), %%rcx\n"
+          "movq -8(%%rsp), %%rax\n"
+          "2: ret" ::"i"(mprof_idle_state),
+          "i"(&mprof_link), "i"(offsetof(struct mprof_link, early_calls)));
 }
 _Static_assert(MPROF_HOOK_COUNT == 7 && offsetof(struct mprof_thread, hooks) == 0, "see .irp");
 
