@@ -1,6 +1,36 @@
 #include "support/shadow.h"
 
 #include <string.h>
+#include <sys/mman.h>
+
+enum { SMALL_PAGE = 4096, SAMPLED_PAGES = 64 };
+
+static bool is_zero(const char *page) {
+  return !*page && memcmp(page, page + 1, SMALL_PAGE - 1) == 0;
+}
+
+/* Whether most of the pages just below `end` hold nothing. */
+static bool is_sparse(const char *end) {
+  unsigned empty = 0;
+  for (size_t page = 1; page <= SAMPLED_PAGES; page++)
+    empty += is_zero(end - page * SMALL_PAGE);
+  return empty > SAMPLED_PAGES / 2;
+}
+
+/* An arena's large chunks get huge pages, which make every leaf resident as a whole. That is a
+ * waste for a program that touches a byte here and there, so the latest leaves decide. */
+static void *make_leaf(struct arena *leaves, size_t size) {
+  const char *latest_end = leaves->next;
+  char *leaf = arena_allocate(leaves, size);
+  bool begins_huge_chunk = leaf && leaf != latest_end && leaves->end - leaf > HUGE_PAGE / 2;
+  if (begins_huge_chunk && size <= SAMPLED_PAGES * SMALL_PAGE && is_sparse(latest_end)) {
+    uintptr_t first = (uintptr_t)leaf & -(uintptr_t)SMALL_PAGE, end = (uintptr_t)leaves->end;
+    system_call(SYS_madvise, first, end - first, MADV_NOHUGEPAGE);
+    /* Writing the chunk's header has brought in a huge page already. */
+    system_call(SYS_madvise, first + SMALL_PAGE, end - first - SMALL_PAGE, MADV_DONTNEED);
+  }
+  return leaf;
+}
 
 void *shadow_make(struct shadow *shadow, uint64_t index, size_t cell_size) {
   lock_acquire(&shadow->lock);
@@ -15,7 +45,7 @@ void *shadow_make(struct shadow *shadow, uint64_t index, size_t cell_size) {
     child = shadow_child(*child, level, index);
   }
   if (level < 0 && !*child)
-    *child = arena_allocate(&shadow->leaves, SHADOW_LEAF_CELLS * cell_size);
+    *child = make_leaf(&shadow->leaves, SHADOW_LEAF_CELLS * cell_size);
   lock_release(&shadow->lock);
   return shadow_find(shadow, index, cell_size);
 }
