@@ -1,4 +1,4 @@
-add_library(memprof_wrapper OBJECT arguments.c compiler.c words.c)
+add_library(memprof_wrapper OBJECT arguments.c ccache.c compiler.c words.c)
 target_compile_definitions(memprof_wrapper PRIVATE
   BUILT_FOR_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
   BUILT_FOR_MAJOR="${LLVM_VERSION_MAJOR}" BUILT_FOR_MINOR="${LLVM_VERSION_MINOR}")
@@ -10,6 +10,9 @@ target_compile_definitions(memprof-c++ PRIVATE DRIVER_MODE="g++")
 
 target_link_libraries(memprof-cc PRIVATE memprof_wrapper)
 target_link_libraries(memprof-c++ PRIVATE memprof_wrapper)
+
+configure_file(no_direct_mode.h "${PROJECT_BINARY_DIR}/lib/memprof/no_direct_mode.h" COPYONLY)
+install(FILES no_direct_mode.h DESTINATION lib/memprof)
 
 # The wrappers look for ../lib and ../include, so the build tree has the installed tree's shape.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")

@@ -35,10 +35,13 @@ static struct words split(char *text) {
   return words;
 }
 
-/* NULL unless it is a regular file: reading a pipe would leave nothing for clang. */
-static char *read_file(const char *path) {
+FILE *open_regular_file(const char *path) {
   struct stat status;
-  FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "r") : NULL;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "r") : NULL;
+}
+
+static char *read_file(const char *path) {
+  FILE *file = open_regular_file(path);
   if (!file)
     return NULL;
   char *text = NULL;
@@ -91,6 +94,7 @@ static void note(struct arguments *arguments, const char *word) {
   arguments->has_input |= word[0] != '-' || !word[1];
   arguments->is_static |= is_one_of(word, static_links);
   arguments->makes_no_program |= is_one_of(word, no_programs);
+  arguments->only_preprocesses |= strcmp(word, "-E") == 0;
   arguments->wants_help |= strcmp(word, "--help") == 0;
 }
 

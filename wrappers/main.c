@@ -30,6 +30,10 @@ int main(int argc, char **argv) {
   const char *plugin = format("%s/lib/memprof.so", prefix);
   if (access(plugin, R_OK) != 0)
     err(EXIT_FAILURE, "cannot read the plugin %s", plugin);
+  if (arguments.view)
+    setenv("MEMPROF_VIEW", arguments.view, 1);
+  if (arguments.ignore_lists)
+    setenv("MEMPROF_IGNORE", arguments.ignore_lists, 1);
 
   struct words command = {0};
   words_add(&command, find_compiler());
@@ -38,6 +42,7 @@ int main(int argc, char **argv) {
   words_add(&command, "--start-no-unused-arguments");
   words_add(&command, format("-fpass-plugin=%s", plugin));
   words_add(&command, format("-idirafter%s/include", prefix));
+  inform_ccache(&command, &arguments, prefix, plugin);
   if (arguments.is_static && arguments.has_input && !arguments.makes_no_program) {
     /* Instrumented code refers to the runtime only weakly, which pulls nothing from an archive. */
     words_add(&command, "-Wl,--undefined=mprof_attach");
@@ -48,10 +53,6 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < arguments.for_clang.count; i++)
     words_add(&command, arguments.for_clang.items[i]);
 
-  if (arguments.view)
-    setenv("MEMPROF_VIEW", arguments.view, 1);
-  if (arguments.ignore_lists)
-    setenv("MEMPROF_IGNORE", arguments.ignore_lists, 1);
   if (arguments.wants_help)
     dprintf(STDOUT_FILENO, "Usage: %s [OPTION]... FILE...\n%s\n", program_invocation_short_name,
             help);

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 /* Zero-initialise it. Once it has a word, `items` ends with NULL. */
 struct words {
@@ -21,11 +22,19 @@ struct arguments {
   struct words for_clang;
   const char *view;         /* or NULL */
   const char *ignore_lists; /* separated by colons, or NULL */
-  bool has_input, is_static, wants_help;
+  bool has_input, is_static, only_preprocesses, wants_help;
   bool makes_no_program; /* a library, a partial link, or something without libc */
 };
 
 struct arguments read_arguments(char **argv);
+
+/* NULL unless it is a regular file: reading a pipe would leave nothing for clang. */
+FILE *open_regular_file(const char *path);
+
+/* Adds what keeps ccache from returning an object that was instrumented in another way. The
+ * plugin's variables must have been set. */
+void inform_ccache(struct words *command, const struct arguments *arguments, const char *prefix,
+                   const char *plugin);
 
 /* A clang that can load the plugin. Ends the process, with the reason, if there is none. */
 const char *find_compiler(void);
