@@ -83,6 +83,15 @@ static void append_to_variable(const char *name, const char *value) {
   free(joined);
 }
 
+/* AddressSanitizer's shared runtime insists on being the first library, lest another take its
+ * calls away. Ours passes them on. */
+static void allow_preloading_before_asan(void) {
+  const char *old = getenv("ASAN_OPTIONS");
+  char *options = format_string("verify_asan_link_order=0%s%s", old ? ":" : "", old ? old : "");
+  set_variable("ASAN_OPTIONS", options);
+  free(options);
+}
+
 static void preload_runtime(void) {
   char *self = realpath("/proc/self/exe", NULL);
   if (!self)
@@ -98,6 +107,7 @@ static void preload_runtime(void) {
   if (has_space)
     append_to_variable("LD_LIBRARY_PATH", folder);
   append_to_variable("LD_PRELOAD", has_space ? RUNTIME : runtime);
+  allow_preloading_before_asan();
   free(runtime);
   free(folder);
   free(self);
