@@ -8,9 +8,12 @@
 #include "runtime/output/folder.h"
 #include "runtime/output/output.h"
 #include "runtime/process/ending.h"
+#include "runtime/process/family.h"
+#include "runtime/process/interposers.h"
 #include "runtime/process/results.h"
 #include "runtime/process/signals.h"
 #include "runtime/process/stacks.h"
+#include "runtime/process/watchdog.h"
 #include "runtime/threads/threads.h"
 
 #include <pthread.h>
@@ -28,6 +31,7 @@ void process_before_fork(void) {
   lock_acquire(&fork_turn);
   mask_before_fork = mask;
   forking = thread;
+  family_expect_child();
   fork_begin();
   threads_await_tasks();
 }
@@ -55,6 +59,7 @@ static void start_child(struct thread *thread, void *unused) {
   results_forked();
   ending_forked();
   signals_forked();
+  watchdog_forked();
   threads_forked(thread);
 }
 
@@ -79,6 +84,9 @@ int process_run_clone(void *start) {
   return status;
 }
 
+/* The static runtime has no interposers. */
+__attribute__((weak)) void interposers_take_effect(void) {}
+
 bool process_start(struct text *messages) {
   if (!settings.analyses)
     return true;
@@ -87,9 +95,11 @@ bool process_start(struct text *messages) {
     return false;
   process_adopt();
   pthread_atfork(process_before_fork, process_after_fork_in_parent, process_after_fork_in_child);
+  family_start();
   results_start();
   ending_start();
   signals_start();
+  interposers_take_effect();
   return true;
 }
 

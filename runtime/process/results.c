@@ -6,8 +6,10 @@
 #include "runtime/output/folder.h"
 #include "runtime/output/folder_name.h"
 #include "runtime/output/output.h"
+#include "runtime/process/family.h"
 #include "runtime/process/process.h"
 #include "runtime/process/snapshot.h"
+#include "runtime/process/watchdog.h"
 #include "runtime/threads/threads.h"
 
 #include <sys/mman.h>
@@ -38,9 +40,8 @@ struct results {
   size_t memory_limit;
 };
 
-/* Leaves the other threads stopped. */
-static void collect(struct results *results, struct thread *thread, const char *how, int status) {
-  threads_stop(thread);
+/* The other threads are stopped. */
+static void collect(struct results *results, const char *how, int status) {
   results->memory_limit = memory_set_limit(SIZE_MAX);
   struct profile *profile = &results->profile;
   string_id ended = status == NO_STATUS ? profile_intern(profile, how)
@@ -85,29 +86,39 @@ static void release(struct results *results) {
   memory_set_limit(results->memory_limit);
 }
 
-static void write_views(struct results *results, bool print_summary) {
+/* Leaves the summary in `contents`. */
+static void write_views(struct results *results) {
   write_file(results, "callgrind.out", write_callgrind);
   if (settings_want(&settings, ANALYSIS_FOOTPRINT))
     write_file(results, "footprint.out", write_footprint);
   write_file(results, "summary.txt", write_summary);
-  if (print_summary && !settings.quiet && mpi_rank() <= 0) {
-    output_print("\n"); /* the program may not have ended its last line */
-    output_print(text_string(&results->contents));
-  }
+}
+
+static void print_summary(const struct text *summary) {
+  if (settings.quiet || mpi_rank() > 0 || !family_is_first())
+    return;
+  output_print("\n"); /* the program may not have ended its last line */
+  output_print(text_string(summary));
+  family_print_rest();
 }
 
 void results_write(struct thread *thread, void *argument) {
   const struct outcome *outcome = argument;
   struct results results = {0};
-  collect(&results, thread, outcome->how, outcome->status);
+  threads_stop(thread);
+  watchdog_pause();
+  collect(&results, outcome->how, outcome->status);
   if (!outcome->is_instant)
     threads_resume(thread);
   name_folder(&results);
   /* First, as the rest can be made from it if the disk fills up. */
   write_file(&results, "profile.json", write_profile_json);
-  write_views(&results, !outcome->is_silent);
+  write_views(&results);
   if (outcome->is_certain)
     folder_release();
+  watchdog_resume();
+  if (!outcome->is_silent)
+    print_summary(&results.contents);
   release(&results);
 }
 
@@ -115,16 +126,19 @@ void process_dump(struct thread *thread, const char *label) {
   if (!process_is_ours())
     return;
   struct results results = {0};
-  collect(&results, thread, STILL_RUNNING, NO_STATUS);
+  threads_stop(thread);
+  watchdog_pause();
+  collect(&results, STILL_RUNNING, NO_STATUS);
   text_format(&results.subfolder, "dump.%u/", ++dumps);
   threads_resume(thread);
   if (label && *label)
     profile_set_fact(&results.profile, "label", label);
   name_folder(&results);
   if (!results.subfolder.truncated && output_make_folder(text_string(&results.subfolder))) {
-    write_views(&results, false);
+    write_views(&results);
     /* Last, so that whoever waits for it finds the dump complete. */
     write_file(&results, "profile.json", write_profile_json);
   }
+  watchdog_resume();
   release(&results);
 }

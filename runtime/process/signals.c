@@ -12,6 +12,7 @@
 #include "runtime/process/ending.h"
 #include "runtime/process/process.h"
 #include "runtime/process/stacks.h"
+#include "runtime/process/watchdog.h"
 
 #include <errno.h>
 #include <string.h>
@@ -149,6 +150,8 @@ bool signals_claim(int number, void (*handler)(int number)) {
   return true;
 }
 
+bool signal_is_fatal(int number) { return installed(number).handler == on_fatal; }
+
 static bool is_fault(int number, const siginfo_t *info) {
   return can_be_fault(number) && info->si_code > 0;
 }
@@ -166,7 +169,7 @@ static void write_and_default(int number) {
 }
 
 static void on_fatal(int number, siginfo_t *info, void *context) {
-  if (installed(number).handler != on_fatal) {
+  if (!signal_is_fatal(number)) {
     /* A handler that chains to whatever it replaced, unless that was the default. */
     if (can_be_fault(number)) {
       write_and_default(number);
@@ -175,9 +178,12 @@ static void on_fatal(int number, siginfo_t *info, void *context) {
     }
     return;
   }
-  if (!is_fault(number, info) && signal_defer(number, info, context))
-    return;
   if (number == SIGSEGV && stacks_absorb_overflow(info, context))
+    return;
+  /* A lone thread that crashes is spared a stranger in its core file. */
+  if (threads_are_many || !can_be_fault(number))
+    watchdog_start(number);
+  if (!is_fault(number, info) && signal_defer(number, info, context))
     return;
   if (count_stopped_loop(number, info, context))
     thread_current()->shared.unprobed_loop = NULL;

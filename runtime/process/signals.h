@@ -15,6 +15,9 @@ void signals_forked(void);
  * it is given, into what the program had set, and takes over the new action. */
 void signals_adopt(int number, struct sigaction *old);
 
+/* Whether the signal's action is the default one, and that kills. */
+bool signal_is_fatal(int number);
+
 /* Has `handler` called for this signal, in place of its default action and before any handler of
  * the program. It runs in a signal handler, but never while its thread is in the runtime, so it
  * may use thread_require and thread_run. False if the signal cannot be caught. May be called before
