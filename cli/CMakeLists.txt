@@ -8,7 +8,8 @@ add_library(memprof_cli STATIC
   select.c source.c tree.c
   commands/annotate.c commands/commands.c commands/cpu.c commands/diff.c commands/dot.c
   commands/export.c commands/html.c commands/merge.c commands/report.c commands/run.c
-  views/code.c views/data.c views/locality.c views/loops.c views/reuse.c views/run.c views/views.c)
+  views/code.c views/data.c views/heap.c
+  views/locality.c views/loops.c views/reuse.c views/run.c views/views.c)
 target_link_libraries(memprof_cli
   PUBLIC PkgConfig::jansson
   PRIVATE memprof_report memprof_profile memprof_simulator memprof_settings memprof_support memprof_arch)

@@ -2,6 +2,7 @@
 #include "cli/views/views.h"
 
 #include "cli/output.h"
+#include "cli/views/heap.h"
 #include "report/figures.h"
 #include "report/layout.h"
 #include "support/paths.h"
@@ -61,6 +62,17 @@ static json_t *sharing_rows(const struct profile *profile) {
   return rows;
 }
 
+/* clang-format off */
+#define HEAP_FIGURES                                                                               \
+  {"at_peak", AS_BYTES, "at peak"}, {"peak", AS_BYTES, "own peak"}, {"allocated", AS_BYTES, NULL}, \
+  {"blocks", AS_VALUE, NULL}, {"mean_lifetime", AS_VALUE, "lifetime"},                             \
+  {"unread", AS_PERCENT, NULL}, {"unwritten", AS_PERCENT, NULL}, {"at_end", AS_BYTES, "at end"},   \
+  {"object", AS_NAME, NULL}, {"file", AS_WHERE, "where"}
+/* clang-format on */
+
+static const char heap_remark[] =
+    "Lifetimes are means, in instructions. Code that is not instrumented adds no blocks or uses.";
+
 const struct view data_views[] = {
     {.name = "objects",
      .help = "Accesses and misses of globals, heap blocks and stack frames.",
@@ -91,6 +103,20 @@ const struct view data_views[] = {
                                        {"type", AS_NAME, NULL},
                                        {"object", AS_NAME, NULL},
                                        {0}}},
+    {.name = "heap",
+     .help = "Each allocation site's peak, lifetimes, and bytes that were never used.",
+     .analysis = "heap",
+     .rows = heap_site_rows,
+     .order = "peak",
+     .columns = (const struct shown[]){HEAP_FIGURES, {"busiest", AS_DETAIL, ""}, {0}},
+     .remark = heap_remark},
+    {.name = "heap-contexts",
+     .help = "The same for each calling context of a site.",
+     .analysis = "heap",
+     .rows = heap_context_rows,
+     .order = "peak",
+     .columns = (const struct shown[]){HEAP_FIGURES, {"callers", AS_DETAIL, "from "}, {0}},
+     .remark = heap_remark},
     {.name = "causes",
      .help = "Cold, capacity and conflict misses, and how much of each line was used.",
      .analysis = "causes",

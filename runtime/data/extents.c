@@ -84,8 +84,9 @@ static uint32_t first_beyond(const struct piece_list *list, uint32_t offset) {
   return low;
 }
 
-/* Its value is 0 if no piece holds the address. */
-static struct piece piece_at(struct extents *extents, uint64_t address) {
+/* The piece that holds an address, or else the next in its page. Its value is 0 if there is none.
+ */
+static struct piece piece_from(struct extents *extents, uint64_t address) {
   struct lock *lock = lock_of(extents, address);
   guard_acquire(lock);
   uint64_t page = ranges_get(&extents->pages, address);
@@ -93,11 +94,26 @@ static struct piece piece_at(struct extents *extents, uint64_t address) {
   struct piece piece = {.value = list ? 0 : (uint32_t)(page >> 1), .end = PAGE};
   if (list) {
     uint32_t index = first_beyond(list, address % PAGE);
-    if (index < list->count && list->pieces[index].first <= address % PAGE)
+    if (index < list->count)
       piece = list->pieces[index];
   }
   guard_release(lock);
   return piece;
+}
+
+static struct piece piece_at(struct extents *extents, uint64_t address) {
+  struct piece piece = piece_from(extents, address);
+  return piece.first <= address % PAGE ? piece : (struct piece){0};
+}
+
+uint32_t extents_first_within(struct extents *extents, uint64_t address, uint64_t size) {
+  for (uint64_t at = address, end = address + size; at < end;
+       at = ranges_run_at(&extents->pages, at, end).end) {
+    struct piece piece = piece_from(extents, at);
+    if (piece.value)
+      return at - at % PAGE + piece.first < end ? piece.value : 0;
+  }
+  return 0;
 }
 
 uint32_t extents_search(struct extents *extents, uint64_t address) {
@@ -117,6 +133,15 @@ uint64_t extents_size_at(struct extents *extents, uint64_t address) {
     end = run.value & EXTENTS_HAS_LIST ? end + next.end : run.end;
   }
   return end - address;
+}
+
+bool extents_begins_within(struct extents *extents, uint64_t address, uint64_t bytes) {
+  for (uint64_t at = address; address - at < bytes; at = (at & -(uint64_t)PAGE) - 1) {
+    struct piece piece = piece_at(extents, at);
+    if (piece.starts_extent)
+      return address - (at - at % PAGE + piece.first) < bytes;
+  }
+  return false;
 }
 
 static bool put_piece(struct extents *extents, uint64_t base, struct piece added,

@@ -11,6 +11,8 @@
 /* Told of bytes that no longer have a value. It may be called several times for one extent. */
 typedef void loss_handler(uint32_t value, uint64_t bytes);
 
+static inline void ignore_loss(uint32_t value, uint64_t bytes) { (void)value, (void)bytes; }
+
 enum { EXTENTS_LIST_SIZES = 12, EXTENTS_LOCKS = 64 };
 
 /* Zero-initialise it. */
@@ -37,6 +39,12 @@ static inline uint32_t extents_get(struct extents *extents, uint64_t address) {
 
 /* The size of the extent that starts at an address; 0 if none does. */
 uint64_t extents_size_at(struct extents *extents, uint64_t address);
+
+/* The value of the first extent that has any of these bytes; 0 if none has. */
+uint32_t extents_first_within(struct extents *extents, uint64_t address, uint64_t size);
+
+/* Whether an address lies in the first `bytes` of its extent. */
+bool extents_begins_within(struct extents *extents, uint64_t address, uint64_t bytes);
 
 /* Takes these bytes from the extents that have them and, unless `value` is 0, makes them a new one.
  * False without memory. */

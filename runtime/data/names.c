@@ -51,7 +51,14 @@ static const char *name_by_position(const struct object *object) {
   return kept;
 }
 
-uint32_t name_allocation(const struct frame_site *site) {
+const struct mprof_call *call_of_site(const struct frame_site *site) {
+  const struct mprof_call *call = site->frame->function->calls;
+  while (call->block != site->info->block)
+    call++;
+  return call;
+}
+
+struct allocation name_allocation(const struct frame_site *site) {
   const struct frame *frame = site->frame;
   struct object object = object_at(frame->function, site->info->place, site->info->variable);
   while (is_returned(&object) || (!*object.name && is_system_header(object.file))) {
@@ -66,7 +73,7 @@ uint32_t name_allocation(const struct frame_site *site) {
   object.kind = OBJECT_HEAP;
   if (!*object.name || is_returned(&object))
     object.name = name_by_position(&object);
-  return object.name ? data_add_object(object) : NO_OBJECT;
+  return (struct allocation){object.name ? data_add_object(object) : NO_OBJECT, frame};
 }
 
 uint32_t name_stack_variable(const struct frame_site *allocation) {

@@ -4,8 +4,15 @@
 
 #include "runtime/model/context.h"
 
-/* The blocks of an allocation: by the variable that first receives them, in a caller if need be. */
-uint32_t name_allocation(const struct frame_site *site);
+struct allocation {
+  uint32_t object;
+  const struct frame *keeper; /* the site's, or a caller's if that is a wrapper's */
+};
+
+/* The blocks of an allocation: by the variable that keeps them, in a caller if need be. */
+struct allocation name_allocation(const struct frame_site *site);
+/* The call that an allocation's site stands for. */
+const struct mprof_call *call_of_site(const struct frame_site *site);
 uint32_t name_stack_variable(const struct frame_site *allocation);
 /* Data whose origin was not seen, such as a thread-local variable: by the access's name for it. */
 uint32_t name_by_access(const struct frame_site *site);

@@ -60,8 +60,10 @@ static bool begin_variable(const struct event *event) {
   return ranges_set(&variables, event->address, event->extent, naming->object);
 }
 
+static uint32_t name_blocks(const struct frame_site *site) { return name_allocation(site).object; }
+
 static bool begin_block(const struct event *event) {
-  struct site_naming *naming = naming_of(event->site, name_allocation);
+  struct site_naming *naming = naming_of(event->site, name_blocks);
   if (unlikely(naming && !naming->live))
     naming->live = shadow_cell(&live_by_object, naming->object, sizeof *naming->live);
   if (!naming || !naming->live || !naming->object)

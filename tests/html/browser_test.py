@@ -49,7 +49,9 @@ def setUpModule() -> None:
     (folder / "util.h").touch()
     run("memprof", "merge", "--quiet", "rank.0", "rank.1", "rank.2", "-o", "merged")
     run("memprof", "html", "full", "--before", "earlier")
-    for name in "bare", "finding", "merged":
+    run("memprof-cc", "-g", HERE / "heap.c", "-o", "blocks")
+    run("memprof", "run", "--analyses", "heap", "--out", "heap", "./blocks")
+    for name in "bare", "finding", "merged", "heap":
         run("memprof", "html", name)
 
 
@@ -156,6 +158,14 @@ class Report(unittest.TestCase):
         self.sees("figcaption", "^cells ?100.0%")
         browser.press(Keys.END)
         self.sees("figcaption", "^cells ?25.0%")
+
+    def test_the_heap_has_sites_and_contexts(self) -> None:
+        show("", "heap")
+        browser.press("h")
+        self.sees(".list .hint", "peak was 100 B. In all, 3 blocks took 300 B")
+        self.sees(".list tbody tr:first-child", "^scratch .*:5 100 B 300 B 3 .* 100.0%$")
+        self.sees(".details", r"never used\s+297 B")
+        self.sees(".details tr", "^work ← main .*:13 200 B 2 100 B ")
 
     def test_the_timeline_leads_to_the_tree(self) -> None:
         show("timeline")

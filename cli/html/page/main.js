@@ -10,6 +10,7 @@ import {currentRoute, go, href} from 'route.js';
 import {compareView} from 'views/compare.js';
 import {findingsView} from 'views/findings.js';
 import {functionsView} from 'views/functions.js';
+import {heapView} from 'views/heap.js';
 import {loopsView} from 'views/loops.js';
 import {objectsView} from 'views/objects.js';
 import {reuseView} from 'views/reuse.js';
@@ -29,7 +30,8 @@ const VIEWS = [
   {name: 'timeline', title: 'Working set', create: timelineView},
   {name: 'compare', title: 'Before and after', create: compareView},
   {name: 'run', title: 'Run and notes', create: runView},
-].map((view, index) => ({...view, key: String((index + 1) % 10)}));
+  {name: 'heap', title: 'Heap', create: heapView, key: 'h'},
+].map((view, index) => ({key: String((index + 1) % 10), ...view}));
 
 const content = el('main', {tabindex: -1});
 const links = VIEWS.map(({name, title, key}) => {
