@@ -367,9 +367,10 @@ struct mprof_streams {
   } sites[];
 };
 
-enum { MPROF_LIBRARY_ARGUMENTS = 6 };
+enum { MPROF_LIBRARY_ARGUMENTS = 16 };
 
 struct mprof_library_call {
+  uint64_t kept[3];  /* the runtime's, from before the call until after it */
   uint32_t row;      /* of library.def */
   uint32_t returned; /* 0 before the call */
   uint64_t result;

@@ -2,6 +2,7 @@
 #ifndef MEMPROF_LIBRARY_H
 #define MEMPROF_LIBRARY_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum library_trait {
@@ -10,6 +11,8 @@ enum library_trait {
   LIBRARY_SYSTEM = 1 << 2,   /* wraps a system call */
   LIBRARY_STATEFUL = 1 << 3, /* uses state that its model leaves out, such as a file's position */
   LIBRARY_LIMITS = 1 << 4,   /* may change how much memory the process can have */
+  LIBRARY_EARLY = 1 << 5,    /* its model runs before the call instead */
+  LIBRARY_TWICE = 1 << 6,    /* its model also runs before the call, to keep what that destroys */
 };
 
 enum library_row {
@@ -27,6 +30,11 @@ static inline unsigned library_traits(uint32_t row) {
 #undef LIBRARY
   };
   return row < LIBRARY_ROW_COUNT ? traits_of_row[row] : 0;
+}
+
+/* A block must be seen to be freed before another thread can be given it. */
+static inline bool library_runs_early(unsigned traits) {
+  return traits == LIBRARY_FREES || traits & LIBRARY_EARLY;
 }
 
 #endif

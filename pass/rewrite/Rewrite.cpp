@@ -218,13 +218,14 @@ private:
   }
 
   void hookLibrary(const Call &Hooked, bool HasReturned) {
-    static_assert(offsetof(mprof_library_call, arguments) == 2 * sizeof(uint64_t));
+    constexpr size_t Start = offsetof(mprof_library_call, row);
+    static_assert(offsetof(mprof_library_call, arguments) == Start + 2 * sizeof(uint64_t));
     SmallVector<Value *> Words = {Builder.getInt64(uint64_t(HasReturned) << 32 | Hooked.Row.model),
                                   HasReturned ? word(Hooked.At, true) : Builder.getInt64(0)};
     for (unsigned Index = 0;
          Index < std::min<unsigned>(Hooked.At->arg_size(), MPROF_LIBRARY_ARGUMENTS); Index++)
       Words.push_back(word(Hooked.At->getArgOperand(Index), true));
-    Probe.callLibraryHook(Hooked.FirstSite, inScratch(Words));
+    Probe.callLibraryHook(Hooked.FirstSite, inScratch(Words, Start / sizeof(uint64_t)));
   }
 
   void rewriteStreams(const StreamedLoop &Streamed) {
@@ -263,10 +264,10 @@ private:
   }
 
   // Lays words out in one buffer that all the function's hooks share, and returns its address.
-  Value *inScratch(ArrayRef<Value *> Values) {
+  Value *inScratch(ArrayRef<Value *> Values, uint64_t Skipped = 0) {
     if (!Scratch)
       Scratch = IRBuilder<>(&P.F.getEntryBlock().front()).CreateAlloca(Builder.getInt64Ty());
-    uint64_t Count = 0;
+    uint64_t Count = Skipped;
     for (Value *Each : Values) {
       Value *To = Builder.CreateConstGEP1_64(Builder.getInt64Ty(), Scratch, Count);
       Builder.CreateAlignedStore(Each, Builder.CreateBitCast(To, pointerTo(Each->getType())),

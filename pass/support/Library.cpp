@@ -98,10 +98,12 @@ LibraryCall findLibraryCall(const CallBase &Call) {
       !hasSignature(*Call.getFunctionType(), Found->second.Signature))
     return {};
   unsigned Traits = library_traits(Found->second.Row);
-  if (!Callee->isDeclarationForLinker() && !(Traits & (LIBRARY_ALLOCATES | LIBRARY_FREES)))
+  bool IsAllocator = Traits & (LIBRARY_ALLOCATES | LIBRARY_FREES) && stringMember(Call).empty();
+  if (!Callee->isDeclarationForLinker() && !IsAllocator)
     return {};
-  return {Found->second.Row, (Traits & (LIBRARY_FREES | LIBRARY_SYSTEM)) != 0,
-          Traits != LIBRARY_FREES};
+  return {Found->second.Row,
+          (Traits & (LIBRARY_FREES | LIBRARY_SYSTEM | LIBRARY_EARLY | LIBRARY_TWICE)) != 0,
+          !library_runs_early(Traits)};
 }
 
 bool touchesNoMemory(const CallBase &Call) {

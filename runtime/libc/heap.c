@@ -8,9 +8,11 @@
 #include "settings/host.h"
 
 #include <dlfcn.h>
+#include <gnu/libc-version.h>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 /* A static program with a malloc of its own cannot link the C library's. */
 #pragma weak malloc_usable_size
@@ -20,7 +22,10 @@
 
 #define UNKNOWN_SIZE UINT64_MAX
 
-static bool can_ask_size;
+/* What the models of realloc and calloc keep from before the call. */
+enum { OLD_SIZE, WAS_MAPPED, OLD_BREAK };
+
+static bool can_ask_size, is_glibc;
 
 void heap_start(void) {
   /* A program that replaces realloc need not replace malloc_usable_size. */
@@ -28,6 +33,15 @@ void heap_start(void) {
   dladdr(realloc_behind_ours ? realloc_behind_ours() : (void *)realloc, &allocator);
   dladdr((void *)malloc_usable_size, &measurer);
   can_ask_size = malloc_usable_size && allocator.dli_fbase == measurer.dli_fbase;
+  Dl_info library = {0};
+  dladdr((void *)gnu_get_libc_version, &library);
+  is_glibc = can_ask_size && allocator.dli_fbase == library.dli_fbase;
+}
+
+/* Whether a block is a mapping of its own, which glibc notes in the word before it. */
+static bool is_mapped(uint64_t block) {
+  enum { IS_MMAPPED = 2 };
+  return is_glibc && block && ((const size_t *)block)[-1] & IS_MMAPPED;
 }
 
 static void record(const struct call *call, enum event_kind kind, uint64_t address, uint64_t size) {
@@ -68,30 +82,43 @@ static void resize(const struct call *call, uint64_t freed, uint64_t kept, uint6
   WRITES(R, kept);
 }
 
-void before_realloc(const struct call *call) {
-  if (A0)
-    call->thread->resized_from = can_ask_size ? malloc_usable_size((void *)A0) : UNKNOWN_SIZE;
-}
-
 void model_realloc(const struct call *call, uint64_t count, uint64_t size) {
+  if (!call->has_returned) {
+    call->kept[OLD_SIZE] = A0 && can_ask_size ? malloc_usable_size((void *)A0) : UNKNOWN_SIZE;
+    call->kept[WAS_MAPPED] = is_mapped(A0);
+    return;
+  }
   if (!R) {
     if (!count || !size)
       FREES(A0);
     return;
   }
-  uint64_t old_size = call->thread->resized_from;
+  uint64_t old_size = call->kept[OLD_SIZE];
   if (A0 && A0 != R && old_size == UNKNOWN_SIZE && call->sees_accesses)
     note_loss("copies by realloc were not seen, as the allocator has no malloc_usable_size", 1);
-  uint64_t kept = !A0 || old_size == UNKNOWN_SIZE ? 0 : min_u64(old_size, count * size);
-  resize(call, 0, kept, count * size);
+  bool is_copied = old_size != UNKNOWN_SIZE && !(call->kept[WAS_MAPPED] && is_mapped(R));
+  resize(call, 0, is_copied ? min_u64(old_size, count * size) : 0, count * size);
+}
+
+/* Pages that come fresh from the kernel are zero already. */
+static uint64_t bytes_cleared(uint64_t block, uint64_t size, uint64_t old_break) {
+  /* Beyond this a block is a mapping of its own in any allocator. */
+  enum { LARGEST_CLEARED = 32 << 20 };
+  if (!is_glibc)
+    return size <= LARGEST_CLEARED ? size : 0;
+  if (is_mapped(block))
+    return 0;
+  bool is_beyond_break = block + size > old_break && block < (uint64_t)sbrk(0);
+  return is_beyond_break ? old_break - min_u64(block, old_break) : size;
 }
 
 void model_calloc(const struct call *call) {
-  /* Beyond this a block is always a mapping of its own, which needs no clearing. */
-  enum { LARGEST_CLEARED = 32 << 20 };
-  uint64_t size = A0 * A1;
-  ALLOCATES(R, size);
-  WRITES(R, size <= LARGEST_CLEARED ? size : 0);
+  if (!call->has_returned) {
+    call->kept[OLD_BREAK] = (uint64_t)sbrk(0);
+    return;
+  }
+  ALLOCATES(R, A0 * A1);
+  WRITES(R, bytes_cleared(R, A0 * A1, call->kept[OLD_BREAK]));
 }
 
 void model_posix_memalign(const struct call *call) {

@@ -10,6 +10,8 @@
 #include <sys/epoll.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
+#include <sys/statvfs.h>
 #include <sys/time.h>
 #include <sys/utsname.h>
 
@@ -32,8 +34,9 @@ static const struct {
 
 /* Whether the program defines the function itself, in another file that was instrumented. Any
  * other callee of this call was called back, as when strdup calls the program's own malloc. */
-static bool was_instrumented(const struct thread *thread, const char *name) {
-  const struct edge *first = first_edge(thread->shared.slot);
+static bool was_instrumented(const struct mprof_slot *slot, uint32_t row) {
+  const char *name = models[row].name;
+  const struct edge *first = first_edge(slot);
   for (const struct edge *edge = first; edge; edge = next_edge(first, edge)) {
     const struct function *callee = edge->shared.callee;
     if (!strcmp(callee->linkage_name, name) || !strcmp(callee->name, name))
@@ -54,12 +57,14 @@ static bool is_timed(const struct call *call, unsigned traits) {
          call->thread->mode == MODE_ON;
 }
 
-static void before_call(const struct call *call, uint32_t row, unsigned traits) {
-  if (traits == LIBRARY_FREES) {
-    /* Afterwards, another thread might have been given the block already. */
+static bool sees_accesses(const struct call *call, uint32_t row) {
+  return call->thread->mode != MODE_OFF && !was_instrumented(call->thread->shared.slot, row);
+}
+
+static void before_call(struct call *call, uint32_t row, unsigned traits) {
+  if (library_runs_early(traits) || traits & LIBRARY_TWICE) {
+    call->sees_accesses = !(traits & LIBRARY_TWICE) && sees_accesses(call, row);
     models[row].run(call);
-  } else if (traits == (LIBRARY_ALLOCATES | LIBRARY_FREES)) {
-    before_realloc(call);
   } else if (is_timed(call, traits)) {
     struct timed_calls *calls = timed_calls_of(call);
     if (calls)
@@ -75,15 +80,14 @@ static void after_call(struct call *call, uint32_t row, unsigned traits) {
       calls->started = 0;
     }
   }
-  call->sees_accesses =
-      call->thread->mode != MODE_OFF && !was_instrumented(call->thread, models[row].name);
+  call->sees_accesses = sees_accesses(call, row);
   if (call->sees_accesses || traits & (LIBRARY_ALLOCATES | LIBRARY_FREES | LIBRARY_LIMITS))
     models[row].run(call);
 }
 
 void library_call(struct thread *thread, struct frame *frame, uint32_t site,
                   const struct mprof_library_call *hooked) {
-  struct call call = {thread, frame, site, hooked->result, hooked->arguments, false};
+  struct call call = {thread, frame, site, hooked->result, hooked->arguments, (uint64_t *)hooked->kept, hooked->returned, false};
   unsigned traits = library_traits(hooked->row);
   if (hooked->returned)
     after_call(&call, hooked->row, traits);

@@ -17,6 +17,8 @@ struct call {
   uint32_t site; /* the first */
   uint64_t result;
   const uint64_t *arguments;
+  uint64_t *kept;     /* three words that last from before the call until after it */
+  bool has_returned;
   bool sees_accesses; /* not while the thread is off, nor if the callee was instrumented */
 };
 
@@ -41,6 +43,8 @@ static inline void call_access_pair(const struct call *call, uint64_t first, enu
 /* For a system call. A single transfer is always shorter than 2 GiB. */
 #define FAILED ((int)R == -1)
 #define TRANSFERRED (FAILED ? 0 : (uint64_t)(uint32_t)R)
+/* For printf's family: the result with its terminator. */
+#define PRINTED ((int)R < 0 ? 0 : (uint64_t)(int)R + 1)
 #define UNBOUNDED UINT64_MAX
 #define WIDE sizeof(wchar_t)
 
@@ -75,10 +79,49 @@ void model_getline(const struct call *call);
 void model_vectors(const struct call *call, enum side side, uint64_t vectors, int count);
 void model_message(const struct call *call, enum side side);
 
+/* formats.c. `format` is the index of that argument. */
+enum passing { IN_CALL, IN_LIST };
+void model_print(const struct call *call, unsigned format, enum passing passing);
+void model_print_allocated(const struct call *call);
+void model_scan(const struct call *call, unsigned format, enum passing passing);
+
+/* cxx_strings.c. A0 is the string. */
+struct string_edit {
+  uint64_t position, removed; /* both are cut to the string's size */
+  uint64_t source;            /* of the new characters, or 0 if they are all alike */
+  bool keeps_size;            /* it only makes `room` for them, and the caller sets the size */
+  uint64_t room;
+};
+#define EDITS(position, removed, source)                                                           \
+  model_string_edit(call, (struct string_edit){position, removed, source, false, 0})
+#define APPENDS(source) EDITS(UNBOUNDED, 0, source)
+#define ASSIGNS(source) EDITS(0, UNBOUNDED, source)
+#define DATA_OF(string) cxx_string_data(call, string)
+uint64_t cxx_string_data(const struct call *call, uint64_t string);
+uint64_t cxx_string_size(uint64_t string);
+void model_string_edit(const struct call *call, struct string_edit edit);
+void model_string_construct(const struct call *call, uint64_t source);
+void model_string_exchange(const struct call *call, bool constructs);
+void model_string_dispose(const struct call *call);
+void model_string_compare(const struct call *call, uint64_t position, uint64_t length,
+                          uint64_t other, uint64_t other_size);
+void model_string_find(const struct call *call, uint64_t from, uint64_t matched);
+void model_string_find_last(const struct call *call, uint64_t from, uint64_t matched);
+
+/* cxx_nodes.c */
+enum direction { LEFTWARDS, RIGHTWARDS };
+void model_tree_step(const struct call *call, enum direction side);
+void model_tree_insert(const struct call *call);
+void model_tree_erase(const struct call *call);
+void model_list_hook(const struct call *call);
+void model_list_unhook(const struct call *call);
+void model_list_transfer(const struct call *call);
+void model_list_reverse(const struct call *call);
+void model_list_swap(const struct call *call);
+
 /* heap.c */
 void call_allocate(const struct call *call, uint64_t address, uint64_t size);
 void call_free(const struct call *call, uint64_t address, uint64_t size);
-void before_realloc(const struct call *call);
 void model_realloc(const struct call *call, uint64_t count, uint64_t size);
 void model_calloc(const struct call *call);
 void model_posix_memalign(const struct call *call);

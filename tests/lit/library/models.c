@@ -12,8 +12,12 @@
 // write is to `sink`.
 // RUN: %costs %t.out Dr Dw | FileCheck %s
 // CHECK: straddling Dr=3 Dw=5
+
+// A list is followed past a real number: 6 bytes of format and 13 of string.
+// RUN: memprof report lines %t.out -f csv --columns function,bytesRead,bytesWritten | grep -x print_list,19,22
 #include <fcntl.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,10 +80,20 @@ CASE(duplicate, 13, 13, strdup(from))
 CASE(duplicate_some, 5, 6, strndup(from, 5))
 CASE(zeroed, 0, 300, calloc(10, 30))
 CASE(mapped_as_zeros, 0, 0, calloc(1, 64 << 20))
+CASE(fresh_pages, 0, 0, calloc(1, 1 << 20))
+CASE(remapped, 0, 0, realloc(malloc(1 << 20), 64 << 20))
 CASE(untouched, 0, 0, malloc(300))
 CASE(shrunk_in_place, 0, 0, realloc(malloc(1000), 990))
 // 24 bytes is the whole of the C library's smallest block, and 64 MiB is a mapping of its own.
 CASE(moved, 24, 24, realloc(malloc(24), 64 << 20))
+// A format is read with its terminator, and so is a string unless its precision ends it.
+CASE(print, 19, 17, sprintf(to, "%d %s", 123, from))
+CASE(print_cut, 15, 4, snprintf(to, 4, "%.1f %.*s", 0.5, 5, from))
+CASE(print_by_position, 24, 15, sprintf(to, "%2$s%1$d%%", 1, from))
+CASE(print_to_stream, 18, 4, fprintf(zeros, "%s%n", from, (int *)to))
+CASE(scan, 16, 11, sscanf(to, "%lf %2s", (double *)wide, from + 100))
+CASE(scan_some, 20, 2, sscanf(to, "%hd.%*d %ld", (short *)wide, (long *)wide))
+CASE(sort_one, 7, 7, (qsort(to, 1, 7, (int (*)(const void *, const void *))strcmp), 0))
 CASE(read_some, 0, 70, read(ZEROS, to, 70))
 CASE(read_nothing, 0, 0, read(NOTHING, to, 70))
 CASE(read_failing, 0, 0, read(-1, to, 70))
@@ -91,4 +105,11 @@ CASE(examine, 2, 144, stat("/", &status))
 CASE(wild_path, 0, 0, open((char *)8, O_RDONLY))
 CASE(checked_copy, 20, 20, __builtin___memcpy_chk(to, from, 20 + (zeros == NULL), sizeof to))
 
-int main(void) {}
+static __attribute__((noinline)) void print_list(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsprintf(to, format, arguments);
+  va_end(arguments);
+}
+
+int main(void) { print_list("%f%s\n", 0.5, from); }

@@ -3,8 +3,8 @@
 // RUN: %cc -O1 -g -fno-builtin %s %t.o -lm -o %t
 // RUN: %run %t 2>&1 | xargs -d "\n" | FileCheck %s
 // RUN: %costs %t.out Dr --by call | FileCheck %s --check-prefix=CALLBACK
-// The commonest comes first: 30, 20 and 10 calls.
-// CHECK: Unseen {{.*}}accesses in 60 calls of rand, (through a pointer), qsort Next
+// The commonest comes first: 30 calls, then 20.
+// CHECK: Unseen {{.*}}accesses in 50 calls of rand, (through a pointer) Next
 // Two elements take one comparison.
 // CALLBACK: main -> compare calls=10 Dr=20
 #include <math.h>
