@@ -21,7 +21,7 @@ _memprof() {
 
   help=$("$memprof" "$command" --help 2>/dev/null)
   case $previous in
-    --format | -f) words='text json csv' ;;
+    --format | -f) words='text json csv gcc' ;;
     --color) words='auto always never' ;;
     --by | -b) words='function loop object' ;;
     --cpu) words=$("$memprof" cpu --help | _memprof_listed Presets) ;;

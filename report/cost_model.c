@@ -72,7 +72,7 @@ struct run_cycles estimate_cycles(const struct profile *profile) {
     unexplained -= min_u64(unexplained, cycles);
     memory += cycles / overlap_of(&pattern);
   }
-  memory += unexplained / INDEPENDENT_OVERLAP;
+  memory += unexplained / INDEPENDENT_OVERLAP + totals.of[COST_SPLITS] * SPLIT_CYCLES;
   for (row_id id = 1; id <= profile_shared_count(profile); id++) {
     const struct shared_row *row = profile_shared(profile, id);
     if (strcmp(profile_string(profile, row->kind), "false") == 0)

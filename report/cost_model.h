@@ -13,6 +13,9 @@ enum {
   TLB1_CYCLES = 7,
   TLB2_CYCLES = 30,
   TRANSFER_CYCLES = 50,
+  SPLIT_CYCLES = 1,
+  PAGE_FAULT_CYCLES = 2000,
+  ALLOCATION_CYCLES = 50, /* of a small block, with its free */
   INSTRUCTIONS_PER_CYCLE = 2,
 };
 

@@ -76,6 +76,8 @@ void write_finding(struct text *out, const struct profile *profile, row_id findi
     layout_paragraph(out, "   data  ", profile_string(profile, row->data));
   layout_paragraph(out, "   why   ", profile_string(profile, row->evidence));
   layout_paragraph(out, "   fix   ", profile_string(profile, row->advice));
+  if (row->gain)
+    layout_paragraph(out, "   gain  ", profile_string(profile, row->gain));
 }
 
 static void write_findings(struct text *out, const struct profile *profile, size_t in_full) {

@@ -11,11 +11,11 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # Lowest first. A folder may use those in earlier layers, but none in its own. `*` is any subfolder.
 SHARED = ["include/memprof arch/x86_64", "support", "settings profile/tables", "profile simulator",
-          "report", "report/findings"]
+          "report", "report/nests", "report/findings"]
 STACKS = [
     SHARED + ["runtime/model", "runtime/events runtime/output", "runtime/collect",
-              "runtime/data runtime/listing runtime/tally", "runtime/misses runtime/reuse runtime/sharing",
-              "runtime/analyses/*",
+              "runtime/data runtime/listing runtime/nests runtime/tally",
+              "runtime/misses runtime/reuse runtime/sharing", "runtime/analyses/*",
               "runtime/dispatch", "runtime/libc runtime/threads", "runtime/hooks",
               "runtime/process", "runtime/control", "runtime/startup"],
     SHARED + ["cli", "cli/views", "cli/html", "cli/commands wrappers"],

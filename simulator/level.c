@@ -185,6 +185,19 @@ static void look_up(struct level_call call, const struct request *request) {
     write_back(call, request);
 }
 
+static void evict(struct level_call call, const struct request *request) {
+  const struct shape *shape = &call.level->storage.shape;
+  uint64_t line = request->address >> shape->line_shift, set = shape_set(shape, line);
+  uint64_t *row = open_set(call, set), *way = find(row, shape->ways, way_of_line(line));
+  if (way) {
+    request->charged->write_backs[call.level->depth] += *way & WAY_DIRTY;
+    for (; shape->policy == POLICY_LRU && way != row + shape->ways - 1; way++)
+      way[0] = way[1];
+    *way = 0;
+  }
+  close_set(call, set);
+}
+
 /* In place of a D1 that is off. */
 static void pass_by(struct level_call call, const struct request *request) {
   request->charged->misses[DEPTH_FIRST]++;
@@ -200,6 +213,10 @@ static void pass_by(struct level_call call, const struct request *request) {
 static void run_one(struct level_call call, const struct request *request) {
   const struct cache_level *level = call.level;
   if (request_kind(request) == REQUEST_FETCH && level->depth == DEPTH_FIRST) {
+    pass(call, *request);
+  } else if (request_kind(request) == REQUEST_EVICT) {
+    if (level->storage.sets)
+      evict(call, request);
     pass(call, *request);
   } else if (!level->storage.sets) {
     pass_by(call, request);

@@ -17,6 +17,7 @@ enum request_kind {
   REQUEST_FETCH = 2 << 20,      /* missed I1, and so passes D1 by */
   /* Dirties its bytes in the first level that holds them, and changes no order. */
   REQUEST_WRITE_BACK = 3 << 20,
+  REQUEST_EVICT = 4 << 20, /* takes its line out of every level */
 };
 
 enum { USUAL_LINE = 64, SETS_IN_GROUP = 64 };
@@ -29,7 +30,7 @@ struct request {
   uint64_t form;
 };
 
-enum { FORM_KIND_MASK = 3 << 20 | 1, FORM_SIZE_SHIFT = 1, FORM_REPEATS_SHIFT = 33 };
+enum { FORM_KIND_MASK = 7 << 20 | 1, FORM_SIZE_SHIFT = 1, FORM_REPEATS_SHIFT = 33 };
 /* It crosses a multiple of USUAL_LINE. A write-back is cut at lines instead. */
 #define FORM_STRADDLES (UINT64_C(1) << 32)
 
@@ -42,6 +43,11 @@ ALWAYS_INLINE struct request request_of(struct misses *charged, uint64_t address
                                         enum request_kind kind) {
   bool straddles = address % USUAL_LINE + size > USUAL_LINE;
   return (struct request){charged, address, simple_form(kind, size) | straddles * FORM_STRADDLES};
+}
+
+/* It claims to straddle, which keeps it out of the loops for simple requests at no cost to them. */
+ALWAYS_INLINE struct request eviction_of(struct misses *charged, uint64_t address) {
+  return (struct request){charged, address, simple_form(REQUEST_EVICT, 1) | FORM_STRADDLES};
 }
 
 ALWAYS_INLINE enum request_kind request_kind(const struct request *request) {

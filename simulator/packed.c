@@ -247,6 +247,25 @@ VECTOR_INLINE void run_any(struct packed packed, const struct request *request, 
   level->passed_count = (size_t)(passed - level->passed);
 }
 
+static void evict(struct packed packed, const struct request *request, bool is_contended) {
+  struct cache_level *level = packed.level;
+  packed.is_contended = is_contended && packed.depth == DEPTH_LL;
+  uint32_t *row = open_set(packed, request->address), key = key_of(packed, request->address);
+  uint64_t way = 0;
+  while (way <= packed.oldest && (row[way] & ~(uint32_t)WAY_DIRTY) != key)
+    way++;
+  if (way <= packed.oldest) {
+    request->charged->write_backs[packed.depth] += row[way] & WAY_DIRTY;
+    for (; way < packed.oldest; way++)
+      row[way] = row[way + 1];
+    row[way] = 0;
+  }
+  close_set(packed, request->address);
+  if (level->passed_count == PASSED_REQUESTS)
+    level_pass_on(level, is_contended);
+  level->passed[level->passed_count++] = *request;
+}
+
 /* Each of these is a function of its own, so that its loop has all the registers. */
 struct variant {
   const struct request *(*run_simple)(struct cache_level *level, const struct request *request,
@@ -288,7 +307,9 @@ const struct request *packed_run(struct cache_level *level, const struct request
         widen(packed);
         break;
       }
-      if (!request_is_simple(request))
+      if (request_kind(request) == REQUEST_EVICT)
+        evict(packed, request++, is_contended);
+      else if (!request_is_simple(request))
         variant->run_any(level, request++, is_contended);
       continue;
     }

@@ -3,7 +3,9 @@
 #include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/source.h"
+#include "cli/views/findings.h"
 #include "cli/views/views.h"
+#include "report/findings/findings.h"
 #include "settings/names.h"
 
 #include <getopt.h>
@@ -17,17 +19,20 @@ enum { TEXT_ROWS = 40 };
 struct request {
   enum format format;
   struct selection selection;
-  bool top_given, keeps_headers;
+  bool top_given, threshold_given, keeps_headers, as_warnings;
   const char *columns, *output;
 };
 
 static const struct flag *report_flags(void) {
   static const struct flag flags[] = {
-      {"format", 'f', "FORMAT", "text, json or csv. The last two have every column."},
+      {"format", 'f', "FORMAT",
+       "text; json or csv, which have every column; or for findings, gcc."},
       {"sort", 's', "KEY", "Sort by a column, or by a sum such as D1mr+D1mw."},
       {"reverse", 'r', NULL, "Put the smallest numbers first."},
       {"top", 'n', "N", "Show N rows, or with 0 all. Text shows 40 by default."},
-      {"threshold", 't', "PERCENT", "Leave out rows below this share of what is sorted by."},
+      {"threshold", 't', "PERCENT",
+       "Leave out rows below this share of what is sorted by, or findings below this share of the "
+       "run."},
       {"match", 'm', "TEXT", "Show only rows that have TEXT in a name or a file."},
       {"columns", FLAG_COLUMNS, "KEYS", "Show these columns, separated by commas."},
       HEADERS_FLAG(FLAG_HEADERS),
@@ -42,7 +47,8 @@ static struct request read_flags(int argc, char **argv) {
   for (int key; (key = next_flag(&report_command, argc, argv)) != NO_MORE_FLAGS;) {
     switch (key) {
     case 'f':
-      request.format = parse_format(optarg);
+      request.as_warnings = same_name(optarg, "gcc");
+      request.format = request.as_warnings ? FORMAT_TEXT : parse_format(optarg);
       break;
     case 's':
       request.selection.order = optarg;
@@ -56,7 +62,7 @@ static struct request read_flags(int argc, char **argv) {
       break;
     case 't':
       request.selection.threshold = parse_percent("--threshold", optarg);
-      request.top_given = true;
+      request.top_given = request.threshold_given = true;
       break;
     case 'm':
       request.selection.match = optarg;
@@ -148,6 +154,14 @@ static int report(int argc, char **argv) {
   struct view view;
   struct profile profile = {0};
   load_profile(&profile, read_operands(argc, argv, &view));
+  bool are_findings = strcmp(view.name, "findings") == 0;
+  if (request.as_warnings && (!are_findings || request.columns))
+    fail("--format gcc is only for findings, and takes no --columns");
+  /* A profile holds only the large ones, but all that it takes to find the rest. */
+  if (are_findings && request.threshold_given) {
+    derive_findings_above(&profile, request.selection.threshold);
+    request.selection.threshold = 0;
+  }
   if (!request.keeps_headers)
     leave_system_headers(&profile);
   if (request.format == FORMAT_TEXT && !request.top_given)
@@ -160,7 +174,9 @@ static int report(int argc, char **argv) {
   if (request.columns && request.format != FORMAT_TEXT)
     keep_columns(rows, request.columns);
   redirect_output(request.output);
-  if (request.format == FORMAT_TEXT)
+  if (request.as_warnings)
+    print_warnings(rows);
+  else if (request.format == FORMAT_TEXT)
     print_for_people(&view, &profile, rows, &request, left_out);
   else
     print_data(rows, request.format);

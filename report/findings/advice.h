@@ -1,10 +1,13 @@
-/* Puts a finding into words. */
+/* Puts a finding's cure, and what it would gain, into words. */
 #ifndef REPORT_FINDINGS_ADVICE_H
 #define REPORT_FINDINGS_ADVICE_H
 
-#include "report/findings/suspects.h"
+#include "report/findings/draft.h"
 
-/* Adds the row for a root and the suspects that were folded into it. */
-void add_finding(const struct inquiry *inquiry, const struct suspect *root);
+/* Sets the draft's advice and gain. */
+void write_advice(struct draft *draft);
+
+/* Of the first `stages`, that at which the cure saves the most cycles; -1 if it saves none. */
+int best_stage(const struct draft *draft, int stages);
 
 #endif

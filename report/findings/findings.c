@@ -1,23 +1,42 @@
 /* Folds the suspects that one change would cure into one finding, and keeps those that matter. */
 #include "report/findings/findings.h"
 
-#include "report/findings/advice.h"
+#include "report/findings/churn.h"
+#include "report/findings/rows.h"
 #include "report/findings/rules.h"
+#include "report/findings/trials.h"
 #include "support/sort.h"
 
-/* A finding costs at least this fraction of the run, and this many cycles. */
-enum { SMALLEST_SHARE_DIVISOR = 10, SMALLEST_COST = 50000 };
+enum {
+  USUAL_PERCENT = 10,    /* of the run, that a finding must cost */
+  SMALLEST_COST = 50000, /* likewise, in cycles */
+  MOST_FINDINGS = 100,
+  /* Every rule asks whether something holds for most misses. Were it so for only three in ten, so
+   * many samples would mislead less than once in a hundred times. */
+  FEWEST_SAMPLES = 30,
+  /* A cure may save this many times what the misses cost, if it lets the compiler vectorise. */
+  MOST_LEVERAGE = 5,
+};
 
-static int by_falling_cost(const void *first, const void *second, void *unused) {
+static int by_falling_whole_cost(const void *first, const void *second, void *unused) {
   (void)unused;
   const struct suspect *a = first, *b = second;
-  if (a->cost != b->cost)
-    return compare_u64(b->cost, a->cost);
+  if (a->whole_cost != b->whole_cost)
+    return compare_u64(b->whole_cost, a->whole_cost);
   return a->place != b->place ? compare_u64(a->place, b->place) : compare_u64(a->object, b->object);
+}
+
+static int by_falling_cost(const void *first, const void *second, void *unused) {
+  const struct suspect *a = first, *b = second;
+  return a->cost != b->cost ? compare_u64(b->cost, a->cost) : by_falling_whole_cost(a, b, unused);
 }
 
 static bool is_cured_with(const struct profile *profile, const struct suspect *suspect,
                           const struct suspect *other) {
+  if (suspect->cure || other->cure)
+    return suspect->cure == other->cure;
+  if (suspect->kind == ALLOCATION_CHURN || other->kind == ALLOCATION_CHURN)
+    return suspect->page_faults && other->page_faults;
   if (suspect->shared || other->shared)
     return suspect->kind == other->kind && suspect->object == other->object;
   bool are_together = are_neighbours(profile, &suspect->site_object, &other->site_object);
@@ -29,6 +48,8 @@ static bool is_cured_with(const struct profile *profile, const struct suspect *s
   case LOOP_ORDER:
     return are_together;
   case COLD_FIELDS:
+  case STRUCT_PADDING:
+  case SCATTERED_MISSES:
     return suspect->object == other->object;
   case DISTANT_REUSE:
     return suspect->refetch.carrier == other->refetch.carrier &&
@@ -50,30 +71,63 @@ static void fold(const struct inquiry *inquiry) {
   }
 }
 
-static void add_findings(const struct inquiry *inquiry) {
-  /* No more can have their share of the run. */
-  struct ranked top[SMALLEST_SHARE_DIVISOR];
+/* A trial rests on the exact misses, and these other kinds on counts of their own. */
+static bool has_enough_samples(const struct inquiry *inquiry, const struct suspect *root) {
+  if (root->cure || root->shared || root->kind == ALLOCATION_CHURN || root->kind == SPLIT_ACCESS ||
+      root->kind == TLB_REACH || !profile_estimates(inquiry->profile, "causes"))
+    return true;
+  uint64_t samples = 0;
+  FOR_EACH_SUSPECT (suspect, inquiry)
+    samples += suspect->root == root ? suspect->levels[0].samples : 0;
+  return samples >= FEWEST_SAMPLES;
+}
+
+/* Streams from a cache, and split accesses, are largely hidden behind the work around them. */
+static uint64_t weight_of(const struct inquiry *inquiry, const struct suspect *root) {
+  bool is_hidden = root->kind == SPLIT_ACCESS ||
+                   (root->kind == DISTANT_REUSE && !root->cure && !walks_across_lines(root) &&
+                    costliest_depth(inquiry, root) < inquiry->depths - 1);
+  return is_hidden ? root->finding_cost / 3 : root->finding_cost;
+}
+
+static void add_findings(const struct inquiry *inquiry, uint64_t smallest) {
+  struct ranked top[MOST_FINDINGS];
   size_t count = 0;
-  uint64_t smallest = max_u64(inquiry->run_cost / SMALLEST_SHARE_DIVISOR, SMALLEST_COST);
-  for (size_t index = 0; index < inquiry->count; index++)
-    if (inquiry->suspects[index].finding_cost >= smallest)
-      count = keep_heaviest(top, count, COUNT_OF(top),
-                            (struct ranked){inquiry->suspects[index].finding_cost, index});
+  for (size_t index = 0; index < inquiry->count; index++) {
+    struct suspect *root = &inquiry->suspects[index];
+    root->finding_cost = weight_of(inquiry, root);
+    if (root->finding_cost >= smallest && has_enough_samples(inquiry, root))
+      count = keep_heaviest(top, count, COUNT_OF(top), (struct ranked){root->finding_cost, index});
+  }
   for (size_t index = 0; index < count; index++)
     add_finding(inquiry, &inquiry->suspects[top[index].id]);
 }
 
-void derive_findings(struct profile *profile) {
+static void empty_table(struct table *table) {
+  vector_release(&table->rows);
+  vector_release(&table->index);
+}
+
+void derive_findings_above(struct profile *profile, double percent) {
+  empty_table(&profile->tables[TABLE_findings]);
+  empty_table(&profile->tables[TABLE_finding_items]);
   if (!profile_site_object_count(profile))
     return;
   struct inquiry inquiry;
   if (gather_suspects(&inquiry, profile)) {
     judge_suspects(&inquiry);
+    add_churn(&inquiry);
+    uint64_t smallest =
+        max_u64((uint64_t)((double)inquiry.run_cost * percent / 100), SMALLEST_COST);
+    sort(inquiry.suspects, inquiry.count, sizeof *inquiry.suspects, by_falling_whole_cost, NULL);
+    try_cures(&inquiry, smallest / MOST_LEVERAGE);
     sort(inquiry.suspects, inquiry.count, sizeof *inquiry.suspects, by_falling_cost, NULL);
     fold(&inquiry);
-    add_findings(&inquiry);
+    add_findings(&inquiry, smallest);
   } else {
     profile->truncated = true;
   }
-  vector_release(&inquiry.storage);
+  inquiry_release(&inquiry);
 }
+
+void derive_findings(struct profile *profile) { derive_findings_above(profile, USUAL_PERCENT); }

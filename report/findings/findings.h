@@ -4,7 +4,11 @@
 
 #include "profile/profile.h"
 
-/* Fills the findings table, which must be empty, costliest first. Safe in a signal handler. */
+/* Replaces the profile's findings with those that might save this share of the run, costliest
+ * first. Safe in a signal handler. */
+void derive_findings_above(struct profile *profile, double percent);
+
+/* Likewise, with those that the summary shows. */
 void derive_findings(struct profile *profile);
 
 #endif

@@ -9,12 +9,8 @@
 
 enum { DESCRIBED_OBJECTS = 2 };
 
-void draft_add_object(struct draft *draft, row_id object) {
-  for (size_t index = 0; index < draft->object_count; index++)
-    if (draft->objects[index] == object)
-      return;
-  if (object && draft->object_count < MOST_OBJECTS)
-    draft->objects[draft->object_count++] = object;
+struct figure sampled(const struct draft *draft, struct figure figure) {
+  return profile_estimates(draft->profile, "causes") ? figure_estimate(figure) : figure;
 }
 
 static string_id name_of(const struct draft *draft, size_t index) {
@@ -68,99 +64,49 @@ void say_objects(struct text *out, const struct draft *draft) {
     text_format(out, "; and %zu more", draft->object_count - DESCRIBED_OBJECTS);
 }
 
-void say_loop(struct text *out, const struct draft *draft, row_id loop) {
-  const struct loop_row *row = profile_loop(draft->profile, loop);
-  if (!row->line) {
+void say_loop(struct text *out, const struct draft *draft, const struct named_loop *loop) {
+  const struct loop_row *row = profile_loop(draft->profile, loop->row);
+  if (loop->row && !row->line) {
     text_format(out, "loop %" PRIu64 " of %s", row->column,
                 place_function(draft->profile, row->place));
     return;
   }
+  const struct place_row *place = profile_place(draft->profile, loop->place);
   text_add(out, "the loop at ");
-  say_line(out, draft, row->file, row->line);
+  say_line(out, draft, place->file, place->line);
 }
 
-void say_loop_pair(struct text *out, const struct draft *draft, row_id outer, row_id inner) {
-  const struct loop_row *a = profile_loop(draft->profile, outer);
-  const struct loop_row *b = profile_loop(draft->profile, inner);
+void say_separator(struct text *out, int index, int count) {
+  text_add(out, !index ? "" : index == count - 1 ? " and " : ", ");
+}
+
+void say_loops(struct text *out, const struct draft *draft, const struct named_loop *loops,
+               int count) {
   string_id file = profile_place(draft->profile, draft->place)->file;
-  if (a->line && b->line && a->file == file && b->file == file) {
-    if (a->line == b->line)
-      text_format(out, "the loops at line %" PRIu64 ", columns %" PRIu64 " and %" PRIu64, a->line,
-                  a->column, b->column);
-    else
-      text_format(out, "the loops at lines %" PRIu64 " and %" PRIu64, a->line, b->line);
-    return;
+  bool are_here = count > 1, share_lines = false;
+  for (int index = 0; index < count; index++) {
+    const struct place_row *place = profile_place(draft->profile, loops[index].place);
+    are_here &= place->line && place->file == file;
+    share_lines |=
+        index && place->line == profile_place(draft->profile, loops[index - 1].place)->line;
   }
-  say_loop(out, draft, outer);
-  text_add(out, " and ");
-  say_loop(out, draft, inner);
+  text_add(out, are_here ? "the loops at lines " : "");
+  for (int index = 0; index < count; index++) {
+    const struct place_row *place = profile_place(draft->profile, loops[index].place);
+    say_separator(out, index, count);
+    if (!are_here)
+      say_loop(out, draft, &loops[index]);
+    else if (share_lines)
+      text_format(out, "%" PRIu64 ":%" PRIu64, place->line, place->column);
+    else
+      text_format(out, "%" PRIu64, place->line);
+  }
 }
 
 void say_bytes_used(struct text *out, const struct draft *draft, int depth) {
   const struct level_evidence *level = &draft->root->levels[depth];
   uint64_t line = draft->inquiry->levels[depth].cache.line;
   text_format(out, "%s B of each %s line",
-              figure_ratio(level->bytes_used, level->bytes_fetched / line, 0).text,
+              sampled(draft, figure_ratio(level->bytes_used, level->bytes_fetched / line, 0)).text,
               figure_bytes(line).text);
-}
-
-static const struct verdict_row *verdict_of(const struct profile *profile, row_id loop) {
-  return profile_verdict(profile, loop_verdict(profile, loop));
-}
-
-/* The loop with the gravest verdict among `outer` and those between it and `inner`. */
-static row_id gravest_loop(const struct profile *profile, row_id outer, row_id inner) {
-  for (row_id id = 1; id <= profile_node_count(profile); id++) {
-    const struct node_row *node = profile_node(profile, id);
-    row_id gravest = outer;
-    for (bool is_below = node->loop == inner; is_below && node->parent;) {
-      node = profile_node(profile, node->parent);
-      if (node->loop == outer)
-        return gravest;
-      if (verdict_of(profile, node->loop)->verdict > verdict_of(profile, gravest)->verdict)
-        gravest = node->loop;
-    }
-  }
-  return outer;
-}
-
-static string_id carried_variable(const struct profile *profile, row_id loop) {
-  struct dep_row commonest = {0};
-  for (row_id id = 1; id <= profile_dep_count(profile); id++) {
-    const struct dep_row *dep = profile_dep(profile, id);
-    if (dep->carrier == loop && dep->variable && dep->count > commonest.count)
-      commonest = *dep;
-  }
-  return commonest.variable;
-}
-
-void say_dependences(struct text *out, const struct draft *draft, row_id outer, row_id inner) {
-  const struct profile *profile = draft->profile;
-  if (!profile_ran(profile, "deps")) {
-    text_add(out, "; the deps analysis can tell whether a dependence forbids it");
-    return;
-  }
-  row_id loop = gravest_loop(profile, outer, inner);
-  switch (verdict_of(profile, loop)->verdict) {
-  case VERDICT_PARALLEL:
-    text_add(out, "; no dependence in this run forbids it");
-    break;
-  case VERDICT_WITH_CLAUSES:
-    text_add(out, "; no dependence in this run forbids it, but for reductions and temporaries");
-    break;
-  case VERDICT_SERIAL: {
-    string_id variable = carried_variable(profile, loop);
-    if (variable)
-      text_format(out, "; a dependence on %s that ", profile_string(profile, variable));
-    else
-      text_add(out, "; a dependence that ");
-    say_loop(out, draft, loop);
-    text_add(out, " carries may forbid it");
-    if (!variable)
-      text_format(out, ": %s", profile_string(profile, verdict_of(profile, loop)->reason));
-    break;
-  }
-  default:
-    text_add(out, "; `memprof report loops` says why a dependence cannot be ruled out");
-  }
 }

@@ -2,40 +2,25 @@
  * least, since a loop in the wrong order, say, also overflows the TLB and wastes lines. */
 #include "report/findings/rules.h"
 
-/* Cycles that a miss adds, typical of current x86-64 processors. */
-enum {
-  FIRST_LEVEL_CYCLES = 12,
-  MIDDLE_LEVEL_CYCLES = 35,
-  LAST_LEVEL_CYCLES = 150,
-  TLB1_CYCLES = 7,
-  TLB2_CYCLES = 30,
-  TRANSFER_CYCLES = 50,
-  INSTRUCTIONS_PER_CYCLE = 2,
-};
-
-/* How many misses wait at once: alone, as far as the processor looks ahead, or prefetched. */
-enum { DEPENDENT_OVERLAP = 1, INDEPENDENT_OVERLAP = 3, PREFETCHED_OVERLAP = 8 };
+#include "report/findings/structs.h"
 
 enum {
-  LONGEST_PREFETCHED_STRIDE = 2048,
   FEWEST_REFETCHES = 2,      /* of each line, for tiling to be worth a thought */
   MOST_USES_PER_FETCH = 16,  /* of each byte; beyond that, the loop is tiled well enough */
   LARGEST_RECORD_LINES = 8,  /* a larger struct that conflicts is a buffer, and better padded */
   NEGLIGIBLE_DIVISOR = 1000, /* of the run's cost */
+  PADDING_DIVISOR = 5,       /* another order of fields must save this part of a struct */
+  SPLIT_DIVISOR = 5,         /* this part of a place's accesses must be split */
+  /* With fewer instructions between misses, the processor looks far enough ahead by itself. */
+  FEWEST_INSTRUCTIONS_PER_MISS = 16,
+  SHORTEST_DISTANCE = 4,
+  LONGEST_DISTANCE = 64,
 };
-
-static bool is_most(uint64_t part, uint64_t whole) { return part > whole / 2; }
-
-static uint64_t miss_cycles(const struct inquiry *inquiry, int depth) {
-  if (depth == inquiry->depths - 1)
-    return LAST_LEVEL_CYCLES;
-  return depth ? MIDDLE_LEVEL_CYCLES : FIRST_LEVEL_CYCLES;
-}
 
 static uint64_t warm_cycles(const struct inquiry *inquiry, const struct suspect *suspect,
                             int depth) {
   const struct level_evidence *level = &suspect->levels[depth];
-  return (level->capacity + level->conflict) * miss_cycles(inquiry, depth);
+  return (level->capacity + level->conflict) * miss_cycles(depth, inquiry->depths);
 }
 
 static uint64_t warm_cycles_from(const struct inquiry *inquiry, const struct suspect *suspect,
@@ -46,34 +31,21 @@ static uint64_t warm_cycles_from(const struct inquiry *inquiry, const struct sus
   return cycles;
 }
 
-static uint64_t cache_cycles(const struct inquiry *inquiry, const struct suspect *suspect) {
-  uint64_t cycles = 0;
-  for (int depth = 0; depth < inquiry->depths; depth++)
-    cycles += suspect->levels[depth].misses * miss_cycles(inquiry, depth);
-  return cycles;
-}
-
-static uint64_t tlb_cycles(const struct suspect *suspect) {
-  const struct costs *costs = &suspect->site_object.costs;
-  return costs->of[COST_TLB1_MISSES] * TLB1_CYCLES + costs->of[COST_TLB2_MISSES] * TLB2_CYCLES;
-}
-
 static bool is_regular(const struct suspect *suspect) {
   return is_most(suspect->regular, suspect->levels[0].misses);
 }
 
-static bool is_prefetched(const struct suspect *suspect) {
-  return is_regular(suspect) && steady_stride(suspect) <= LONGEST_PREFETCHED_STRIDE;
+static struct miss_pattern pattern_of(const struct suspect *suspect) {
+  return (struct miss_pattern){.misses = suspect->levels[0].misses,
+                               .conflicts = suspect->levels[0].conflict,
+                               .regular = suspect->regular,
+                               .stride = steady_stride(suspect),
+                               .chases = suspect->site_object.chases};
 }
 
 static bool waits_for_each_link(const struct suspect *suspect) {
-  return suspect->site_object.chases && suspect->levels[0].bytes_fetched && !is_prefetched(suspect);
-}
-
-static uint64_t overlap_of(const struct inquiry *inquiry, const struct suspect *suspect) {
-  if (is_prefetched(suspect) && conflict_depth(inquiry, suspect) != 0)
-    return PREFETCHED_OVERLAP;
-  return suspect->site_object.chases ? DEPENDENT_OVERLAP : INDEPENDENT_OVERLAP;
+  struct miss_pattern pattern = pattern_of(suspect);
+  return pattern.chases && suspect->levels[0].bytes_fetched && !is_prefetched(&pattern);
 }
 
 int costliest_depth(const struct inquiry *inquiry, const struct suspect *suspect) {
@@ -109,9 +81,7 @@ bool walks_across_lines(const struct suspect *suspect) {
          across->stepping > misses / 3 && uses_at_most(&suspect->levels[0], 1, 2);
 }
 
-/* As in a transposition: the loop also streams through as much other data, which a swap would make
- * it skip across instead. */
-static bool swap_moves_problem(const struct inquiry *inquiry, const struct suspect *suspect) {
+bool swap_moves_problem(const struct inquiry *inquiry, const struct suspect *suspect) {
   uint64_t streamed = 0;
   FOR_EACH_SUSPECT (other, inquiry) {
     const struct level_evidence *first = &other->levels[0];
@@ -126,22 +96,79 @@ static bool swap_moves_problem(const struct inquiry *inquiry, const struct suspe
   return is_most(streamed, suspect->levels[0].bytes_used);
 }
 
-static uint64_t struct_size(const struct inquiry *inquiry, const struct suspect *suspect) {
-  return profile_field(inquiry->profile, suspect->site_object.field)->type_size;
-}
-
 static bool has_cold_fields(const struct inquiry *inquiry, const struct suspect *suspect) {
   const struct level_evidence *level = &suspect->levels[costliest_depth(inquiry, suspect)];
-  uint64_t size = struct_size(inquiry, suspect), hot = size ? hot_bytes(inquiry, suspect) : 0;
+  uint64_t size = struct_size(inquiry->profile, suspect),
+           hot = size ? hot_bytes(inquiry, suspect) : 0;
   bool is_mostly_cold = hot && hot <= size / 4 && size >= inquiry->levels[0].cache.line;
   if (!is_regular(suspect) || suspect->site_object.chases)
     return is_mostly_cold && uses_at_most(level, 1, 2);
   if (is_mostly_cold)
     return uses_at_most(level, 3, 4);
-  if (hot && hot <= size / 2)
-    return uses_at_most(level, 1, 2);
-  return steady_stride(suspect) && uses_at_most(level, 1, 4) &&
+  return hot && hot <= size / 2 && uses_at_most(level, 1, 2);
+}
+
+static bool is_mostly_padding(const struct inquiry *inquiry, const struct suspect *suspect) {
+  struct cure packed;
+  uint64_t size = struct_size(inquiry->profile, suspect);
+  return pack_all_fields(inquiry, suspect, &packed) &&
+         packed.amount <= size - size / PADDING_DIVISOR &&
+         is_most(hot_bytes(inquiry, suspect), packed.amount);
+}
+
+/* As down one column of a matrix, where no loop goes on to the next column. */
+static bool picks_at_intervals(const struct inquiry *inquiry, const struct suspect *suspect) {
+  return steady_stride(suspect) && !suspect->site_object.chases &&
+         uses_at_most(&suspect->levels[costliest_depth(inquiry, suspect)], 1, 4) &&
          suspect->refetch.stepping <= suspect->refetch.misses / 3;
+}
+
+uint64_t prefetch_distance(const struct inquiry *inquiry, const struct suspect *suspect) {
+  row_id loop = suspect->site_object.loop ? suspect->site_object.loop : suspect->refetch.loop;
+  uint64_t accesses = accesses_in(&suspect->site_object.costs);
+  uint64_t misses = inquiry->depths ? suspect->levels[inquiry->depths - 1].misses : 0;
+  if (!loop || !misses || !accesses || is_regular(suspect) || suspect->site_object.chases ||
+      !is_most(misses * LAST_LEVEL_CYCLES,
+               cache_cycles(inquiry->profile, &suspect->site_object.costs)))
+    return 0;
+  uint64_t instructions = costs_within(inquiry->profile, loop).of[COST_IR];
+  /* Twice the latency, since the loop will run faster than its instructions suggest. */
+  uint64_t to_hide = (uint64_t)2 * LAST_LEVEL_CYCLES * INSTRUCTIONS_PER_CYCLE;
+  uint64_t distance = SHORTEST_DISTANCE;
+  while (distance < LONGEST_DISTANCE && distance * (instructions / accesses) < to_hide)
+    distance *= 2;
+  uint64_t trips = accesses / max_u64(profile_loop(inquiry->profile, loop)->entries, 1);
+  return instructions / misses >= FEWEST_INSTRUCTIONS_PER_MISS && trips >= 4 * distance ? distance
+                                                                                        : 0;
+}
+
+uint64_t splits_of(const struct inquiry *inquiry, const struct suspect *suspect) {
+  const struct profile *profile = inquiry->profile;
+  const struct costs *all =
+      &profile_line(profile, profile_find_line(profile, (struct line_row){.place = suspect->place}))
+           ->self;
+  return scale_u64(all->of[COST_SPLITS], accesses_in(&suspect->site_object.costs),
+                   max_u64(accesses_in(all), 1));
+}
+
+static bool is_often_split(const struct inquiry *inquiry, const struct suspect *suspect) {
+  return splits_of(inquiry, suspect) > accesses_in(&suspect->site_object.costs) / SPLIT_DIVISOR;
+}
+
+/* No alignment suits a loop that reads an array at several offsets, as a stencil does. */
+static bool can_be_aligned(const struct inquiry *inquiry, const struct suspect *suspect) {
+  int readers = 0;
+  FOR_EACH_SUSPECT (other, inquiry) {
+    if (other->object != suspect->object ||
+        !are_neighbours(inquiry->profile, &other->site_object, &suspect->site_object) ||
+        !is_most(accesses_in(&other->site_object.costs),
+                 accesses_in(&suspect->site_object.costs) / 2))
+      continue;
+    if (!is_often_split(inquiry, other))
+      return false;
+    readers += other->site_object.costs.of[COST_DR] != 0;
+  }
+  return readers <= 1;
 }
 
 uint64_t refetches_per_line(const struct inquiry *inquiry, row_id object, int depth) {
@@ -194,6 +221,9 @@ static bool ranges_over_many_pages(const struct inquiry *inquiry, const struct s
 }
 
 static enum finding_kind diagnose(const struct inquiry *inquiry, const struct suspect *suspect) {
+  const struct costs *costs = &suspect->site_object.costs;
+  if (is_most(splits_of(inquiry, suspect) * SPLIT_CYCLES, suspect->whole_cost))
+    return can_be_aligned(inquiry, suspect) ? SPLIT_ACCESS : HEALTHY;
   int conflicts_at = conflict_depth(inquiry, suspect);
   if (conflicts_at == 0)
     return SET_CONFLICT;
@@ -202,53 +232,67 @@ static enum finding_kind diagnose(const struct inquiry *inquiry, const struct su
     return LOOP_ORDER;
   if (walks_across)
     return conflicts_at > 0 ? SET_CONFLICT : DISTANT_REUSE;
-  if (tlb_cycles(suspect) > cache_cycles(inquiry, suspect))
+  if (tlb_cycles(costs) > cache_cycles(inquiry->profile, costs))
     return ranges_over_many_pages(inquiry, suspect) ? TLB_REACH : HEALTHY;
   if (waits_for_each_link(suspect))
     return POINTER_CHASING;
-  uint64_t lines = struct_size(inquiry, suspect) / max_u64(inquiry->levels[0].cache.line, 1);
+  uint64_t size = struct_size(inquiry->profile, suspect);
+  uint64_t lines = size / max_u64(inquiry->levels[0].cache.line, 1);
   if (conflicts_at > 0 && (!lines || lines > LARGEST_RECORD_LINES))
     return SET_CONFLICT;
+  if (is_mostly_padding(inquiry, suspect))
+    return STRUCT_PADDING;
   if (has_cold_fields(inquiry, suspect))
     return COLD_FIELDS;
+  if (picks_at_intervals(inquiry, suspect))
+    return has_fields(inquiry->profile, suspect->object) ? COLD_FIELDS : LOOP_ORDER;
   if (conflicts_at > 0)
     return SET_CONFLICT;
   if (is_reused_too_late(inquiry, suspect))
     return DISTANT_REUSE;
-  bool misses_all_tlbs =
-      is_most(suspect->site_object.costs.of[COST_TLB2_MISSES], suspect->levels[0].misses);
-  return misses_all_tlbs ? TLB_REACH : HEALTHY;
+  if (prefetch_distance(inquiry, suspect))
+    return SCATTERED_MISSES;
+  return is_most(costs->of[COST_TLB2_MISSES], suspect->levels[0].misses) ? TLB_REACH : HEALTHY;
 }
 
+/* As if no miss overlapped another. */
 static uint64_t avoidable_cycles(const struct inquiry *inquiry, const struct suspect *suspect) {
+  const struct costs *costs = &suspect->site_object.costs;
   switch (suspect->kind) {
   case HEALTHY:
     return 0;
   case TLB_REACH:
-    return tlb_cycles(suspect);
+    return tlb_cycles(costs);
   case SET_CONFLICT:
     return warm_cycles_from(inquiry, suspect, conflict_depth(inquiry, suspect));
+  case SCATTERED_MISSES:
+    return cache_cycles(inquiry->profile, costs) + tlb_cycles(costs);
   default:
-    return warm_cycles_from(inquiry, suspect, 0) + tlb_cycles(suspect);
+    return warm_cycles_from(inquiry, suspect, 0) + tlb_cycles(costs);
   }
 }
 
-static uint64_t whole_cost(const struct inquiry *inquiry, const struct suspect *suspect) {
-  if (suspect->shared)
-    return profile_shared(inquiry->profile, suspect->shared)->transfers * TRANSFER_CYCLES;
-  return (cache_cycles(inquiry, suspect) + tlb_cycles(suspect)) / overlap_of(inquiry, suspect);
+static void judge(const struct inquiry *inquiry, struct suspect *suspect) {
+  if (suspect->shared) {
+    suspect->kind = FALSE_SHARING;
+    suspect->cost = suspect->whole_cost =
+        profile_shared(inquiry->profile, suspect->shared)->transfers * TRANSFER_CYCLES;
+    return;
+  }
+  const struct costs *costs = &suspect->site_object.costs;
+  struct miss_pattern pattern = pattern_of(suspect);
+  uint64_t overlap = overlap_of(&pattern), splitting = splits_of(inquiry, suspect) * SPLIT_CYCLES;
+  suspect->whole_cost =
+      (cache_cycles(inquiry->profile, costs) + tlb_cycles(costs)) / overlap + splitting;
+  if (suspect->whole_cost <= inquiry->run_cost / NEGLIGIBLE_DIVISOR)
+    return;
+  suspect->kind = diagnose(inquiry, suspect);
+  suspect->cost =
+      suspect->kind == SPLIT_ACCESS ? splitting : avoidable_cycles(inquiry, suspect) / overlap;
 }
 
 void judge_suspects(struct inquiry *inquiry) {
-  inquiry->run_cost = inquiry->totals.of[COST_IR] / INSTRUCTIONS_PER_CYCLE;
+  inquiry->run_cost = estimate_cycles(inquiry->profile).total;
   FOR_EACH_SUSPECT (suspect, inquiry)
-    inquiry->run_cost += whole_cost(inquiry, suspect);
-  FOR_EACH_SUSPECT (suspect, inquiry) {
-    uint64_t cost = whole_cost(inquiry, suspect);
-    if (cost <= inquiry->run_cost / NEGLIGIBLE_DIVISOR)
-      continue;
-    suspect->kind = suspect->shared ? FALSE_SHARING : diagnose(inquiry, suspect);
-    suspect->cost =
-        suspect->shared ? cost : avoidable_cycles(inquiry, suspect) / overlap_of(inquiry, suspect);
-  }
+    judge(inquiry, suspect);
 }

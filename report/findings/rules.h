@@ -9,10 +9,17 @@ void judge_suspects(struct inquiry *inquiry);
 
 /* The depth whose misses, other than cold ones, cost a suspect most. */
 int costliest_depth(const struct inquiry *inquiry, const struct suspect *suspect);
+/* How many iterations ahead a prefetch would hide its misses; 0 if none would. */
+uint64_t prefetch_distance(const struct inquiry *inquiry, const struct suspect *suspect);
+/* Whether its loop also streams through as much other data, which a swap would make it skip across
+ * instead, as in a transposition. */
+bool swap_moves_problem(const struct inquiry *inquiry, const struct suspect *suspect);
 /* The nearest depth at which most of its misses are conflicts, or -1. */
 int conflict_depth(const struct inquiry *inquiry, const struct suspect *suspect);
 /* Whether an outer loop moves along the lines that an inner one skips across. */
 bool walks_across_lines(const struct suspect *suspect);
+/* Its accesses that lie in two lines. */
+uint64_t splits_of(const struct inquiry *inquiry, const struct suspect *suspect);
 /* How often a level fetches each line of an object again for lack of room. */
 uint64_t refetches_per_line(const struct inquiry *inquiry, row_id object, int depth);
 

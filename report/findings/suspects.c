@@ -2,16 +2,13 @@
 
 #include <string.h>
 
-/* A field is hot if it is used at least this fraction as often as the one that misses. */
-enum { HOT_FIELD_DIVISOR = 4 };
-
 static void find_levels(struct inquiry *inquiry) {
   const struct profile *profile = inquiry->profile;
   for (const struct data_level *level = data_levels; level < data_levels + DATA_LEVELS; level++) {
     struct cache_row key = {.level = profile_find_string(profile, level->name)};
     const struct cache_row *cache = profile_cache(profile, profile_find_cache(profile, key));
     if (cache->line && cache->ways && cache->size / cache->line >= cache->ways)
-      inquiry->levels[inquiry->depths++] = (struct cache_level){level, *cache};
+      inquiry->levels[inquiry->depths++] = (struct known_level){level, *cache};
   }
 }
 
@@ -56,7 +53,8 @@ static void add_causes(const struct inquiry *inquiry, struct suspect *suspect) {
                                                      row->capacity,
                                                      row->conflict,
                                                      row->bytes_fetched,
-                                                     row->bytes_used};
+                                                     row->bytes_used,
+                                                     row->samples};
   }
 }
 
@@ -96,7 +94,8 @@ bool gather_suspects(struct inquiry *inquiry, struct profile *profile) {
   find_levels(inquiry);
   inquiry->suspects =
       vector_extend(&inquiry->storage, sizeof(struct suspect),
-                    profile_site_object_count(profile) + profile_shared_count(profile));
+                    profile_site_object_count(profile) + profile_shared_count(profile) +
+                        profile_object_count(profile));
   struct map index = {0};
   bool has_memory = inquiry->suspects && add_site_objects(inquiry, &index);
   if (has_memory) {
@@ -107,6 +106,11 @@ bool gather_suspects(struct inquiry *inquiry, struct profile *profile) {
   }
   map_release(&index);
   return has_memory;
+}
+
+void inquiry_release(struct inquiry *inquiry) {
+  vector_release(&inquiry->storage);
+  arena_release(&inquiry->arena);
 }
 
 uint64_t steady_stride(const struct suspect *suspect) {
@@ -122,42 +126,14 @@ bool are_neighbours(const struct profile *profile, const struct site_object_row 
                                                profile_place(profile, b->place)->function);
 }
 
-bool is_sibling_field(const struct profile *profile, row_id field, row_id other) {
-  const struct field_row *a = profile_field(profile, field), *b = profile_field(profile, other);
-  return a->object == b->object && a->type == b->type;
-}
-
-/* The optimiser may have merged the accesses to neighbouring fields into that of the first. */
-static bool reaches_field(const struct profile *profile, const struct site_object_row *site_object,
-                          row_id field) {
-  if (!site_object->field || !is_sibling_field(profile, site_object->field, field))
-    return false;
-  uint64_t bytes =
-      site_object->costs.of[COST_BYTES_READ] + site_object->costs.of[COST_BYTES_WRITTEN];
-  uint64_t width = bytes / max_u64(accesses_in(&site_object->costs), 1);
-  return profile_field(profile, field)->offset -
-             profile_field(profile, site_object->field)->offset <
-         max_u64(width, 1);
-}
-
-bool is_hot_field(const struct inquiry *inquiry, const struct suspect *suspect, row_id field) {
-  const struct profile *profile = inquiry->profile;
-  uint64_t accesses = 0;
-  for (row_id id = 1; id <= profile_site_object_count(profile); id++) {
-    const struct site_object_row *site_object = profile_site_object(profile, id);
-    if (are_neighbours(profile, site_object, &suspect->site_object) &&
-        reaches_field(profile, site_object, field))
-      accesses += accesses_in(&site_object->costs);
+struct costs costs_within(const struct profile *profile, row_id loop) {
+  struct costs sum = {0};
+  for (row_id id = 1; id <= profile_node_count(profile); id++) {
+    row_id around = id;
+    while (around && profile_node(profile, around)->loop != loop)
+      around = profile_node(profile, around)->parent;
+    if (around)
+      costs_add(&sum, &profile_node(profile, id)->self);
   }
-  return accesses > suspect->levels[0].misses / HOT_FIELD_DIVISOR;
-}
-
-uint64_t hot_bytes(const struct inquiry *inquiry, const struct suspect *suspect) {
-  const struct profile *profile = inquiry->profile;
-  uint64_t bytes = 0;
-  for (row_id id = 1; id <= profile_field_count(profile); id++)
-    if (is_sibling_field(profile, id, suspect->site_object.field) &&
-        is_hot_field(inquiry, suspect, id))
-      bytes += profile_field(profile, id)->size;
-  return bytes;
+  return sum;
 }

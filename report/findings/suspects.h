@@ -1,10 +1,10 @@
-/* The evidence for findings. A suspect is what one place does to one object.
- *
- * Costs are rough cycles, which serve only to rank findings and to ignore small ones. */
+/* The evidence for findings. A suspect is what one place does to one object. Costs are in the
+ * cycles of cost_model.h. */
 #ifndef REPORT_FINDINGS_SUSPECTS_H
 #define REPORT_FINDINGS_SUSPECTS_H
 
-#include "profile/queries.h"
+#include "report/cost_model.h"
+#include "report/findings/cure.h"
 
 enum finding_kind {
   HEALTHY,
@@ -15,11 +15,15 @@ enum finding_kind {
   POINTER_CHASING,
   DISTANT_REUSE,
   TLB_REACH,
+  STRUCT_PADDING,
+  SCATTERED_MISSES,
+  ALLOCATION_CHURN,
+  SPLIT_ACCESS,
   FINDING_KINDS
 };
 
 struct level_evidence {
-  uint64_t misses, cold, capacity, conflict, bytes_fetched, bytes_used;
+  uint64_t misses, cold, capacity, conflict, bytes_fetched, bytes_used, samples;
 };
 
 struct suspect {
@@ -32,18 +36,25 @@ struct suspect {
   struct refetch_row refetch; /* for its commonest carrier */
   struct refetch_row across;  /* for the carrier that most often moves along its lines */
   row_id shared;              /* only for false sharing */
+  uint64_t page_faults;       /* only for allocation churn; 0 if the blocks are small */
+  /* From the model of its nest, if it has one: the source's step in the inner loop, and the bytes
+   * that one iteration uses there. */
+  uint64_t source_stride, source_bytes;
 
   enum finding_kind kind;
-  uint64_t cost;         /* of what the finding's advice could avoid */
-  struct suspect *root;  /* the costliest of its finding */
-  uint64_t finding_cost; /* in a root, of all its suspects */
+  uint64_t whole_cost;
+  bool is_tried;           /* its loop has been looked for among the nests */
+  const struct cure *cure; /* that was found by trial */
+  uint64_t cost;           /* of what the finding's advice could avoid */
+  struct suspect *root;    /* the costliest of its finding */
+  uint64_t finding_cost;   /* in a root, of all its suspects */
 };
 
 struct inquiry {
   struct profile *profile;
   struct costs totals;
   int depths;
-  struct cache_level {
+  struct known_level {
     const struct data_level *costs;
     struct cache_row cache;
   } levels[DATA_LEVELS];
@@ -51,14 +62,18 @@ struct inquiry {
   size_t count;
   uint64_t run_cost;
   struct vector storage;
+  struct arena arena;
 };
 
 #define FOR_EACH_SUSPECT(each, inquiry)                                                            \
   for (struct suspect *each = (inquiry)->suspects, *each##_end = each + (inquiry)->count;          \
        each < each##_end; each++)
 
-/* False without memory. The caller releases `storage`. */
+/* False without memory. The inquiry must be released all the same. */
 bool gather_suspects(struct inquiry *inquiry, struct profile *profile);
+void inquiry_release(struct inquiry *inquiry);
+
+static inline bool is_most(uint64_t part, uint64_t whole) { return part > whole / 2; }
 
 static inline uint64_t accesses_in(const struct costs *costs) {
   return costs->of[COST_DR] + costs->of[COST_DW];
@@ -77,9 +92,7 @@ uint64_t steady_stride(const struct suspect *suspect);
 bool are_neighbours(const struct profile *profile, const struct site_object_row *a,
                     const struct site_object_row *b);
 
-/* Whether the suspect's loop commonly uses a field of the suspect's object. */
-bool is_hot_field(const struct inquiry *inquiry, const struct suspect *suspect, row_id field);
-bool is_sibling_field(const struct profile *profile, row_id field, row_id other);
-uint64_t hot_bytes(const struct inquiry *inquiry, const struct suspect *suspect);
+/* What a loop cost, with all that it ran. */
+struct costs costs_within(const struct profile *profile, row_id loop);
 
 #endif

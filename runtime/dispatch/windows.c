@@ -4,6 +4,7 @@
 #include "runtime/analyses/cache/fetch.h"
 #include "runtime/analyses/cache/newest.h"
 #include "runtime/analyses/cache/schedule.h"
+#include "runtime/analyses/cache/splits.h"
 #include "runtime/analyses/footprint/footprint.h"
 #include "runtime/data/site_objects.h"
 #include "runtime/dispatch/visits.h"
@@ -152,6 +153,7 @@ ALWAYS_INLINE void simulate(struct thread *thread, struct frame_site *site, uint
   }
   struct request request = request_of(charged_for(thread, site), address, end - address,
                                       is_store ? REQUEST_WRITE : REQUEST_READ);
+  request.charged->splits += is_split(address, end - address, settings.line_size);
   if (thread->visits && site)
     visit_lines(thread, site, request, news);
   else if (news != NO_LINE)
@@ -196,13 +198,16 @@ void windows_stream(struct thread *thread, struct frame *frame, const struct mpr
   if (!analysis_is_running(ANALYSIS_CACHE))
     return;
   struct caches *caches = caches_of(thread);
-  for (uint32_t site = 0; site < block->site_count; site++)
+  for (uint32_t site = 0; site < block->site_count; site++) {
     caches->sites[site] = (struct step){
         request_of(charged_for(thread, site_if_needed(thread, frame, block->first_site + site,
                                                       streams->sites[site].address)),
                    streams->sites[site].address, rows[site].size,
                    rows[site].kind == MPROF_SITE_STORE ? REQUEST_WRITE : REQUEST_READ),
         (uint64_t)streams->sites[site].stride};
+    caches->sites[site].request.charged->splits +=
+        splits_in(streams->sites[site], rows[site].size, streams->trips, settings.line_size);
+  }
   close_windows(thread, schedule_run(caches, block->site_count, streams->trips));
   if (thread->visits)
     visits_publish(thread->visits);

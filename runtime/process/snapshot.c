@@ -8,6 +8,7 @@
 #include "runtime/output/folder_name.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 static struct text command;
 static void (*annotate_profile)(struct profile *profile);
@@ -46,6 +47,9 @@ static void set_number(struct profile *profile, const char *name, long value) {
 static void describe_process(struct profile *profile) {
   profile_set_fact(profile, "command", text_string(&command));
   set_number(profile, "pid", system_call(SYS_getpid));
+  struct rusage usage = {0};
+  if (system_call(SYS_getrusage, RUSAGE_SELF, &usage) == 0)
+    set_number(profile, "page_faults", usage.ru_minflt);
   profile_set_fact(profile, "host", host_name());
   if (mpi_rank() != NO_RANK)
     set_number(profile, "rank", mpi_rank());

@@ -3,6 +3,7 @@
 
 #include "runtime/analyses/cache/fetch_counts.h"
 #include "runtime/analyses/cache/newest.h"
+#include "runtime/analyses/cache/splits.h"
 #include "runtime/collect/collect.h"
 #include "runtime/model/task.h"
 
@@ -13,6 +14,7 @@
 static const enum level levels[DEPTH_COUNT] = {LEVEL_D1, LEVEL_L2, LEVEL_LL};
 static const enum cost read_costs[DEPTH_COUNT] = {COST_D1MR, COST_D2MR, COST_DLMR};
 static const enum cost write_costs[DEPTH_COUNT] = {COST_D1MW, COST_D2MW, COST_DLMW};
+static const enum cost prefetch_costs[DEPTH_COUNT] = {COST_P1M, COST_P2M, COST_PLM};
 static const enum cost fetch_costs[DEPTH_COUNT] = {COST_I1MR, COST_I2MR, COST_ILMR};
 static const enum cost write_back_costs[DEPTH_COUNT] = {COST_D1WB, COST_D2WB, COST_DLWB};
 
@@ -33,12 +35,13 @@ static void note_fill(struct cache_level *level, uint64_t address, uint64_t evic
 static bool start(void) {
   for (enum depth depth = 0; depth < DEPTH_COUNT; depth++) {
     if (settings.caches[levels[depth]].size)
-      cache_analysis.measures |= UINT64_C(1) << read_costs[depth] |
-                                 UINT64_C(1) << write_costs[depth] |
-                                 UINT64_C(1) << write_back_costs[depth];
+      cache_analysis.measures |=
+          UINT64_C(1) << read_costs[depth] | UINT64_C(1) << write_costs[depth] |
+          UINT64_C(1) << prefetch_costs[depth] | UINT64_C(1) << write_back_costs[depth];
     if (settings.caches[depth == DEPTH_FIRST ? LEVEL_I1 : levels[depth]].size)
       cache_analysis.measures |= UINT64_C(1) << fetch_costs[depth];
   }
+  cache_analysis.measures |= UINT64_C(1) << COST_SPLITS;
   return storage_start(&last_level, &settings.caches[LEVEL_LL], true);
 }
 
@@ -102,9 +105,10 @@ static bool consume(struct thread *thread, struct batch *batch) {
   for (size_t index = 0; index < batch->access_count; index++) {
     struct event *event = batch->accesses[index];
     state->event = (uint32_t)(event - batch->events);
+    struct misses *charged = batch->counted ? &event->site->misses : &state->caches.uncounted;
+    charged->splits += is_split(event->address, event->size, settings.line_size);
     if (is_news(state, event))
-      run_event(&state->caches, event,
-                batch->counted ? &event->site->misses : &state->caches.uncounted);
+      run_event(&state->caches, event, charged);
   }
   state->event = NO_EVENT;
   batch->fills = state->fills.items;
@@ -125,14 +129,16 @@ static void reset_thread(struct thread *thread) {
 static bool to_costs(struct costs *costs, const struct misses *misses,
                      const enum cost *miss_costs) {
   *costs = (struct costs){0};
-  if (!misses || !misses->misses[DEPTH_FIRST])
+  if (!misses)
     return false;
+  uint64_t any = costs->of[COST_SPLITS] = misses->splits;
   for (enum depth depth = 0; depth < DEPTH_COUNT; depth++) {
     if (cache_analysis.measures >> miss_costs[depth] & 1)
       costs->of[miss_costs[depth]] = misses->misses[depth];
     costs->of[write_back_costs[depth]] = misses->write_backs[depth];
+    any |= misses->misses[depth] | misses->write_backs[depth];
   }
-  return true;
+  return any;
 }
 
 static void collect(struct collector *collector) {

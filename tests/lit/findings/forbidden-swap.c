@@ -1,6 +1,6 @@
 // RUN: %cc -O2 -g %s -o %t && %findings | tr -s '\n ' ' ' | FileCheck %s
 // RUN: env MEMPROF_ANALYSES=causes %findings | tr -s '\n ' ' ' | FileCheck %s --check-prefix=BLIND
-// BLIND: the deps analysis can tell
+// BLIND: to check that no dependence forbids it, run
 enum { ROWS = 1500, COLUMNS = 72 };
 long cost[ROWS][COLUMNS];
 

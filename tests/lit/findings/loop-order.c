@@ -18,8 +18,8 @@ __attribute__((noinline)) void damp(float (*field)[Y][Z]) {
   // CHECK-NEXT: loop-order.c:[[@LINE+8]] in damp
   // CHECK-NEXT: data  pressure (here field), 410.2 KiB, allocated at line [[@LINE+12]]
   // CHECK-NEXT: why   the inner loop steps 8,400 B and uses 4 B of each 64 B line
-  // CHECK-NEXT: fix   swap the loops at lines [[@LINE+2]] and [[@LINE+4]]; no dependence
-  // CHECK-NOT:  2.
+  // CHECK-NEXT: fix   {{.*}}swap the loops at lines [[@LINE+2]] and [[@LINE+4]]
+  // CHECK-NOT:  {{^2\. }}
   for (int z = 0; z < Z; z++)
     for (int y = 0; y < Y; y++)
       for (int x = 0; x < X; x++)

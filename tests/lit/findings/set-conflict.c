@@ -16,7 +16,7 @@ __attribute__((noinline)) void mix_tracks(void) {
   // CHECK-SAME: set-conflict.c:[[@LINE+6]] in mix_tracks
   // CHECK:      and 8 more
   // CHECK-SAME: why   arrays a multiple of 4.0 KiB apart crowd into 8-way sets of D1
-  // CHECK:      fix   pad each array by 64 B
+  // CHECK:      fix   stagger the arrays: make each 64 B longer
   // CHECK-NOT:  {{ 2\. }}
   for (int i = 0; i < LENGTH; i++)
     mix[i] = a[i] + b[i] + c[i] + d[i] + e[i] + f[i] + g[i] + h[i] + k[i];

@@ -28,13 +28,25 @@ function totals() {
       footprint && tile('Footprint', bytes(footprintBytes(footprint)), 'data and code'));
 }
 
-// Several objects may have one name. Those that the finding's own line touched are meant.
-function objectsOf({object, place}) {
+// An older profile has only the names. Of several with one name, those that the line touched are meant.
+function objectsOf(finding) {
+  const items = rows('finding_items').filter(item => item.finding === finding && item.object);
+  if (items.length) return items.map(item => item.object);
+  const {object, place} = finding;
   const named = rows('objects').filter(({name}) => `, ${object},`.includes(` ${name},`));
   if (named.length < 2 || !place) return named;
   const touched = rows('touches').filter(touch => sameLine(touch.place, place));
   const meant = named.filter(it => touched.some(touch => touch.object === it));
   return named.filter(it => meant.includes(it) || !meant.some(({name}) => name === it.name));
+}
+
+// The misses before and after the fix, as two bars.
+function gainOf({gain, level, before, after}) {
+  const bar = (label, misses) => el(
+      '.gain-bar', el('span', label),
+      el('i', {style: `width: ${60 * misses / Math.max(before, after, 1)}%`}),
+      el('span', `${compact(misses)} ${level} misses`));
+  return gain && [gain, level && [bar('before', before), bar('after', after)]];
 }
 
 function findingCard(finding, index) {
@@ -48,6 +60,7 @@ function findingCard(finding, index) {
            ['data', finding.data],
            ['why', finding.evidence],
            ['fix', finding.advice && el('strong', finding.advice)],
+           ['gain', gainOf(finding)],
          ]),
          place && excerpt(place, 3, 2)),
       actions(
