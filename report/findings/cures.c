@@ -92,19 +92,24 @@ static void consult_verdicts(const struct profile *profile, struct loop_change *
     change->obstacle = carried_variable(profile, loop);
 }
 
-/* Whether a loop stores anything, or runs any loop, outside the one on the way to `inner`. */
-static bool holds_more_than(const struct profile *profile, row_id outer, row_id inner) {
-  struct costs all = costs_within(profile, outer);
+/* Whether a loop runs several loops, or has a store of its own. A peeled iteration is none. */
+static bool holds_more_than_one(const struct draft *draft, row_id outer) {
+  const struct profile *profile = draft->profile;
+  row_id first_child = 0;
   for (row_id id = 1; id <= profile_node_count(profile); id++) {
     const struct node_row *node = profile_node(profile, id);
-    if (node->loop != inner)
+    if (!node->loop || profile_node(profile, node->parent)->loop != outer)
       continue;
-    row_id around = node->parent;
-    while (around && profile_node(profile, around)->loop != outer)
-      around = profile_node(profile, around)->parent;
-    all.of[COST_DW] -= around ? min_u64(all.of[COST_DW], node->self.of[COST_DW]) : 0;
+    if (first_child && node->loop != first_child)
+      return true;
+    first_child = node->loop;
   }
-  return all.of[COST_DW] > profile_loop(profile, outer)->iterations / 2;
+  FOR_EACH_SUSPECT (suspect, draft->inquiry)
+    if (suspect->site_object.loop == outer && suspect->site_object.costs.of[COST_DW] &&
+        profile_place(profile, suspect->place)->line !=
+            profile_place(profile, draft->root->place)->line)
+      return true;
+  return false;
 }
 
 static struct named_loop name_row(const struct profile *profile, row_id loop) {
@@ -119,7 +124,7 @@ static void take_loop_pair(struct draft *draft, row_id outer, row_id inner) {
     change->loops[change->count++] = name_row(profile, outer);
   if (inner)
     change->loops[change->count++] = name_row(profile, inner);
-  change->splits = change->count == 2 && holds_more_than(profile, outer, inner);
+  change->splits = change->count == 2 && holds_more_than_one(draft, outer);
 }
 
 static void cure_loop_order(struct draft *draft) {
