@@ -105,7 +105,13 @@ static void print_summary(const struct text *summary) {
 void results_write(struct thread *thread, void *argument) {
   const struct outcome *outcome = argument;
   struct results results = {0};
-  threads_stop(thread);
+  /* A dump that is under way waits for no one, and may take long. */
+  while (!threads_stop_within(thread, ENDING_PATIENCE_SECONDS)) {
+    if (!watchdog_is_paused()) {
+      output_print("memprof: no profile: a thread did not leave the runtime\n");
+      return;
+    }
+  }
   watchdog_pause();
   collect(&results, outcome->how, outcome->status);
   if (!outcome->is_instant)

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* Long enough for the thread that ends the run to give up by itself first. */
-enum { PATIENCE_SECONDS = ENDING_PATIENCE_SECONDS + 2 };
+enum { PATIENCE_SECONDS = 2 * ENDING_PATIENCE_SECONDS };
 
 static atomic_int fatal_signal, pauses;
 static _Alignas(16) char stack[16 << 10];
@@ -47,4 +47,5 @@ void watchdog_start(int number) {
 
 void watchdog_pause(void) { pauses++; }
 void watchdog_resume(void) { pauses--; }
+bool watchdog_is_paused(void) { return pauses; }
 void watchdog_forked(void) { fatal_signal = pauses = 0; }

@@ -13,6 +13,7 @@ void watchdog_start(int number);
 /* Time spent on a profile does not count, since that work waits for no one. */
 void watchdog_pause(void);
 void watchdog_resume(void);
+bool watchdog_is_paused(void);
 void watchdog_forked(void);
 
 #endif

@@ -157,17 +157,45 @@ struct thread *thread_retry(void) {
   return thread_require();
 }
 
-void threads_stop(struct thread *self) {
+enum { NO_LIMIT = 0 };
+
+static bool acquire_within(struct lock *lock, unsigned seconds) {
+  if (seconds == NO_LIMIT) {
+    lock_acquire(lock);
+    return true;
+  }
+  /* A busy thread may let go of its lock only for moments. */
+  enum { TRIES_BEFORE_SLEEP = 1000 };
+  for (unsigned milliseconds = 0; milliseconds < 1000 * seconds; milliseconds++) {
+    for (int tries = 0; tries < TRIES_BEFORE_SLEEP; tries++, cpu_pause())
+      if (lock_try(lock))
+        return true;
+    system_call(SYS_nanosleep, &(struct timespec){.tv_nsec = 1000000}, NULL);
+  }
+  return false;
+}
+
+bool threads_stop_within(struct thread *self, unsigned seconds) {
   DEBUG_CHECK(is_in_task());
   mode_finish_exits(self, NULL);
   /* Whoever holds the world may be waiting for this thread. */
   lock_release(&self->lock);
-  lock_acquire(&world_lock);
-  for (struct thread *thread = threads_first(); thread; thread = thread->next)
-    lock_acquire(&thread->lock);
+  if (!acquire_within(&world_lock, seconds))
+    return false;
+  for (struct thread *thread = threads_first(); thread; thread = thread->next) {
+    if (acquire_within(&thread->lock, seconds))
+      continue;
+    for (struct thread *stopped = threads_first(); stopped != thread; stopped = stopped->next)
+      lock_release(&stopped->lock);
+    lock_release(&world_lock);
+    return false;
+  }
   for (struct thread *thread = threads_first(); thread; thread = thread->next)
     thread_flush(thread);
+  return true;
 }
+
+void threads_stop(struct thread *self) { threads_stop_within(self, NO_LIMIT); }
 
 void threads_resume(struct thread *self) {
   for (struct thread *thread = threads_first(); thread; thread = thread->next)

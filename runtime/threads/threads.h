@@ -14,6 +14,8 @@ struct thread *thread_retry(void);
 
 /* For a task: locks every other thread and brings all analyses up to date with all of them. */
 void threads_stop(struct thread *self);
+/* Likewise, but false, with none of them stopped, if one keeps it waiting this long. */
+bool threads_stop_within(struct thread *self, unsigned seconds);
 void threads_resume(struct thread *self);
 /* Between those two: forgets every count. */
 void threads_reset(void);
