@@ -87,10 +87,10 @@ Probes::Probes(const Plan &P, IRBuilder<> &Builder, Constant *Descriptor, Consta
                {{"gate", offsetof(mprof_edge, gate)}, {"enter", offsetof(mprof_link, enter)}});
   Value *Found = emit(Code, IsNear ? "=&r,=&r,=&r,=&r,i,i,i" : "=&r,=&r,=&r,=&r,i,i,r", 4,
                       {Link, Descriptor, &P.F});
-  Thread = Builder.CreateExtractValue(Found, 0);
+  Thread = variable(Builder.CreateExtractValue(Found, 0));
   Frame = variable(Builder.CreateExtractValue(Found, 1));
-  Home = Builder.CreateExtractValue(Found, 2);
-  Clock = variable(load(Thread, offsetof(mprof_thread, clock)));
+  Home = variable(Builder.CreateExtractValue(Found, 2));
+  Clock = variable(load(get(Thread), offsetof(mprof_thread, clock)));
   for (size_t Index = 0; Index < P.Loops.size(); Index++)
     Trips.push_back(variable(Builder.getInt64(0)));
 }
@@ -113,7 +113,7 @@ void Probes::block(uint32_t Index) {
                      {"deadline", offsetof(mprof_thread, deadline)},
                      {"block", Index},
                      {"hook", hookOffset(MPROF_HOOK_BLOCK)}});
-  Builder.CreateStore(emit(Code, "=&r,0,r,r", 1, {get(Clock), Thread, get(Frame)}), Clock);
+  Builder.CreateStore(emit(Code, "=&r,0,r,r", 1, {get(Clock), get(Thread), get(Frame)}), Clock);
 }
 
 void Probes::access(uint32_t Site, Value *Address) {
@@ -147,7 +147,7 @@ void Probes::access(uint32_t Site, Value *Address) {
              {"word", Word},
              {"ahead", ticksAhead(P, Site)},
              {"hook", hookOffset(MPROF_HOOK_ACCESS)}}),
-       "=&r,=&r,r,r,r,r", 2, {get(Clock), Thread, get(Frame), Address});
+       "=&r,=&r,r,r,r,r", 2, {get(Clock), get(Thread), get(Frame), Address});
 }
 
 void Probes::site(uint32_t Site, Value *Address, Value *Size) {
@@ -159,7 +159,7 @@ void Probes::site(uint32_t Site, Value *Address, Value *Size) {
 
 void Probes::release(mprof_release Kind) {
   hookIfWanted(offsetof(mprof_thread, wants_releases), MPROF_HOOK_RELEASE, Builder.getInt64(Kind),
-               Thread);
+               get(Thread));
 }
 
 // The address goes first: it may be the stack pointer itself.
@@ -178,14 +178,14 @@ void Probes::hookIfWanted(uint64_t Flag, mprof_hook Hook, Value *Word, Value *Ad
             "jne " SLOW "\n" BACK ":\n" +
                 callHook("$0", "$1", "$2", "$3", "$4"),
             {{"flag", Flag}, {"ahead", 0}, {"hook", hookOffset(Hook)}}),
-       "r,r,re,r,r", 0, {Thread, get(Frame), Word, get(Clock), Address});
+       "r,r,re,r,r", 0, {get(Thread), get(Frame), Word, get(Clock), Address});
 }
 
 void Probes::callLibraryHook(uint32_t Site, Value *Call) {
   Type *Word = Builder.getInt64Ty();
   FunctionType *Signature = FunctionType::get(Builder.getVoidTy(), {Word, Word, Word}, false);
-  Value *Hook =
-      Builder.CreateIntToPtr(load(Thread, hookOffset(MPROF_HOOK_LIBRARY)), pointerTo(Signature));
+  Value *Hook = Builder.CreateIntToPtr(load(get(Thread), hookOffset(MPROF_HOOK_LIBRARY)),
+                                       pointerTo(Signature));
   Builder.CreateCall(Signature, Hook, {get(Frame), Builder.getInt64(Site), Call})
       ->setDoesNotThrow();
 }
@@ -193,7 +193,7 @@ void Probes::callLibraryHook(uint32_t Site, Value *Call) {
 void Probes::hook(mprof_hook Hook, Value *Word, Value *Address, uint64_t TicksAhead) {
   emit(fill("jmp " SLOW "\n" BACK ":\n" + callHook("$0", "$1", "$2", "$3", "$4"),
             {{"ahead", TicksAhead}, {"hook", hookOffset(Hook)}}),
-       "r,r,re,r,r,~{memory}", 0, {Thread, get(Frame), Word, get(Clock), Address});
+       "r,r,re,r,r,~{memory}", 0, {get(Thread), get(Frame), Word, get(Clock), Address});
 }
 
 void Probes::tick(Value *Ticks) {
@@ -219,19 +219,19 @@ void Probes::leaveLoop(uint32_t Index, bool MayBeOutside) {
                    {"loop", Index},
                    {"ahead", 0},
                    {"hook", hookOffset(MPROF_HOOK_TRIPS)}}),
-       "r,r,r,r", 0, {Thread, get(Frame), get(Trips[Index]), get(Clock)});
+       "r,r,r,r", 0, {get(Thread), get(Frame), get(Trips[Index]), get(Clock)});
   Builder.CreateStore(Builder.getInt64(0), Trips[Index]);
 }
 
 void Probes::beginUnprobedLoop(Value *Streams) {
   emit(fill("movq $0, <at>($1)", {{"at", offsetof(mprof_thread, unprobed_loop)}}), "r,r,~{memory}",
-       0, {Streams, Thread});
+       0, {Streams, get(Thread)});
 }
 
-void Probes::saveClock() { store(get(Clock), Thread, offsetof(mprof_thread, clock)); }
+void Probes::saveClock() { store(get(Clock), get(Thread), offsetof(mprof_thread, clock)); }
 
 void Probes::loadClock() {
-  Builder.CreateStore(load(Thread, offsetof(mprof_thread, clock)), Clock);
+  Builder.CreateStore(load(get(Thread), offsetof(mprof_thread, clock)), Clock);
 }
 
 void Probes::beforeCall(uint32_t Index) {
@@ -239,20 +239,20 @@ void Probes::beforeCall(uint32_t Index) {
   // In assembly, or the optimiser would keep the address of every slot of a loop on the stack.
   emit(fill("leaq <own>($2), $0\nmovq $0, <slot>($1)",
             {{"own", slotOffset(P, Index)}, {"slot", offsetof(mprof_thread, slot)}}),
-       "=&r,r,r", 1, {Thread, get(Frame)});
+       "=&r,r,r", 1, {get(Thread), get(Frame)});
   if (P.Calls[Index].IsTail)
-    store(Home, get(Frame), slotOffset(P, Index) + offsetof(mprof_slot, home));
+    store(get(Home), get(Frame), slotOffset(P, Index) + offsetof(mprof_slot, home));
   if (P.Calls[Index].IsApi)
-    store(get(Frame), Thread, offsetof(mprof_thread, api_frame));
+    store(get(Frame), get(Thread), offsetof(mprof_thread, api_frame));
 }
 
 void Probes::afterApiCall() {
-  Builder.CreateStore(load(Thread, offsetof(mprof_thread, api_frame)), Frame);
+  Builder.CreateStore(load(get(Thread), offsetof(mprof_thread, api_frame)), Frame);
 }
 
 void Probes::beforeReturn() {
   saveClock();
-  store(Home, Thread, offsetof(mprof_thread, slot));
+  store(get(Home), get(Thread), offsetof(mprof_thread, slot));
 }
 
 // Probes push, unknown to the back end, which would otherwise free an array of run-time size while
@@ -298,8 +298,12 @@ void Probes::splitLongBlocks() {
 void Probes::finish() {
   pinStackRestores();
   P.F.addFnAttr(Attribute::NoRedZone); // probes push below the stack pointer
-  DominatorTree Dominators(P.F);
-  PromoteMemToReg(Variables, Dominators);
+  // The back end takes quadratic time over a register that joins very many paths.
+  constexpr unsigned WidestJoin = 512;
+  if (none_of(P.F, [](BasicBlock &BB) { return BB.hasNPredecessorsOrMore(WidestJoin); })) {
+    DominatorTree Dominators(P.F);
+    PromoteMemToReg(Variables, Dominators);
+  }
   splitLongBlocks();
 }
 

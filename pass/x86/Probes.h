@@ -64,8 +64,7 @@ private:
 
   const Plan &P;
   llvm::IRBuilder<> &Builder;
-  llvm::Value *Thread, *Home;
-  llvm::AllocaInst *Frame, *Clock;
+  llvm::AllocaInst *Thread, *Home, *Frame, *Clock;
   std::vector<llvm::AllocaInst *> Trips; // trips + 1 inside a loop, and 0 outside
   std::vector<llvm::AllocaInst *> Variables;
 };
