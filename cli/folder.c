@@ -1,13 +1,13 @@
 #include "cli/folder.h"
 
 #include "cli/output.h"
-#include "cli/reader.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -37,44 +37,64 @@ const char *newest_folder(void) {
   return newest;
 }
 
-static const char *read_descriptor(int file, struct text *contents, int64_t *modified) {
-  struct stat status;
-  if (file < 0 || fstat(file, &status) != 0)
+/* Returns what went wrong, or NULL and a document that is for unmap. */
+static const char *map_descriptor(int file, struct document *document, struct stat *status) {
+  if (file < 0 || fstat(file, status) != 0)
     return strerror(errno);
-  if (!S_ISREG(status.st_mode))
+  if (!S_ISREG(status->st_mode))
     return "Not a regular file";
-  *modified = status.st_mtim.tv_sec;
-  char block[1 << 16];
-  ssize_t size;
-  while ((size = read(file, block, sizeof block)) > 0 && !contents->truncated)
-    text_append(contents, block, (size_t)size);
-  if (size < 0)
-    return strerror(errno);
-  return contents->truncated ? strerror(ENOMEM) : NULL;
+  size_t size = (size_t)status->st_size;
+  const char *bytes = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : "";
+  *document = (struct document){bytes, size, size > 0};
+  return bytes == MAP_FAILED ? strerror(errno) : NULL;
 }
 
-const char *read_file(const char *path, struct text *contents, int64_t *modified) {
+static const char *map_file(const char *path, struct document *document, int64_t *modified) {
   int file = open(path, O_RDONLY | O_NONBLOCK); /* a FIFO must not hold us up */
-  const char *problem = read_descriptor(file, contents, modified);
+  struct stat status = {0};
+  const char *problem = map_descriptor(file, document, &status);
   if (file >= 0)
     close(file);
+  if (!problem)
+    protect_input(path, &status);
+  *modified = status.st_mtim.tv_sec;
   return problem;
 }
 
-int64_t load_profile(struct profile *profile, const char *path) {
+static void unmap(struct document document) {
+  if (document.is_mapped)
+    munmap((void *)document.bytes, document.size);
+}
+
+const char *read_file(const char *path, struct text *contents, int64_t *modified) {
+  struct document document = {0};
+  const char *problem = map_file(path, &document, modified);
+  if (problem)
+    return problem;
+  text_append(contents, document.bytes, document.size);
+  unmap(document);
+  return contents->truncated ? strerror(ENOMEM) : NULL;
+}
+
+int64_t load_profile_part(struct profile *profile, const char *path, struct reading reading) {
   if (!path)
     path = newest_folder();
   struct stat status;
   bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
   char *file = format_string("%s%s", path, is_folder ? "/" PROFILE_NAME : "");
-  struct text contents = {0}, problem = {0};
-  int64_t modified = 0;
-  const char *unreadable = read_file(file, &contents, &modified);
+  struct document document = {0};
+  struct text problem = {0};
+  int64_t modified;
+  const char *unreadable = map_file(file, &document, &modified);
   if (unreadable)
     fail("cannot read %s: %s", file, unreadable);
-  if (!read_profile(profile, text_string(&contents), text_size(&contents), &problem))
+  if (!read_profile_part(profile, document, reading, &problem))
     fail("%s %s", file, text_string(&problem));
-  text_release(&contents);
+  unmap(document);
   free(file);
   return modified;
+}
+
+int64_t load_profile(struct profile *profile, const char *path) {
+  return load_profile_part(profile, path, (struct reading){0});
 }

@@ -5,6 +5,7 @@
 #include "support/text.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 /* As for diff(1), 1 is kept for a difference. */
 enum { STATUS_REGRESSED = 1, STATUS_TROUBLE = 2 };
@@ -18,8 +19,13 @@ void *must(void *allocated) __attribute__((returns_nonnull));
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
-/* Sends stdout to a file, unless the path is NULL or "-". */
+/* Sends stdout to a file, unless the path is NULL or "-". A file that exists is replaced only by
+ * finish_output, and so not if the command fails. */
 void redirect_output(const char *path);
+/* Notes a file that the command reads, and fails if that is its output, now or later. */
+void protect_input(const char *path, const struct stat *status);
+/* Fails if the command has read this file. */
+void refuse_to_overwrite_input(const char *path);
 /* Fails if anything could not be written. */
 void finish_output(void);
 /* Writes the text to stdout and releases it. */

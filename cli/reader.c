@@ -17,10 +17,14 @@ struct numbering {
 
 struct reader {
   struct profile *profile;
+  struct document document;
+  struct reading reading;
   struct text *problem;
   int *costs; /* for each of the file's events, an enum cost or -1 */
   size_t event_count;
+  const json_t *string_list;
   struct numbering strings, rows[TABLE_COUNT];
+  struct map line_places; /* for joins_columns */
 };
 
 __attribute__((format(printf, 2, 3))) static bool damaged(struct reader *reader, const char *format,
@@ -66,91 +70,210 @@ static bool read_bytes(struct reader *reader, const json_t *list, string_id *id)
   return valid;
 }
 
+static bool intern_string(struct reader *reader, size_t number) {
+  const json_t *string = json_array_get(reader->string_list, number);
+  string_id *id = &reader->strings.ids[number];
+  if (!json_is_string(string))
+    return read_bytes(reader, string, id);
+  *id = profile_intern(reader->profile, json_string_value(string));
+  return true;
+}
+
+/* Text waits until a row needs it, unless the whole document is to become the profile. */
 static bool read_strings(struct reader *reader, const json_t *strings) {
   if (!is_text(json_array_get(strings, 0), ""))
     return damaged(reader, "it has no list of strings");
   size_t count = json_array_size(strings);
+  reader->string_list = strings;
   reader->strings = (struct numbering){allocate(count, sizeof(string_id)), count};
-  for (size_t index = 0; index < count; index++) {
-    const json_t *string = json_array_get(strings, index);
-    if (json_is_string(string))
-      reader->strings.ids[index] = profile_intern(reader->profile, json_string_value(string));
-    else if (!read_bytes(reader, string, &reader->strings.ids[index]))
+  for (size_t index = 0; index < count; index++)
+    if (!(reader->reading.skipped && json_is_string(json_array_get(strings, index))) &&
+        !intern_string(reader, index))
       return damaged(reader, "string %zu is neither text nor bytes", index);
-  }
   return true;
 }
 
-static const char *read_costs(const struct reader *reader, const json_t *cell, uint64_t *costs) {
-  if (!json_is_array(cell) || json_array_size(cell) > reader->event_count)
+static const char *read_costs(const struct reader *reader, struct cursor *cursor, uint64_t *costs) {
+  if (!cursor_take(cursor, '['))
     return "is not a list of costs";
-  for (size_t index = 0; index < json_array_size(cell); index++) {
-    const json_t *count = json_array_get(cell, index);
-    if (!json_is_integer(count))
+  if (cursor_take(cursor, ']'))
+    return NULL;
+  size_t index = 0;
+  do {
+    uint64_t count;
+    if (index == reader->event_count)
+      return "is not a list of costs";
+    if (!cursor_integer(cursor, &count))
       return "has a cost that is not a whole number";
     if (reader->costs[index] >= 0)
-      costs[reader->costs[index]] = (uint64_t)json_integer_value(count);
-  }
-  return NULL;
+      costs[reader->costs[index]] = count;
+    index++;
+  } while (cursor_take(cursor, ','));
+  return cursor_take(cursor, ']') ? NULL : "is not a list of costs";
 }
 
 /* NULL, or what is wrong with the cell. A row can refer only to rows before it, so there are no
- * cycles. */
+ * cycles. A string keeps the file's number for now. */
 static const char *read_cell(const struct reader *reader, const struct column *column,
-                             const json_t *cell, uint64_t *word) {
+                             struct cursor *cursor, uint64_t *word) {
   if (column->type == COLUMN_COSTS)
-    return read_costs(reader, cell, word);
-  if (!json_is_integer(cell))
+    return read_costs(reader, cursor, word);
+  if (!cursor_integer(cursor, word))
     return "is not a whole number";
-  *word = (uint64_t)json_integer_value(cell);
-  if (!*word || (column->type != COLUMN_STRING && column->type != COLUMN_ROW))
+  if (column->type == COLUMN_STRING && *word >= reader->strings.count)
+    return "refers to no string";
+  if (column->type != COLUMN_ROW || !*word)
     return NULL;
-  const struct numbering *known =
-      column->type == COLUMN_ROW ? &reader->rows[column->target] : &reader->strings;
-  if (*word >= known->count)
-    return column->type == COLUMN_ROW ? "refers to no earlier row" : "refers to no string";
-  *word = known->ids[*word];
+  if (*word >= reader->rows[column->target].count)
+    return "refers to no earlier row";
+  *word = reader->rows[column->target].ids[*word];
   return NULL;
 }
 
-/* `positions` says where each of our columns is in the file's rows, from 1, or 0 if it is not. */
-static bool read_row(struct reader *reader, enum table_id table, const size_t *positions,
-                     const json_t *row) {
-  const struct schema *schema = &schemas[table];
-  struct numbering *rows = &reader->rows[table];
-  uint64_t words[MOST_ROW_WORDS] = {0}, *word = words;
+/* Translates the strings within a row's key, or those outside it. Returns whether any of the others
+ * would be new to the profile. */
+static bool translate_strings(struct reader *reader, const struct schema *schema, uint64_t *word,
+                              bool keys) {
+  bool has_new = false;
   for (const struct column *column = schema->columns; column < schema->end;
        word += column_words(column++)) {
-    size_t position = positions[column - schema->columns];
-    const char *fault =
-        position ? read_cell(reader, column, json_array_get(row, position - 1), word) : NULL;
+    if (column->type != COLUMN_STRING || !*word)
+      continue;
+    bool is_new = !reader->strings.ids[*word];
+    if (keys != (column->rule == RULE_KEY)) {
+      has_new |= is_new;
+      continue;
+    }
+    if (is_new)
+      intern_string(reader, *word);
+    *word = reader->strings.ids[*word];
+  }
+  return has_new;
+}
+
+static row_id first_place_of_line(struct reader *reader, row_id id) {
+  const struct place_row *place = profile_place(reader->profile, id);
+  struct map_key key = {place->function << 32 | place->inlined_at,
+                        hash_mix(hash_mix(0, place->file << 32 | place->within), place->line)};
+  struct map_entry *entry = must(map_insert(&reader->line_places, key));
+  if (!entry->number)
+    entry->number = id;
+  return entry->number;
+}
+
+/* A row that is there already keeps its strings. They often differ from run to run, and would pile
+ * up in a merged profile. */
+static row_id add_row(struct reader *reader, enum table_id table, union any_row *row) {
+  uint64_t *words = (uint64_t *)row;
+  if (table == TABLE_lines && reader->reading.joins_columns)
+    row->as_line.place = first_place_of_line(reader, row->as_line.place);
+  if (!translate_strings(reader, &schemas[table], words, true) ||
+      !profile_find(reader->profile, table, row))
+    translate_strings(reader, &schemas[table], words, false);
+  return profile_add(reader->profile, table, row);
+}
+
+/* Where a column of the file goes in our row. `column` is NULL for one that we do not know. */
+struct cell {
+  const struct column *column;
+  size_t word;
+};
+
+static struct cell find_cell(const struct schema *schema, const json_t *name) {
+  struct cell cell = {schema->columns, 0};
+  while (cell.column < schema->end && !is_text(name, cell.column->name))
+    cell.word += column_words(cell.column++);
+  return cell.column < schema->end ? cell : (struct cell){0};
+}
+
+static bool read_row(struct reader *reader, enum table_id table, const struct cell *cells,
+                     size_t cell_count, struct cursor *cursor) {
+  const struct schema *schema = &schemas[table];
+  struct numbering *rows = &reader->rows[table];
+  union any_row row;
+  memset(&row, 0, schema->row_size);
+  bool matches = cursor_take(cursor, '[');
+  for (size_t index = 0; matches && index < cell_count; index++) {
+    const struct column *column = cells[index].column;
+    const char *fault = NULL;
+    if (index && !cursor_take(cursor, ','))
+      matches = false;
+    else if (column)
+      fault = read_cell(reader, column, cursor, (uint64_t *)&row + cells[index].word);
+    else
+      cursor_skip_value(cursor);
     if (fault)
       return damaged(reader, "%s in row %zu of %s %s", column->name, rows->count, schema->name,
                      fault);
   }
-  rows->ids[rows->count++] = profile_add(reader->profile, table, words);
+  if (!matches || !cursor_take(cursor, ']'))
+    return damaged(reader, "row %zu of %s does not match its columns", rows->count, schema->name);
+  rows->ids[rows->count++] = add_row(reader, table, &row);
   return true;
 }
 
-static bool read_table(struct reader *reader, enum table_id table, const json_t *value) {
-  const struct schema *schema = &schemas[table];
-  const json_t *names = json_object_get(value, "columns"), *rows = json_object_get(value, "rows");
-  if (!json_is_array(names) || !json_is_array(rows))
-    return damaged(reader, "the table %s lacks its columns or its rows", schema->name);
-  size_t positions[MOST_ROW_WORDS] = {0};
-  for (size_t index = 0; index < json_array_size(names); index++)
-    for (const struct column *column = schema->columns; column < schema->end; column++)
-      if (is_text(json_array_get(names, index), column->name))
-        positions[column - schema->columns] = index + 1;
-  reader->rows[table] = (struct numbering){allocate(json_array_size(rows) + 1, sizeof(row_id)), 1};
-  for (size_t index = 0; index < json_array_size(rows); index++) {
-    const json_t *row = json_array_get(rows, index);
-    if (!json_is_array(row) || json_array_size(row) != json_array_size(names))
-      return damaged(reader, "row %zu of %s does not match its columns", index + 1, schema->name);
-    if (!read_row(reader, table, positions, row))
+static table_set tables_referred_to(enum table_id table) {
+  table_set set = 0;
+  for (const struct column *column = schemas[table].columns; column < schemas[table].end; column++)
+    if (column->type == COLUMN_ROW)
+      set |= UINT64_C(1) << column->target;
+  return set;
+}
+
+table_set all_tables_but(table_set wanted) {
+  wanted |= TABLE_BIT(facts) | TABLE_BIT(notes) | TABLE_BIT(caches) | TABLE_BIT(footprints) |
+            TABLE_BIT(ranks);
+  for (int table = TABLE_COUNT - 1; table >= 0; table--)
+    wanted |= has_table(wanted, table) ? tables_referred_to(table) : 0;
+  return ~wanted;
+}
+
+static bool is_referred_to(enum table_id table) {
+  table_set set = 0;
+  for (int later = table; later < TABLE_COUNT; later++)
+    set |= tables_referred_to(later);
+  return has_table(set, table);
+}
+
+static bool read_rows(struct reader *reader, enum table_id table, const struct cell *cells,
+                      size_t cell_count, struct cursor cursor) {
+  if (!cursor_take(&cursor, '['))
+    return damaged(reader, "the table %s lacks its rows", schemas[table].name);
+  if (cursor_take(&cursor, ']'))
+    return true;
+  do {
+    if (!read_row(reader, table, cells, cell_count, &cursor))
       return false;
+  } while (cursor_take(&cursor, ','));
+  return cursor_take(&cursor, ']') ||
+         damaged(reader, "the rows of %s do not end", schemas[table].name);
+}
+
+static bool read_table(struct reader *reader, enum table_id table, const json_t *value) {
+  enum { SHORTEST_ROW = sizeof "[]," - 1 };
+  if (has_table(reader->reading.skipped, table))
+    return true;
+  const json_t *names = json_object_get(value, "columns");
+  struct cursor rows;
+  if (!json_is_array(names) ||
+      !outline_rows(reader->document, json_object_get(value, "rows"), &rows))
+    return damaged(reader, "the table %s lacks its columns or its rows", schemas[table].name);
+  struct cell *cells = allocate(json_array_size(names), sizeof *cells);
+  for (size_t index = 0; index < json_array_size(names); index++)
+    cells[index] = find_cell(&schemas[table], json_array_get(names, index));
+  /* Only the ids that are used take memory. */
+  struct numbering *numbering = &reader->rows[table];
+  size_t most_rows = (size_t)(rows.end - rows.at) / SHORTEST_ROW + 1;
+  *numbering = (struct numbering){allocate(most_rows + 1, sizeof(row_id)), 1};
+  bool valid = read_rows(reader, table, cells, json_array_size(names), rows);
+  if (!is_referred_to(table)) {
+    free(numbering->ids);
+    *numbering = (struct numbering){0};
   }
-  return true;
+  map_release(&reader->line_places);
+  document_passed(reader->document, rows.end);
+  free(cells);
+  return valid;
 }
 
 /* Follows the column, if there is one, by which a table's rows refer to each other. */
@@ -216,19 +339,34 @@ static void explain_syntax(const json_error_t *error, size_t size, struct text *
                 error->line, error->column);
 }
 
-bool read_profile(struct profile *profile, const char *bytes, size_t size, struct text *problem) {
-  json_error_t error;
-  json_t *document = json_loadb(bytes, size, 0, &error);
-  if (!document) {
-    explain_syntax(&error, size, problem);
+bool read_profile_part(struct profile *profile, struct document document, struct reading reading,
+                       struct text *problem) {
+  json_t *outline = outline_of(document);
+  if (!outline) {
+    json_error_t error;
+    json_t *whole = json_loadb(document.bytes, document.size, 0, &error);
+    if (whole)
+      text_add(problem, "is JSON, but not a memprof profile");
+    else
+      explain_syntax(&error, document.size, problem);
+    json_decref(whole);
     return false;
   }
-  struct reader reader = {.profile = profile, .problem = problem};
-  bool valid = read_document(&reader, document);
-  json_decref(document);
+  for (int table = 0; table < TABLE_COUNT; table++)
+    if (tables_referred_to(table) & reading.skipped)
+      reading.skipped |= UINT64_C(1) << table;
+  struct reader reader = {
+      .profile = profile, .document = document, .reading = reading, .problem = problem};
+  bool valid = read_document(&reader, outline);
+  json_decref(outline);
   free(reader.costs);
   free(reader.strings.ids);
   for (int table = 0; table < TABLE_COUNT; table++)
     free(reader.rows[table].ids);
   return valid;
+}
+
+bool read_profile(struct profile *profile, const char *bytes, size_t size, struct text *problem) {
+  return read_profile_part(profile, (struct document){bytes, size, false}, (struct reading){0},
+                           problem);
 }

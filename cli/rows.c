@@ -8,6 +8,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct collection {
+  struct row_sink sink;
+  json_t *rows;
+};
+
+static void collect_row(struct row_sink *sink, json_t *row) {
+  json_array_append_new(((struct collection *)sink)->rows, row);
+}
+
+json_t *collect_rows(row_maker *make, const struct profile *profile, const bool *wanted) {
+  struct collection collection = {{collect_row, wanted, 0}, json_array()};
+  make(profile, &collection.sink);
+  return collection.rows;
+}
+
 json_t *string_value(const char *string) {
   json_t *value = json_string(string);
   if (value)
@@ -45,16 +60,27 @@ void set_string(json_t *row, const char *key, const struct profile *profile, str
   set_value(row, key, string_value(profile_string(profile, string)));
 }
 
-void set_costs(json_t *row, const struct profile *profile, const struct costs *costs,
-               bool inclusive) {
+const char *cost_key(enum cost cost, bool inclusive) {
   static const char *const inclusive_names[COST_COUNT] = {
 #define COST(identifier, name, meaning) INCLUSIVE name,
 #include "profile/costs.def"
 #undef COST
   };
+  return (inclusive ? inclusive_names : cost_names)[cost];
+}
+
+void set_costs(json_t *row, const struct profile *profile, const struct costs *costs,
+               bool inclusive) {
   for (int cost = 0; cost < COST_COUNT; cost++)
     if (profile_measures(profile, cost))
-      set_count(row, (inclusive ? inclusive_names : cost_names)[cost], costs->of[cost]);
+      set_count(row, cost_key(cost, inclusive), costs->of[cost]);
+}
+
+void set_nonzero_costs(json_t *row, const struct profile *profile, const struct costs *costs,
+                       bool inclusive) {
+  for (int cost = 0; cost < COST_COUNT; cost++)
+    if (profile_measures(profile, cost) && costs->of[cost])
+      set_count(row, cost_key(cost, inclusive), costs->of[cost]);
 }
 
 static json_t *position_value(const struct profile *profile, string_id file, uint64_t line,
@@ -77,7 +103,10 @@ void set_place(json_t *row, const struct profile *profile, row_id place) {
 }
 
 void add_to_list(json_t *row, const char *key, json_t *value) {
-  json_t *list = json_object_get(row, key);
+  add_once(json_object_get(row, key), value);
+}
+
+void add_once(json_t *list, json_t *value) {
   bool present = false;
   for (size_t index = 0; index < json_array_size(list); index++)
     present |= json_equal(json_array_get(list, index), value);
@@ -145,17 +174,28 @@ json_t *plain_row(const struct profile *profile, enum table_id table, const void
   return result;
 }
 
-/* The rows of `holder`, whose references are to those of `profile`. */
-static json_t *rows_held(const struct profile *profile, const struct profile *holder,
-                         enum table_id table) {
+json_t *plain_rows(const struct profile *profile, enum table_id table) {
   json_t *rows = json_array();
-  for (row_id id = 1; id <= profile_count(holder, table); id++)
-    json_array_append_new(rows, plain_row(profile, table, profile_words(holder, table, id)));
+  for (row_id id = 1; id <= profile_count(profile, table); id++)
+    json_array_append_new(rows, plain_row(profile, table, profile_words(profile, table, id)));
   return rows;
 }
 
-json_t *plain_rows(const struct profile *profile, enum table_id table) {
-  return rows_held(profile, profile, table);
+struct chains chains_build(const struct profile *profile, enum table_id table) {
+  row_id owners = profile_count(profile, schemas[table].columns->target);
+  struct chains chains = {allocate(owners + 1, sizeof(row_id)),
+                          allocate(profile_count(profile, table) + 1, sizeof(row_id))};
+  for (row_id id = profile_count(profile, table); id > 0; id--) {
+    row_id owner = *profile_words(profile, table, id);
+    chains.next[id] = chains.first[owner];
+    chains.first[owner] = id;
+  }
+  return chains;
+}
+
+void chains_release(struct chains *chains) {
+  free(chains->first);
+  free(chains->next);
 }
 
 row_id *first_places(const struct profile *profile, bool by_column) {
@@ -175,7 +215,8 @@ row_id *first_places(const struct profile *profile, bool by_column) {
   return first;
 }
 
-json_t *source_rows(const struct profile *profile, enum table_id table, bool by_column) {
+void offer_source_rows(const struct profile *profile, enum table_id table, bool by_column,
+                       void (*complete)(json_t *row), struct row_sink *sink) {
   const struct schema *schema = &schemas[table];
   row_id *first = first_places(profile, by_column);
   struct profile sums = {0};
@@ -189,8 +230,20 @@ json_t *source_rows(const struct profile *profile, enum table_id table, bool by_
     if (!profile_add(&sums, table, words))
       fail("out of memory");
   }
-  json_t *rows = rows_held(profile, &sums, table);
-  profile_release(&sums);
   free(first);
-  return rows;
+  for (row_id id = 1; id <= profile_count(&sums, table); id++) {
+    if (!sink_wants_next(sink))
+      continue;
+    json_t *row = plain_row(profile, table, profile_words(&sums, table, id));
+    if (complete)
+      complete(row);
+    sink->take(sink, row);
+  }
+  profile_release(&sums);
+}
+
+json_t *source_rows(const struct profile *profile, enum table_id table, bool by_column) {
+  struct collection collection = {{collect_row, NULL, 0}, json_array()};
+  offer_source_rows(profile, table, by_column, NULL, &collection.sink);
+  return collection.rows;
 }

@@ -1,3 +1,5 @@
+/* Rows are made twice: all of them, to be weighed and forgotten, and then those that were chosen.
+ */
 #include "cli/select.h"
 
 #include "cli/command.h"
@@ -9,16 +11,10 @@
 #include <string.h>
 
 struct item {
-  json_t *row;
-  size_t position;
-  long double weight; /* exact for every count */
-  const char *text;
+  size_t number, parent; /* of its row and of the parent's, from 1 */
+  long double weight;    /* exact for every count */
+  char *text;            /* or NULL */
   bool matches;
-};
-
-struct items {
-  struct item *at;
-  size_t count;
 };
 
 static int find_event(const char *name) {
@@ -82,39 +78,19 @@ const char *find_key(json_t *row, const char *name) {
 }
 
 static void weigh_value(struct item *item, const json_t *value) {
-  if (json_is_string(value)) {
-    item->text = json_string_value(value);
-  } else if (json_is_object(value)) {
-    item->text = get_string(value, json_object_get(value, "name") ? "name" : "file");
+  const char *text = json_string_value(value);
+  if (json_is_object(value)) {
+    text = get_string(value, json_object_get(value, "name") ? "name" : "file");
     item->weight -= (long double)get_count(value, "line");
   } else if (json_is_integer(value)) {
     item->weight += (long double)json_integer_value(value);
   } else {
     item->weight += json_is_true(value) + json_real_value(value);
   }
-}
-
-/* Returns the total that shares are of: the run's for events, since inclusive costs overlap, and
- * otherwise that of the rows. */
-static long double weigh(struct items items, const struct profile *profile, const char *order) {
-  struct costs totals = profile_totals(profile);
-  long double of_events = 0, of_rows = 0;
-  bool all_events = true;
-  struct slice list = slice_of(order);
-  for (char *name; (name = next_name(&list, '+')); free(name)) {
-    const char *key = find_key(items.at->row, name);
-    int cost = find_event(key + (strstr(key, INCLUSIVE) == key ? strlen(INCLUSIVE) : 0));
-    all_events &= cost >= 0;
-    of_events += cost >= 0 ? (long double)totals.of[cost] : 0;
-    for (struct item *item = items.at; item < items.at + items.count; item++)
-      weigh_value(item, json_object_get(item->row, key));
+  if (text) {
+    free(item->text);
+    item->text = must(strdup(text));
   }
-  for (const struct item *item = items.at; item < items.at + items.count; item++) {
-    of_rows += item->weight;
-    if (all_events)
-      set_value(item->row, "share", json_real(of_events ? (double)(item->weight / of_events) : 0));
-  }
-  return all_events ? of_events : of_rows;
 }
 
 static bool mentions(json_t *value, const char *text) {
@@ -128,85 +104,175 @@ static bool mentions(json_t *value, const char *text) {
 
 static int compare_items(const void *a, const void *b, void *reversed) {
   const struct item *left = a, *right = b;
-  int order = strverscmp(left->text, right->text);
+  int order = strverscmp(left->text ? left->text : "", right->text ? right->text : "");
   if (!order)
     order = (left->weight < right->weight) - (left->weight > right->weight);
   if (*(bool *)reversed)
     order = -order;
-  return order ? order : compare_u64(left->position, right->position);
+  return order ? order : compare_u64(left->number, right->number);
 }
 
-struct arranging {
-  const struct item *items;
-  json_t *rows;
+struct weighing {
+  struct row_sink sink;
+  struct selection selection;
+  struct profile profile; /* a view of the real one, with only the events that are sorted by */
+  json_t *keys;           /* those of the order, as the rows spell them */
+  bool is_by_events;
+  long double event_total, row_total;
+  struct vector items;
 };
 
-static void place_row(size_t item, size_t depth, bool leaving, void *context) {
-  struct arranging *arranging = context;
-  if (leaving)
-    return;
-  set_count(arranging->items[item - 1].row, "depth", depth);
-  json_array_append(arranging->rows, arranging->items[item - 1].row);
-}
-
-/* Adds the missing ancestors behind the kept items, which have room for them, and lists all depth
- * first. A node's id is its position in `all`, from 1. */
-static json_t *arrange_tree(struct items kept, const json_t *all) {
-  size_t *item_of = allocate(json_array_size(all) + 1, sizeof *item_of);
-  size_t *parents = allocate(json_array_size(all) + 1, sizeof *parents);
-  for (size_t index = 0; index < kept.count; index++)
-    item_of[kept.at[index].position + 1] = index + 1;
-  for (size_t index = 0; index < kept.count; index++) {
-    row_id parent = get_count(kept.at[index].row, "parent");
-    if (parent && !item_of[parent]) {
-      kept.at[kept.count++].row = row_at(all, parent);
-      item_of[parent] = kept.count;
-    }
-    parents[index + 1] = item_of[parent];
+static void read_order(struct weighing *weighing, json_t *first_row) {
+  struct costs totals = profile_totals(&weighing->profile);
+  struct slice list = slice_of(weighing->selection.order ? weighing->selection.order : "");
+  weighing->profile.measured = 0;
+  weighing->is_by_events = weighing->selection.order;
+  for (char *name; weighing->selection.order && (name = next_name(&list, '+')); free(name)) {
+    const char *key = find_key(first_row, name);
+    int cost = find_event(key + (strstr(key, INCLUSIVE) == key ? strlen(INCLUSIVE) : 0));
+    json_array_append_new(weighing->keys, json_string(key));
+    weighing->is_by_events &= cost >= 0;
+    weighing->event_total += cost >= 0 ? (long double)totals.of[cost] : 0;
+    weighing->profile.measured |= cost >= 0 ? UINT64_C(1) << cost : 0;
   }
-  struct arranging arranging = {kept.at, json_array()};
-  walk_forest(parents, kept.count, place_row, &arranging);
-  free(item_of);
-  free(parents);
-  return arranging.rows;
 }
 
 /* In a tree, all that lies below a match is wanted too. */
-static struct items list_items(const json_t *rows, struct selection selection) {
-  struct items items = {allocate(json_array_size(rows), sizeof *items.at), json_array_size(rows)};
-  for (size_t index = 0; index < items.count; index++) {
-    json_t *row = json_array_get(rows, index);
-    row_id parent = selection.is_tree ? get_count(row, "parent") : 0;
-    bool matches = !selection.match || (parent && items.at[parent - 1].matches) ||
-                   mentions(row, selection.match);
-    items.at[index] = (struct item){row, index, 0, "", matches};
+static void weigh_row(struct row_sink *sink, json_t *row) {
+  struct weighing *weighing = (struct weighing *)sink;
+  const struct selection *selection = &weighing->selection;
+  if (sink->number == 1)
+    read_order(weighing, row);
+  struct item *item = must(vector_extend(&weighing->items, sizeof *item, 1));
+  const struct item *items = weighing->items.items;
+  item->number = sink->number;
+  item->parent = selection->is_tree ? get_count(row, "parent") : 0;
+  item->matches = !selection->match || (item->parent && items[item->parent - 1].matches) ||
+                  mentions(row, selection->match);
+  item->weight = selection->order ? 0 : -(long double)item->number;
+  for (size_t index = 0; index < json_array_size(weighing->keys); index++)
+    weigh_value(item,
+                json_object_get(row, json_string_value(json_array_get(weighing->keys, index))));
+  weighing->row_total += item->weight;
+  json_decref(row);
+}
+
+static void offer_rows(struct row_source source, const struct profile *profile,
+                       struct row_sink *sink) {
+  if (source.make)
+    source.make(profile, sink);
+  else if (!source.made)
+    offer_source_rows(profile, source.table, true, NULL, sink);
+  for (size_t index = 0; index < json_array_size(source.made); index++)
+    if (sink_wants_next(sink))
+      sink->take(sink, json_incref(json_array_get(source.made, index)));
+}
+
+/* Copies the items that are to be shown, in their order, and returns how many there are. Shares are
+ * of the run's total for events, since inclusive costs overlap, and otherwise of the rows'. */
+static size_t choose_items(const struct weighing *weighing, struct item *chosen, size_t *matching) {
+  struct selection selection = weighing->selection;
+  const struct item *items = weighing->items.items, *end = items + weighing->items.count;
+  long double total = weighing->is_by_events ? weighing->event_total : weighing->row_total;
+  if (selection.threshold && items < end && (!selection.order || (items->text && *items->text)))
+    fail("--threshold needs --sort with a column of numbers");
+  size_t count = 0;
+  for (const struct item *item = items; item < end; item++) {
+    *matching += item->matches;
+    if (item->matches &&
+        (!selection.threshold || 100 * item->weight >= selection.threshold * total))
+      chosen[count++] = *item;
   }
-  return items;
+  qsort_r(chosen, count, sizeof *chosen, compare_items, &selection.reversed);
+  return selection.top ? min_u64(count, selection.top) : count;
+}
+
+/* Where each chosen row goes. Both arrays are indexed by its number. */
+struct arrangement {
+  struct row_sink sink;
+  const struct weighing *weighing;
+  const struct item *chosen;
+  bool *is_chosen;
+  struct seat {
+    size_t index, depth;
+  } * seats;
+  json_t *rows;
+};
+
+static void reserve_seat(size_t item, size_t depth, bool leaving, void *context) {
+  struct arrangement *arrangement = context;
+  if (leaving)
+    return;
+  size_t number = arrangement->chosen[item - 1].number;
+  arrangement->is_chosen[number] = true;
+  arrangement->seats[number] = (struct seat){json_array_size(arrangement->rows), depth};
+  json_array_append_new(arrangement->rows, json_null());
+}
+
+/* Adds the missing ancestors behind the chosen items, which have room for them, and seats all depth
+ * first. Rows that are not of a tree are all roots. */
+static void arrange(struct arrangement *arrangement, struct item *chosen, size_t count) {
+  const struct vector *all = &arrangement->weighing->items;
+  size_t *item_of = allocate(all->count + 1, sizeof *item_of);
+  size_t *parents = allocate(all->count + 1, sizeof *parents);
+  for (size_t index = 0; index < count; index++)
+    item_of[chosen[index].number] = index + 1;
+  for (size_t index = 0; index < count; index++) {
+    size_t parent = chosen[index].parent;
+    if (parent && !item_of[parent]) {
+      chosen[count++] = ((const struct item *)all->items)[parent - 1];
+      item_of[parent] = count;
+    }
+    parents[index + 1] = item_of[parent];
+  }
+  walk_forest(parents, count, reserve_seat, arrangement);
+  free(item_of);
+  free(parents);
+}
+
+static void seat_row(struct row_sink *sink, json_t *row) {
+  struct arrangement *arrangement = (struct arrangement *)sink;
+  const struct weighing *weighing = arrangement->weighing;
+  long double weight = ((const struct item *)weighing->items.items)[sink->number - 1].weight;
+  if (weighing->is_by_events)
+    set_value(row, "share",
+              json_real(weighing->event_total ? (double)(weight / weighing->event_total) : 0));
+  if (weighing->selection.is_tree)
+    set_count(row, "depth", arrangement->seats[sink->number].depth);
+  json_array_set_new(arrangement->rows, arrangement->seats[sink->number].index, row);
+}
+
+json_t *select_from(struct row_source source, const struct profile *profile,
+                    struct selection selection, size_t *left_out) {
+  struct weighing weighing = {
+      .sink.take = weigh_row, .selection = selection, .profile = *profile, .keys = json_array()};
+  offer_rows(source, &weighing.profile, &weighing.sink);
+  size_t count = weighing.items.count, matching = 0;
+  struct item *chosen = allocate(count, sizeof *chosen);
+  struct arrangement arrangement = {.sink.take = seat_row,
+                                    .weighing = &weighing,
+                                    .chosen = chosen,
+                                    .is_chosen = allocate(count + 1, sizeof(bool)),
+                                    .seats = allocate(count + 1, sizeof(struct seat)),
+                                    .rows = json_array()};
+  arrange(&arrangement, chosen, choose_items(&weighing, chosen, &matching));
+  free(chosen);
+  arrangement.sink.wanted = arrangement.is_chosen;
+  offer_rows(source, profile, &arrangement.sink);
+  *left_out = matching - min_u64(matching, json_array_size(arrangement.rows));
+
+  for (size_t index = 0; index < count; index++)
+    free(((struct item *)weighing.items.items)[index].text);
+  vector_release(&weighing.items);
+  json_decref(weighing.keys);
+  free(arrangement.is_chosen);
+  free(arrangement.seats);
+  return arrangement.rows;
 }
 
 json_t *select_rows(json_t *rows, const struct profile *profile, struct selection selection,
                     size_t *left_out) {
-  struct items items = list_items(rows, selection), kept = {items.at, 0};
-  long double total = selection.order && items.count ? weigh(items, profile, selection.order) : 0;
-  if (selection.threshold && items.count && (!selection.order || *items.at->text))
-    fail("--threshold needs --sort with a column of numbers");
-  for (size_t index = 0; index < items.count && !selection.order; index++)
-    items.at[index].weight = -(long double)index;
-  size_t matching = 0;
-  for (const struct item *item = items.at; item < items.at + items.count; item++) {
-    matching += item->matches;
-    if (item->matches &&
-        (!selection.threshold || 100 * item->weight >= selection.threshold * total))
-      kept.at[kept.count++] = *item;
-  }
-  qsort_r(kept.at, kept.count, sizeof *kept.at, compare_items, &selection.reversed);
-  if (selection.top)
-    kept.count = min_u64(kept.count, selection.top);
-  json_t *selected = selection.is_tree ? arrange_tree(kept, rows) : json_array();
-  for (size_t index = 0; index < kept.count && !selection.is_tree; index++)
-    json_array_append(selected, kept.at[index].row);
-  *left_out = matching - min_u64(matching, json_array_size(selected));
-  free(items.at);
+  json_t *selected = select_from((struct row_source){.made = rows}, profile, selection, left_out);
   json_decref(rows);
   return selected;
 }

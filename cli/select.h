@@ -14,11 +14,21 @@ struct selection {
   bool is_tree;      /* rows have `id` and `parent`, and are kept with their ancestors */
 };
 
+/* Where rows come from: `make`, or else the array `made`, or else the source_rows of `table`. */
+struct row_source {
+  row_maker *make;
+  const json_t *made;
+  enum table_id table;
+};
+
 /* Numbers come largest first and texts in alphabetical order, or a tree's rows depth first with a
  * `depth`. Rows that are ordered by events gain a `share` of the run's total. Takes the rows, and
  * sets *left_out to how many of them the top and the threshold removed. */
 json_t *select_rows(json_t *rows, const struct profile *profile, struct selection selection,
                     size_t *left_out);
+/* The same, holding only the rows that it returns. */
+json_t *select_from(struct row_source source, const struct profile *profile,
+                    struct selection selection, size_t *left_out);
 
 /* The row's own spelling of a key; fails if it has none. Where it has only inclusive events, an
  * event means that. */

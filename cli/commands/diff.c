@@ -16,8 +16,8 @@ static const struct subject {
   const char *name, *row_name;
   json_t *(*rows)(const struct profile *profile);
   const char *prefix; /* of the events that are compared */
-} subjects[] = {{"functions", "function", function_rows, ""},
-                {"loops", "loop", loop_rows, INCLUSIVE},
+} subjects[] = {{"functions", "function", brief_function_rows, ""},
+                {"loops", "loop", brief_loop_rows, INCLUSIVE},
                 {"objects", "object", object_rows, ""}};
 
 struct comparison {
@@ -66,11 +66,8 @@ static unsigned parse_subjects(const char *text) {
 static uint64_t cost_of(const struct comparison *comparison, const json_t *row,
                         const char *prefix) {
   uint64_t sum = 0;
-  for (uint64_t rest = comparison->measure.costs; rest; rest &= rest - 1) {
-    char *key = format_string("%s%s", prefix, cost_names[__builtin_ctzll(rest)]);
-    sum += get_count(row, key);
-    free(key);
-  }
+  for (uint64_t rest = comparison->measure.costs; rest; rest &= rest - 1)
+    sum += get_count(row, cost_key(__builtin_ctzll(rest), *prefix));
   return sum;
 }
 
@@ -113,12 +110,14 @@ static json_t *changes_of(struct comparison *comparison, const struct subject *s
   json_t *after = subject->rows(&comparison->profiles[AFTER]);
   json_t *pairs = match_rows(before, after), *rows = json_array();
   for (size_t index = 0; index < json_array_size(pairs); index++) {
-    json_t *row = pair_row(comparison, subject, json_array_get(pairs, index));
-    uint64_t from = get_count(row, "before"), to = get_count(row, "after");
+    const json_t *pair = json_array_get(pairs, index);
+    uint64_t from = cost_of(comparison, json_object_get(pair, "before"), subject->prefix);
+    uint64_t to = cost_of(comparison, json_object_get(pair, "after"), subject->prefix);
+    if (from == to)
+      continue;
+    json_t *row = pair_row(comparison, subject, pair);
     set_count(row, "size", max_u64(from, to) - min_u64(from, to));
-    if (from != to)
-      json_array_append(rows, row);
-    json_decref(row);
+    json_array_append_new(rows, row);
   }
   json_decref(pairs);
   json_decref(before);
@@ -177,8 +176,9 @@ static void compare(struct comparison *comparison) {
 
 static void load_both(struct comparison *comparison, char **paths, const char *events) {
   struct profile *profiles = comparison->profiles;
-  load_profile(&profiles[BEFORE], paths[BEFORE]);
-  load_profile(&profiles[AFTER], paths[AFTER]);
+  struct reading reading = {all_tables_but(BRIEF_TABLES), true};
+  load_profile_part(&profiles[BEFORE], paths[BEFORE], reading);
+  load_profile_part(&profiles[AFTER], paths[AFTER], reading);
   const char *setting = differing_setting(&profiles[BEFORE], &profiles[AFTER]);
   if (setting)
     complain("the two runs have different %s, which may explain a change", setting);
@@ -187,6 +187,7 @@ static void load_both(struct comparison *comparison, char **paths, const char *e
   for (int side = 0; side < SIDES; side++) {
     struct costs totals = profile_totals(&profiles[side]);
     comparison->totals[side] = measure_of(comparison->measure, &totals);
+    profiles[side].measured = comparison->measure.costs; /* so that rows have no others */
   }
 }
 

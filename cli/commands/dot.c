@@ -130,7 +130,8 @@ void print_dot(const struct profile *profile, struct measure measure, struct sel
   size_t nodes_left_out;
   selection.order = order;
   selection.is_tree = true;
-  json_t *rows = select_rows(tree_rows(profile), profile, selection, &nodes_left_out);
+  json_t *rows =
+      select_from((struct row_source){.make = offer_tree}, profile, selection, &nodes_left_out);
   bool *drawn = allocate(profile_node_count(profile) + 1, sizeof *drawn);
   printf("digraph memprof {\n  graph [fontname=Helvetica];\n  node [fontname=Helvetica];\n"
          "  edge [fontname=Helvetica, fontsize=10];\n");

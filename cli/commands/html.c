@@ -3,6 +3,7 @@
 #include "cli/folder.h"
 #include "cli/html/page.h"
 #include "cli/output.h"
+#include "cli/views/views.h"
 
 #include <getopt.h>
 #include <libgen.h>
@@ -63,24 +64,28 @@ static int html(int argc, char **argv) {
   expect_operands(&html_command, argc, argv, 0, 1);
   const char *path = argv[optind] ? argv[optind] : newest_folder();
   struct profile profile = {0}, before = {0};
-  int64_t written = load_profile(&profile, path);
+  int64_t written = load_profile_part(&profile, path, (struct reading){unshown_tables, true});
   if (!request.keeps_headers)
     leave_system_headers(&profile);
   if (request.before)
-    load_profile(&before, request.before);
+    load_profile_part(&before, request.before,
+                      (struct reading){all_tables_but(BRIEF_TABLES), true});
 
   char *output = request.output ? must(strdup(request.output)) : report_beside(path);
   redirect_output(output);
-  print_page(&profile);
+  struct excerpt excerpt;
+  excerpt_start(&excerpt, &profile);
+  print_page(&excerpt);
   if (!request.no_source)
-    print_sources(&profile, &request.folders, written);
+    print_sources(&excerpt.part, &request.folders, written);
   if (request.before)
-    print_comparison(&before, request.before, &profile);
+    print_comparison(&before, request.before, &excerpt);
   finish_output();
   if (!request.output)
     complain("wrote %s", output);
 
   free(output);
+  excerpt_release(&excerpt);
   vector_release(&request.folders.paths);
   profile_release(&before);
   profile_release(&profile);

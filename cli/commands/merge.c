@@ -17,68 +17,51 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-struct merging {
-  struct profile *sum;
-  const struct profile *part;
-  row_id *ids[TABLE_COUNT]; /* the sum's row for each of the part's */
-};
-
 /* Addresses, and times within a run, mean something else in each process. */
-static bool is_per_process(enum table_id table) {
-  return table == TABLE_hot_chunks || table == TABLE_timeline || table == TABLE_interval_pages ||
-         table == TABLE_trace_nodes;
-}
-
-static string_id copy_string(const struct merging *merging, string_id id) {
-  return profile_intern(merging->sum, profile_string(merging->part, id));
-}
-
-/* Strings outside the key are copied only for a new row: they often differ from run to run. */
-static void translate_row(const struct merging *merging, const struct schema *schema,
-                          uint64_t *word, bool keys) {
-  for (const struct column *column = schema->columns; column < schema->end;
-       word += column_words(column++)) {
-    if (column->type == COLUMN_ROW && keys)
-      *word = merging->ids[column->target][*word];
-    else if (column->type == COLUMN_STRING && keys == (column->rule == RULE_KEY))
-      *word = copy_string(merging, *word);
-  }
-}
-
-static void merge_table(struct merging *merging, enum table_id table) {
-  for (row_id id = 1; id <= profile_count(merging->part, table); id++) {
-    uint64_t words[MOST_ROW_WORDS];
-    memcpy(words, profile_words(merging->part, table, id), schemas[table].row_size);
-    translate_row(merging, &schemas[table], words, true);
-    if (!profile_find(merging->sum, table, words))
-      translate_row(merging, &schemas[table], words, false);
-    merging->ids[table][id] = profile_add(merging->sum, table, words);
-  }
-}
+static const table_set per_process_tables =
+    TABLE_BIT(hot_chunks) | TABLE_BIT(timeline) | TABLE_BIT(trace_nodes);
 
 static void add_note(struct profile *sum, const char *text) {
   profile_add_note(sum, (struct note_row){profile_intern(sum, text), 0});
 }
 
-/* Describes a profile that is not itself a merged one as one process. */
-static void add_process(struct profile *part, const struct profile *sum, const char *path) {
-  const char *rank = profile_get_fact(part, "rank");
+/* What a process adds to the sum is the difference between two of these. */
+struct tally {
+  struct costs total;
+  uint64_t *instructions; /* each function's own */
+  row_id function_count;
+};
+
+static struct tally take_tally(const struct profile *sum) {
+  row_id count = profile_function_count(sum);
+  struct tally tally = {profile_totals(sum), allocate(count + 1, sizeof(uint64_t)), count};
+  for (row_id id = 1; id <= profile_line_count(sum); id++) {
+    const struct line_row *line = profile_line(sum, id);
+    tally.instructions[profile_place(sum, line->place)->function] += line->self.of[COST_IR];
+  }
+  return tally;
+}
+
+/* Describes a profile that is not itself a merged one, and has just been added, as one process. */
+static void add_process(struct profile *sum, const struct tally *before, const char *rank,
+                        const char *path) {
   char *name = format_string("%s%s", *rank ? "rank " : "", *rank ? rank : path);
   if (profile_find_rank(sum, (struct rank_row){.name = profile_find_string(sum, name)})) {
     free(name);
     name = format_string("%s, number %" PRIu64, path, profile_rank_count(sum) + 1);
   }
-  profile_add_rank(part, (struct rank_row){profile_intern(part, name), profile_totals(part)});
-  free(name);
-  uint64_t *own = allocate(profile_function_count(part) + 1, sizeof *own);
-  for (row_id id = 1; id <= profile_line_count(part); id++) {
-    const struct line_row *line = profile_line(part, id);
-    own[profile_place(part, line->place)->function] += line->self.of[COST_IR];
+  struct tally after = take_tally(sum);
+  for (int cost = 0; cost < COST_COUNT; cost++)
+    after.total.of[cost] -= before->total.of[cost];
+  profile_add_rank(sum, (struct rank_row){profile_intern(sum, name), after.total});
+  for (row_id id = 1; id <= after.function_count; id++) {
+    uint64_t own =
+        after.instructions[id] - (id <= before->function_count ? before->instructions[id] : 0);
+    if (own)
+      profile_add_spread(sum, (struct spread_row){id, 1, own, own, own});
   }
-  for (row_id id = 1; id <= profile_function_count(part); id++)
-    if (own[id])
-      profile_add_spread(part, (struct spread_row){id, 1, own[id], own[id], own[id]});
-  free(own);
+  free(after.instructions);
+  free(name);
 }
 
 /* A fact stays if every process agrees on it. The first command stands for all. */
@@ -108,29 +91,27 @@ static void check_alike(const struct profile *sum, const struct profile *part, c
     fail("cannot merge %s with %s: they have different %s", path, first, setting);
 }
 
+/* The rows go straight into the sum. Only what describes the run is read apart, as `part`. */
 static void merge_profile(struct profile *sum, const char *path, const char *first) {
   struct profile part = {0};
-  load_profile(&part, path);
+  table_set telling = TABLE_BIT(hot_chunks) | TABLE_BIT(timeline);
+  load_profile_part(&part, path, (struct reading){.skipped = all_tables_but(telling)});
   if (first)
     check_alike(sum, &part, first, path);
+  struct tally before = take_tally(sum);
+  table_set skipped = per_process_tables | TABLE_BIT(findings) | (first ? TABLE_BIT(facts) : 0);
+  load_profile_part(sum, path, (struct reading){.skipped = skipped});
+  sum->truncated = false; /* that is the part's, and becomes a note */
   if (!profile_rank_count(&part))
-    add_process(&part, sum, path);
-  struct merging merging = {.sum = sum, .part = &part};
-  for (int table = 0; table < TABLE_COUNT; table++) {
-    merging.ids[table] = allocate(profile_count(&part, table) + 1, sizeof(row_id));
-    if (is_per_process(table) && profile_count(&part, table))
-      add_note(sum, "Timelines and chunks' addresses are only in each process's own profile.");
-    else if (table != TABLE_findings && (table != TABLE_facts || !first))
-      merge_table(&merging, table);
-  }
+    add_process(sum, &before, profile_get_fact(&part, "rank"), path);
+  if (profile_hot_chunk_count(&part) || profile_interval_count(&part))
+    add_note(sum, "Timelines and chunks' addresses are only in each process's own profile.");
   merge_facts(sum, &part);
   if (sum->truncated)
     fail("out of memory");
   if (part.truncated)
     add_note(sum, "Memory ran out while a process was reporting, so rows are missing.");
-  sum->measured = part.measured;
-  for (int table = 0; table < TABLE_COUNT; table++)
-    free(merging.ids[table]);
+  free(before.instructions);
   profile_release(&part);
 }
 
@@ -157,6 +138,9 @@ static void save(const char *folder, const char *name, const struct profile *pro
 static void save_all(const char *folder, const struct profile *sum) {
   if (mkdir(folder, 0777) != 0 && errno != EEXIST)
     fail("cannot make the folder %s: %s", folder, strerror(errno));
+  char *profile = format_string("%s/profile.json", folder);
+  refuse_to_overwrite_input(profile);
+  free(profile);
   save(folder, "profile.json", sum, write_profile_json);
   save(folder, "callgrind.out", sum, write_callgrind);
   save(folder, "summary.txt", sum, write_summary);

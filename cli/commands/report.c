@@ -153,7 +153,8 @@ static int report(int argc, char **argv) {
   struct request request = read_flags(argc, argv);
   struct view view;
   struct profile profile = {0};
-  load_profile(&profile, read_operands(argc, argv, &view));
+  const char *folder = read_operands(argc, argv, &view);
+  load_profile_part(&profile, folder, view_reading(&view));
   bool are_findings = strcmp(view.name, "findings") == 0;
   if (request.as_warnings && (!are_findings || request.columns))
     fail("--format gcc is only for findings, and takes no --columns");

@@ -15,5 +15,5 @@ add_custom_command(
   VERBATIM)
 add_library(memprof_page STATIC page_code.c)
 
-target_sources(memprof_cli PRIVATE page.c)
+target_sources(memprof_cli PRIVATE excerpt.c page.c)
 target_link_libraries(memprof_cli PRIVATE memprof_page)

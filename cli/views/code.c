@@ -6,37 +6,59 @@
 
 #include <stdlib.h>
 
-json_t *function_rows(const struct profile *profile) {
-  row_id count = profile_function_count(profile);
-  struct costs *own = allocate(count + 1, sizeof *own);
-  uint64_t *calls = allocate(count + 1, sizeof *calls);
+/* For each function. For free(). */
+static struct costs *own_costs(const struct profile *profile) {
+  struct costs *own = allocate(profile_function_count(profile) + 1, sizeof *own);
   for (row_id id = 1; id <= profile_line_count(profile); id++) {
     const struct line_row *line = profile_line(profile, id);
     costs_add(&own[profile_place(profile, line->place)->function], &line->self);
   }
+  return own;
+}
+
+void offer_functions(const struct profile *profile, struct row_sink *sink) {
+  row_id count = profile_function_count(profile);
+  struct costs *own = own_costs(profile);
+  uint64_t *calls = allocate(count + 1, sizeof *calls);
   for (row_id id = 1; id <= profile_node_count(profile); id++)
     if (profile_node(profile, id)->kind == NODE_FUNCTION)
       calls[profile_node(profile, id)->function] += profile_node(profile, id)->entries;
   struct tree tree = tree_build(profile);
-  json_t *rows = plain_rows(profile, TABLE_functions);
   for (row_id id = 1; id <= count; id++) {
-    json_t *row = row_at(rows, id);
+    if (!sink_wants_next(sink))
+      continue;
+    json_t *row = plain_row(profile, TABLE_functions, profile_function(profile, id));
     json_object_set(row, "function", json_object_get(row, "name"));
     set_count(row, "calls", calls[id]);
     set_costs(row, profile, &own[id], false);
     set_costs(row, profile, &tree.of_function[id], true);
+    sink->take(sink, row);
   }
   tree_release(&tree);
   free(own);
   free(calls);
+}
+
+json_t *brief_function_rows(const struct profile *profile) {
+  struct costs *own = own_costs(profile);
+  json_t *rows = json_array();
+  for (row_id id = 1; id <= profile_function_count(profile); id++) {
+    const struct function_row *function = profile_function(profile, id);
+    json_t *row = json_object();
+    set_string(row, "name", profile, function->name);
+    set_string(row, "file", profile, function->file);
+    set_count(row, "line", function->line);
+    set_nonzero_costs(row, profile, &own[id], false);
+    json_array_append_new(rows, row);
+  }
+  free(own);
   return rows;
 }
 
-static json_t *line_rows(const struct profile *profile) {
-  json_t *rows = source_rows(profile, TABLE_lines, false);
-  for (size_t index = 0; index < json_array_size(rows); index++)
-    json_object_del(json_array_get(rows, index), "column");
-  return rows;
+static void drop_column(json_t *row) { json_object_del(row, "column"); }
+
+static void offer_lines(const struct profile *profile, struct row_sink *sink) {
+  offer_source_rows(profile, TABLE_lines, false, drop_column, sink);
 }
 
 static json_t *bytes_per_flop(const struct costs *costs) {
@@ -75,19 +97,19 @@ static json_t *node_row(const struct profile *profile, row_id id, const struct c
   return row;
 }
 
-json_t *tree_rows(const struct profile *profile) {
+void offer_tree(const struct profile *profile, struct row_sink *sink) {
   struct tree tree = tree_build(profile);
-  json_t *rows = json_array();
   for (row_id id = 1; id <= profile_node_count(profile); id++)
-    json_array_append_new(rows, node_row(profile, id, &tree.of_node[id]));
+    if (sink_wants_next(sink))
+      sink->take(sink, node_row(profile, id, &tree.of_node[id]));
   tree_release(&tree);
-  return rows;
 }
 
 const struct view code_views[] = {
     {.name = "functions",
      .help = "Each compiled function's own and inclusive costs.",
-     .rows = function_rows,
+     .make = offer_functions,
+     .tables = TABLE_BIT(nodes),
      .order = OWN_EVENTS,
      .columns = (const struct shown[]){{"share", AS_PERCENT, NULL},
                                        {OWN_EVENTS, AS_VALUE, NULL},
@@ -97,7 +119,8 @@ const struct view code_views[] = {
                                        {0}}},
     {.name = "lines",
      .help = "Each source line's own costs.",
-     .rows = line_rows,
+     .make = offer_lines,
+     .tables = TABLE_BIT(lines),
      .order = OWN_EVENTS,
      .columns = (const struct shown[]){{"share", AS_PERCENT, NULL},
                                        {OWN_EVENTS, AS_VALUE, NULL},
@@ -116,7 +139,8 @@ const struct view code_views[] = {
                                        {0}}},
     {.name = "tree",
      .help = "Threads, functions, loops and regions in their contexts.",
-     .rows = tree_rows,
+     .make = offer_tree,
+     .tables = TABLE_BIT(trips) | TABLE_BIT(working_sets) | TABLE_BIT(cycles),
      .order = INCLUSIVE "Ir",
      .is_tree = true,
      .columns =

@@ -28,12 +28,11 @@ void set_working_sets(json_t *row, const struct profile *profile, const struct p
   }
 }
 
-static json_t *working_set_rows(const struct profile *profile) {
-  json_t *rows = json_array();
+static void offer_working_sets(const struct profile *profile, struct row_sink *sink) {
   struct working_set_row key = {.access = profile_find_string(profile, "either")};
   for (; key.node <= profile_node_count(profile); key.node++) {
     row_id id = profile_find_working_set(profile, key);
-    if (!id)
+    if (!id || !sink_wants_next(sink))
       continue;
     json_t *row = json_object();
     set_value(row, "id", key.node ? json_integer((json_int_t)key.node) : json_null());
@@ -45,9 +44,8 @@ static json_t *working_set_rows(const struct profile *profile) {
     set_count(row, "entries", profile_working_set(profile, id)->entries);
     set_count(row, "partial", profile_working_set(profile, id)->partial);
     set_working_sets(row, profile, profile, key.node);
-    json_array_append_new(rows, row);
+    sink->take(sink, row);
   }
-  return rows;
 }
 
 static json_t *timeline_rows(const struct profile *profile) {
@@ -79,21 +77,21 @@ static json_t *stride_row(const struct profile *profile, const struct stride_row
   return row;
 }
 
-static json_t *pattern_rows(const struct profile *profile) {
-  json_t *rows = plain_rows(profile, TABLE_patterns);
+static void offer_patterns(const struct profile *profile, struct row_sink *sink) {
+  struct chains strides = chains_build(profile, TABLE_strides);
   for (row_id id = 1; id <= profile_pattern_count(profile); id++) {
-    json_t *row = row_at(rows, id);
+    if (!sink_wants_next(sink))
+      continue;
+    const struct pattern_row *pattern = profile_pattern(profile, id);
+    json_t *row = plain_row(profile, TABLE_patterns, pattern), *steps = json_array();
     json_object_del(row, "is_store");
-    set_value(row, "access",
-              json_string(profile_pattern(profile, id)->is_store ? "store" : "load"));
-    set_value(row, "strides", json_array());
+    set_value(row, "access", json_string(pattern->is_store ? "store" : "load"));
+    for (row_id stride = strides.first[id]; stride; stride = strides.next[stride])
+      json_array_append_new(steps, stride_row(profile, profile_stride(profile, stride)));
+    set_value(row, "strides", steps);
+    sink->take(sink, row);
   }
-  for (row_id id = 1; id <= profile_stride_count(profile); id++) {
-    const struct stride_row *stride = profile_stride(profile, id);
-    json_array_append_new(json_object_get(row_at(rows, stride->pattern), "strides"),
-                          stride_row(profile, stride));
-  }
-  return rows;
+  chains_release(&strides);
 }
 
 static json_t *footprint_rows(const struct profile *profile) {
@@ -120,7 +118,8 @@ const struct view locality_views[] = {
     {.name = "workingset",
      .help = "Memory touched in one entry of each node of the tree.",
      .analysis = "workingset",
-     .rows = working_set_rows,
+     .make = offer_working_sets,
+     .tables = TABLE_BIT(working_sets),
      .order = "working_set_max",
      .columns = (const struct shown[]){{"entries", AS_VALUE, NULL},
                                        {"working_set_min", AS_BYTES, "min"},
@@ -146,7 +145,8 @@ const struct view locality_views[] = {
     {.name = "patterns",
      .help = "Each access's stream of addresses, and its stride in each loop.",
      .analysis = "patterns",
-     .rows = pattern_rows,
+     .make = offer_patterns,
+     .tables = TABLE_BIT(strides),
      .order = "accesses",
      .columns = (const struct shown[]){{"accesses", AS_VALUE, NULL},
                                        {"access", AS_VALUE, NULL},

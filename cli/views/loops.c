@@ -44,34 +44,55 @@ static void set_verdict(json_t *row, const struct profile *profile, row_id loop)
 }
 
 /* What is lastprivate is also private. */
-static void add_clauses(const json_t *rows, const struct profile *profile) {
-  for (row_id id = 1; id <= profile_clause_count(profile); id++) {
-    const struct clause_row *clause = profile_clause(profile, id);
-    const char *kind = profile_string(profile, clause->clause);
-    const char *variable = profile_string(profile, clause->variable);
-    add_to_list(row_at(rows, clause->loop), kind, string_value(variable));
-    if (strcmp(kind, "lastprivate") == 0)
-      add_to_list(row_at(rows, clause->loop), "private", string_value(variable));
-  }
+static void add_clause(json_t *row, const struct profile *profile, row_id id) {
+  const struct clause_row *clause = profile_clause(profile, id);
+  const char *kind = profile_string(profile, clause->clause);
+  const char *variable = profile_string(profile, clause->variable);
+  add_to_list(row, kind, string_value(variable));
+  if (strcmp(kind, "lastprivate") == 0)
+    add_to_list(row, "private", string_value(variable));
 }
 
-json_t *loop_rows(const struct profile *profile) {
-  json_t *rows = plain_rows(profile, TABLE_loops);
+void offer_loops(const struct profile *profile, struct row_sink *sink) {
   struct tree tree = tree_build(profile);
   struct profile sums = {0};
   sum_by_loop(profile, &sums);
+  struct chains clauses = chains_build(profile, TABLE_clauses);
   for (row_id id = 1; id <= profile_loop_count(profile); id++) {
+    if (!sink_wants_next(sink))
+      continue;
     const struct loop_row *loop = profile_loop(profile, id);
-    json_t *row = row_at(rows, id);
+    json_t *row = plain_row(profile, TABLE_loops, loop);
     row_id trip = profile_find_trip(&sums, (struct trip_row){.node = id});
     json_object_del(row, "place");
     set_trips(row, trip ? profile_trip(&sums, trip) : NULL, loop->iterations, loop->entries);
     set_working_sets(row, profile, &sums, id);
     set_verdict(row, profile, id);
     set_costs(row, profile, &tree.of_loop[id], true);
+    for (row_id clause = clauses.first[id]; clause; clause = clauses.next[clause])
+      add_clause(row, profile, clause);
+    sink->take(sink, row);
   }
-  add_clauses(rows, profile);
+  chains_release(&clauses);
   profile_release(&sums);
+  tree_release(&tree);
+}
+
+json_t *brief_loop_rows(const struct profile *profile) {
+  struct tree tree = tree_build(profile);
+  json_t *rows = json_array();
+  for (row_id id = 1; id <= profile_loop_count(profile); id++) {
+    const struct loop_row *loop = profile_loop(profile, id);
+    json_t *row = json_object();
+    set_string(row, "function", profile, loop->function);
+    set_string(row, "file", profile, loop->file);
+    set_count(row, "line", loop->line);
+    set_count(row, "column", loop->column);
+    set_count(row, "entries", loop->entries);
+    set_count(row, "iterations", loop->iterations);
+    set_nonzero_costs(row, profile, &tree.of_loop[id], true);
+    json_array_append_new(rows, row);
+  }
   tree_release(&tree);
   return rows;
 }
@@ -82,21 +103,23 @@ static json_t *parallel_loop_rows(const struct profile *profile) {
   const struct loop_work *work = measure_loop_work(profile, &arena);
   if (!work)
     fail("out of memory");
-  json_t *loops = loop_rows(profile), *rows = json_array();
+  bool *is_listed = allocate(profile_loop_count(profile) + 1, sizeof *is_listed);
+  for (row_id id = 1; id <= profile_loop_count(profile); id++)
+    is_listed[id] = work[id].outermost_entries;
+  json_t *rows = collect_rows(offer_loops, profile, is_listed);
   uint64_t total = profile_totals(profile).of[COST_IR];
-  for (row_id id = 1; id <= profile_loop_count(profile); id++) {
-    if (!work[id].outermost_entries)
+  for (row_id id = 1, listed = 0; id <= profile_loop_count(profile); id++) {
+    if (!is_listed[id])
       continue;
-    json_t *row = row_at(loops, id);
+    json_t *row = row_at(rows, ++listed);
     set_value(row, "outermost_share", ratio_value(work[id].outermost_instructions, total));
     set_value(row, "outermost_entries", json_integer((json_int_t)work[id].outermost_entries));
     set_value(
         row, "instructions_per_entry",
         json_integer((json_int_t)(work[id].outermost_instructions / work[id].outermost_entries)));
     set_value(row, "worth", ratio_value(loop_worth(&work[id]), total));
-    json_array_append(rows, row);
   }
-  json_decref(loops);
+  free(is_listed);
   arena_release(&arena);
   return rows;
 }
@@ -121,10 +144,10 @@ static json_t *joined(const json_t *names) {
 }
 
 /* One row for each kind, source, sink and carrier, whichever copies and variables were involved. */
-static json_t *dep_rows(const struct profile *profile) {
+static void offer_deps(const struct profile *profile, struct row_sink *sink) {
   row_id *first = first_places(profile, true);
   struct profile sums = {0};
-  json_t *rows = json_array();
+  json_t *names = json_array(); /* a list for each sum */
   for (row_id id = 1; id <= profile_dep_count(profile); id++) {
     struct dep_row dep = *profile_dep(profile, id);
     string_id variable = dep.variable;
@@ -132,38 +155,45 @@ static json_t *dep_rows(const struct profile *profile) {
     dep.source = first[dep.source];
     dep.sink = first[dep.sink];
     row_id sum = profile_add_dep(&sums, dep);
-    if (sum > json_array_size(rows))
-      json_array_append_new(rows, json_pack("{s[]}", "names"));
+    if (sum > json_array_size(names))
+      json_array_append_new(names, json_array());
     if (variable)
-      add_to_list(row_at(rows, sum), "names", string_value(profile_string(profile, variable)));
+      add_once(row_at(names, sum), string_value(profile_string(profile, variable)));
   }
   if (sums.truncated)
     fail("out of memory");
   for (row_id id = 1; id <= profile_dep_count(&sums); id++) {
+    if (!sink_wants_next(sink))
+      continue;
     const struct dep_row *dep = profile_dep(&sums, id);
     json_t *row = plain_row(profile, TABLE_deps, dep);
-    set_value(row, "variable", joined(json_object_get(row_at(rows, id), "names")));
+    set_value(row, "variable", joined(row_at(names, id)));
     set_value(row, "between_threads", json_boolean(dep->between_threads));
     set_value(row, "at_least", json_boolean(dep->at_least));
     set_mean_distance(row);
-    json_array_set_new(rows, id - 1, row);
+    sink->take(sink, row);
   }
   profile_release(&sums);
   free(first);
-  return rows;
+  json_decref(names);
 }
 
-static json_t *node_dep_rows(const struct profile *profile) {
-  json_t *rows = plain_rows(profile, TABLE_node_deps);
-  for (size_t index = 0; index < json_array_size(rows); index++)
-    set_mean_distance(json_array_get(rows, index));
-  return rows;
+static void offer_node_deps(const struct profile *profile, struct row_sink *sink) {
+  for (row_id id = 1; id <= profile_node_dep_count(profile); id++) {
+    if (!sink_wants_next(sink))
+      continue;
+    json_t *row = plain_row(profile, TABLE_node_deps, profile_node_dep(profile, id));
+    set_mean_distance(row);
+    sink->take(sink, row);
+  }
 }
 
 const struct view loop_views[] = {
     {.name = "loops",
      .help = "Source loops: trips, working sets, and verdicts on running them in parallel.",
-     .rows = loop_rows,
+     .make = offer_loops,
+     .tables =
+         TABLE_BIT(trips) | TABLE_BIT(working_sets) | TABLE_BIT(verdicts) | TABLE_BIT(clauses),
      .order = INCLUSIVE "Ir",
      .columns = (const struct shown[]){{"share", AS_PERCENT, NULL},
                                        {"entries", AS_VALUE, NULL},
@@ -195,7 +225,8 @@ const struct view loop_views[] = {
     {.name = "deps",
      .help = "Dependences between source positions, and the loops that carry them.",
      .analysis = "deps",
-     .rows = dep_rows,
+     .make = offer_deps,
+     .tables = TABLE_BIT(deps),
      .order = "count",
      .columns = (const struct shown[]){{"count", AS_VALUE, NULL},
                                        {"kind", AS_VALUE, NULL},
@@ -213,7 +244,8 @@ const struct view loop_views[] = {
     {.name = "node-deps",
      .help = "Dependences between nodes of the tree.",
      .analysis = "deps",
-     .rows = node_dep_rows,
+     .make = offer_node_deps,
+     .tables = TABLE_BIT(node_deps),
      .order = "count",
      .columns = (const struct shown[]){{"count", AS_VALUE, NULL},
                                        {"kind", AS_VALUE, NULL},

@@ -44,10 +44,10 @@ static json_t *scope_row(const struct profile *profile, struct curve curve) {
   return row;
 }
 
-typedef void curve_adder(json_t *rows, const struct profile *profile, struct curve curve,
+typedef void curve_adder(struct row_sink *sink, const struct profile *profile, struct curve curve,
                          uint64_t largest);
 
-static json_t *rows_of_curves(const struct profile *profile, curve_adder *add) {
+static void add_curves(const struct profile *profile, struct row_sink *sink, curve_adder *add) {
   size_t count = profile_reuse_count(profile);
   struct reuse_row *sorted = allocate(count, sizeof *sorted), *end = sorted + count;
   uint64_t largest = 0;
@@ -56,22 +56,22 @@ static json_t *rows_of_curves(const struct profile *profile, curve_adder *add) {
     largest = max_u64(largest, sorted[id - 1].bytes);
   }
   qsort(sorted, count, sizeof *sorted, compare_reuse);
-  json_t *rows = json_array();
   for (struct curve curve = {sorted, sorted, 0}; curve.first < end;) {
     for (; curve.end < end && curve.end->loop == curve.first->loop &&
            curve.end->object == curve.first->object;
          curve.end++)
       curve.accesses += curve.end->accesses;
-    add(rows, profile, curve, min_u64(largest, UINT64_C(1) << LARGEST_SHIFT));
+    add(sink, profile, curve, min_u64(largest, UINT64_C(1) << LARGEST_SHIFT));
     curve = (struct curve){curve.end, curve.end, 0};
   }
   free(sorted);
-  return rows;
 }
 
 /* One row, with each power of two until only first uses miss. */
-static void add_ratios(json_t *rows, const struct profile *profile, struct curve curve,
+static void add_ratios(struct row_sink *sink, const struct profile *profile, struct curve curve,
                        uint64_t largest) {
+  if (!sink_wants_next(sink))
+    return;
   json_t *row = scope_row(profile, curve);
   for (uint64_t size = SMALLEST_SIZE; size == SMALLEST_SIZE || size / 2 < largest; size *= 2) {
     char *key = format_string(RATIO "%s", figure_size(size).text);
@@ -79,36 +79,40 @@ static void add_ratios(json_t *rows, const struct profile *profile, struct curve
     free(key);
   }
   set_value(row, RATIO "unbounded", ratio_value(misses_at(curve, UINT64_MAX), curve.accesses));
-  json_array_append_new(rows, row);
+  sink->take(sink, row);
 }
 
 /* A row for each size at which the ratio falls. */
-static void add_points(json_t *rows, const struct profile *profile, struct curve curve,
+static void add_points(struct row_sink *sink, const struct profile *profile, struct curve curve,
                        uint64_t largest) {
   (void)largest;
   uint64_t misses = curve.accesses;
   for (const struct reuse_row *point = curve.first; point < curve.end; point++) {
-    json_t *row = scope_row(profile, curve);
     misses -= point->bytes ? point->accesses : 0;
+    if (!sink_wants_next(sink))
+      continue;
+    json_t *row = scope_row(profile, curve);
     set_count(row, "bytes", point->bytes);
     set_count(row, "misses", misses);
     set_value(row, "miss_ratio", ratio_value(misses, curve.accesses));
-    json_array_append_new(rows, row);
+    sink->take(sink, row);
   }
 }
 
-static json_t *reuse_rows(const struct profile *profile) {
-  return rows_of_curves(profile, add_ratios);
+static void offer_ratios(const struct profile *profile, struct row_sink *sink) {
+  add_curves(profile, sink, add_ratios);
 }
-static json_t *curve_rows(const struct profile *profile) {
-  return rows_of_curves(profile, add_points);
+
+static void offer_points(const struct profile *profile, struct row_sink *sink) {
+  add_curves(profile, sink, add_points);
 }
 
 const struct view reuse_views[] = {
     {.name = "reuse",
      .help = "The miss ratio against cache size, for the program and each loop and object.",
      .analysis = "reuse",
-     .rows = reuse_rows,
+     .make = offer_ratios,
+     .tables = TABLE_BIT(reuse),
      .order = "accesses",
      .columns = (const struct shown[]){{"accesses", AS_VALUE, NULL},
                                        {RATIO "4K", AS_PERCENT, "4K"},
@@ -127,7 +131,8 @@ const struct view reuse_views[] = {
     {.name = "curve",
      .help = "The same, with a row for each size at which the ratio falls.",
      .analysis = "reuse",
-     .rows = curve_rows,
+     .make = offer_points,
+     .tables = TABLE_BIT(reuse),
      .columns = (const struct shown[]){{"bytes", AS_BYTES, "size"},
                                        {"misses", AS_VALUE, NULL},
                                        {"miss_ratio", AS_PERCENT, "ratio"},

@@ -57,8 +57,15 @@ static void mark_estimates(json_t *rows, const struct view *view, const struct p
   json_decref(events);
 }
 
+struct reading view_reading(const struct view *view) {
+  table_set tables = view->rows || view->make ? view->tables : UINT64_C(1) << view->table;
+  return (struct reading){tables ? all_tables_but(tables | TABLE_BIT(lines)) : 0, true};
+}
+
 json_t *view_rows(const struct view *view, const struct profile *profile) {
-  json_t *rows = view->rows ? view->rows(profile) : source_rows(profile, view->table, true);
+  json_t *rows = view->rows   ? view->rows(profile)
+                 : view->make ? collect_rows(view->make, profile, NULL)
+                              : source_rows(profile, view->table, true);
   mark_estimates(rows, view, profile);
   return rows;
 }
@@ -78,7 +85,11 @@ json_t *view_select(const struct view *view, const struct profile *profile,
   if (events_prefix(selection.order))
     selection.order = events = measure_keys(usual_measure(profile), events_prefix(selection.order));
   selection.is_tree = view->is_tree;
-  json_t *rows = select_rows(view_rows(view, profile), profile, selection, left_out);
+  json_t *made = view->rows ? view->rows(profile) : NULL;
+  json_t *rows =
+      select_from((struct row_source){view->make, made, view->table}, profile, selection, left_out);
+  mark_estimates(rows, view, profile);
+  json_decref(made);
   free(events);
   return rows;
 }

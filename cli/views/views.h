@@ -4,6 +4,7 @@
 #define CLI_VIEWS_VIEWS_H
 
 #include "cli/print.h"
+#include "cli/reader.h"
 #include "cli/select.h"
 
 /* As an order or as a column's key, these stand for the events that suit the profile. */
@@ -14,9 +15,11 @@ struct view {
   const char *name, *help;
   const char *analysis;                           /* the one that fills it, or NULL */
   json_t *(*rows)(const struct profile *profile); /* NULL for the source_rows of `table` */
+  row_maker *make;                                /* in place of `rows`, if they may be very many */
   enum table_id table;
-  const char *order;                                                /* as in struct selection */
-  bool is_tree, is_of_data;                                         /* data runs no instructions */
+  table_set tables;         /* that `rows` or `make` reads, besides `lines`; 0 if it may be any */
+  const char *order;        /* as in struct selection */
+  bool is_tree, is_of_data; /* data runs no instructions */
   const struct shown *columns;                                      /* NULL for every key */
   void (*print)(const struct profile *profile, const json_t *rows); /* instead of columns */
   const char *remark;                                               /* below the text */
@@ -31,6 +34,8 @@ extern const struct view *const view_lists[];
 bool find_view(const char *name, struct view *view);
 /* Whether all its figures come from explain's sample. */
 bool view_is_estimated(const struct view *view, const struct profile *profile);
+/* What need not be loaded for it. */
+struct reading view_reading(const struct view *view);
 /* In the profile's order. */
 json_t *view_rows(const struct view *view, const struct profile *profile);
 /* Sorted and thinned out; a selection without an order takes the view's. */
@@ -41,10 +46,14 @@ void view_print(const struct view *view, const struct profile *profile, const js
                 const char *order, const char *keys);
 
 /* The rows of the views that other commands build on. Row `id` is at index id - 1. */
-json_t *function_rows(const struct profile *profile);
-json_t *loop_rows(const struct profile *profile);
+row_maker offer_functions, offer_loops, offer_tree;
 json_t *object_rows(const struct profile *profile);
-json_t *tree_rows(const struct profile *profile);
+
+/* Of functions and loops, only what pairs them up and those of the compared costs that are not 0:
+ * a function's own, and a loop's inclusive ones. */
+json_t *brief_function_rows(const struct profile *profile);
+json_t *brief_loop_rows(const struct profile *profile);
+#define BRIEF_TABLES (TABLE_BIT(lines) | TABLE_BIT(nodes) | TABLE_BIT(objects))
 
 /* Sets trips_min, _mean and _max, to null where they are not known. `trip` may be NULL. */
 void set_trips(json_t *row, const struct trip_row *trip, uint64_t iterations, uint64_t entries);

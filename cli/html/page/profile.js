@@ -61,8 +61,8 @@ export const reportedRows = once(table => {
   const reports = JSON.parse(embedded(table));
   return rows(table).map((entry, index) => Object.assign(entry, {
     report: reports[index],
-    self: costsIn(reports[index], ''),
-    inclusive: costsIn(reports[index], 'inclusive_'),
+    self: addCosts(noCosts(), reports[index].self),
+    inclusive: addCosts(noCosts(), reports[index].inclusive),
   }));
 });
 
@@ -87,7 +87,7 @@ export const related = (table, column, value) => [...indexes(table)(column).get(
 export const truncated = profile.truncated;
 export const fact = name => related('facts', 'name', name)[0]?.value ?? '';
 export const ran = analysis => fact('analyses').split(',').includes(analysis);
-export const total = rows('lines').reduce((sum, line) => addCosts(sum, line.self), noCosts());
+export const total = costsIn(legend.total, '');
 
 // A metric is an event, or the sum of the read and the write events of one kind.
 function metric(name, label, events) {
