@@ -24,6 +24,7 @@ add_library(memprof_pass MODULE
   loops/Origins.cpp loops/Positions.cpp loops/Reductions.cpp loops/WorkSharing.cpp
   loops/WrittenCode.cpp
   copies/Entries.cpp copies/LoopTables.cpp copies/SourceLoops.cpp copies/Survivors.cpp
+  copies/Witnesses.cpp
   rewrite/Linkage.cpp rewrite/Redirects.cpp rewrite/Rewrite.cpp rewrite/Streams.cpp
   Plugin.cpp "${loader_bitcode}")
 set_target_properties(memprof_pass PROPERTIES

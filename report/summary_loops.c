@@ -32,7 +32,7 @@ static void write_loop(struct summary *summary, row_id id, const struct loop_wor
         &summary->words, " %s/entry",
         figure_brief_count(work->outermost_instructions / max_u64(work->outermost_entries, 1))
             .text);
-  else if (work->outermost_entries)
+  else if (work->outermost_entries && verdict->pragma)
     text_add(&summary->words, " too short for threads:");
   /* A pragma implies its verdict, and needs the room. */
   text_format(&summary->words, " %s",

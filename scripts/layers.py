@@ -20,7 +20,7 @@ STACKS = [
               "runtime/process", "runtime/control", "runtime/startup"],
     SHARED + ["cli", "cli/views", "cli/html", "cli/commands wrappers"],
     SHARED[:2] + ["pass/support", "pass/plan", "pass/x86", "pass/prepare", "pass/survey",
-                  "pass/describe", "pass/loops", "pass/rewrite", "pass"],
+                  "pass/describe", "pass/loops", "pass/copies", "pass/rewrite", "pass"],
 ]
 MACHINE_FOLDERS = {"arch/x86_64", "pass/x86"}
 MACHINE_CODE = re.compile(r"\b__asm__ *(volatile\b|\(\")|__builtin_(ia32|cpu)_|intrin\.h|<cpuid\.h>"

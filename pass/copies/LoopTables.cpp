@@ -2,6 +2,7 @@
 
 #include "pass/copies/Entries.h"
 #include "pass/copies/Survivors.h"
+#include "pass/copies/Witnesses.h"
 #include "pass/loops/Origins.h"
 
 #include "llvm/ADT/SmallBitVector.h"
@@ -135,7 +136,7 @@ public:
 
 private:
   static Action actionOf(const Site &Access) {
-    return Access.Row.kind == MPROF_SITE_STORE ? Action::Store : Action::Load;
+    return mprof::actionOf(*Access.At, Access.Row.kind == MPROF_SITE_STORE);
   }
 
   PositionKey keyWithin(uint32_t Source, const Instruction &I, Action Done) {
@@ -152,6 +153,11 @@ private:
               Known != &Each)
             Known = nullptr;
     return Entry->second;
+  }
+
+  const Location *locationOf(const Site &Access, uint32_t Source) {
+    return locationsOf(*Loops.All[Source].Written)
+        .lookup(keyWithin(Source, *Access.At, actionOf(Access)));
   }
 
   uint32_t sourceOfBlock(uint32_t Block) const {
@@ -173,8 +179,7 @@ private:
     }
     for (uint32_t Source = Innermost; Source != MPROF_NONE; Source = Loops.All[Source].Parent) {
       const SourceLoop &Around = Loops.All[Source];
-      const Location *Of =
-          locationsOf(*Around.Written).lookup(keyWithin(Source, *Access.At, actionOf(Access)));
+      const Location *Of = locationOf(Access, Source);
       if (Of && Of->IsSettled && Around.Depth < SettledDepths)
         Row.settled |= 1U << Around.Depth;
       if (Of && Of->Used == Location::Counter && Row.kind == MPROF_SITE_STORE &&
@@ -183,8 +188,17 @@ private:
     }
   }
 
+  // Whether a vector was made from elements that do not lie side by side.
+  bool isStrided(const Site &Access, uint32_t Innermost) {
+    uint32_t Copy = P.Blocks[Access.Row.block].Row.loop, Source = sourceOfBlock(Access.Row.block);
+    if (Copy == MPROF_NONE || !isVectorised(*P.Loops[Copy].Source))
+      Source = Source == Innermost ? MPROF_NONE : Innermost; // the vector loop may be unrolled
+    const Location *Of = Source == MPROF_NONE ? nullptr : locationOf(Access, Source);
+    return Of && !Of->IsContiguous;
+  }
+
   // Whether a site may touch what the source does not.
-  bool isSpeculative(const Site &Access, const WrittenSite *Written, uint32_t Innermost) const {
+  bool isSpeculative(const Site &Access, const WrittenSite *Written, uint32_t Innermost) {
     if (Access.How != Shape::Plain)
       return false;
     const Instruction &I = *Access.At;
@@ -198,7 +212,8 @@ private:
     if (!IsLoad)
       return Written->IsConditional && !Loops.contains(Innermost, sourceOfBlock(Access.Row.block));
     // The vectoriser loads both arms of a branch, and the gaps between strided elements.
-    return I.getType()->isVectorTy() && (Written->IsConditional || hasUnusedLanes(I));
+    return I.getType()->isVectorTy() &&
+           (Written->IsConditional || hasUnusedLanes(I) || isStrided(Access, Innermost));
   }
 
   // Whether a site is a store of a source loop that lies in none of its copies.
@@ -208,23 +223,38 @@ private:
            !Loops.contains(Source, sourceOfBlock(Access.Row.block));
   }
 
+  StringRef originName(const Site &Access) const {
+    return Access.Row.origin == MPROF_NONE
+               ? ""
+               : P.Strings.bytes().data() + P.Origins[Access.Row.origin].name;
+  }
+
   Survivors findSurvivors(const Loop &Copy) {
     uint32_t Source = Copy.Row.source;
+    auto &Dominators = Sources.Analyses.getResult<DominatorTreeAnalysis>(P.F);
     Survivors Found(Loops.All[Source].Written->Facts.Memory);
     for (const Site &Access : P.Sites) {
-      if (isStrayStore(Access, Source) && Access.Row.block < Copy.Row.body)
-        Found.setPeeled();
-      if (Access.Row.kind == MPROF_SITE_STACK_ALLOCATE || Access.How == Shape::Library ||
-          !Copy.Source->contains(Access.At))
+      if (Access.Row.kind == MPROF_SITE_STACK_ALLOCATE || Access.How == Shape::Library)
         continue;
-      if (Access.Row.flags & MPROF_SITE_UNPLACED)
-        Found.addUnplaced(Access.Row.kind == MPROF_SITE_STORE);
+      bool IsStore = Access.Row.kind == MPROF_SITE_STORE,
+           IsUnplaced = Access.Row.flags & MPROF_SITE_UNPLACED;
+      if (!Copy.Source->contains(Access.At)) {
+        if (!Dominators.dominates(Access.At, Copy.Source->getHeader()))
+          continue;
+        if (isStrayStore(Access, Source))
+          Found.setPeeled();
+        else if (!IsStore)
+          Found.addHoisted(originName(Access));
+      } else if (IsUnplaced)
+        Found.addUnplaced(IsStore, originName(Access));
       else
-        Found.add(keyWithin(Source, *Access.At, actionOf(Access)));
+        Found.add(keyWithin(Source, *Access.At, actionOf(Access)),
+                  Access.How == Shape::Range ||
+                      Loops.around(Access.At->getDebugLoc()) == sourceOfBlock(Access.Row.block));
     }
     for (const Call &Each : P.Calls)
       if (Copy.Source->contains(Each.At))
-        Found.add(keyWithin(Source, *Each.At, Action::Call));
+        Found.add(keyWithin(Source, *Each.At, Action::Call), true);
     return Found;
   }
 
@@ -260,32 +290,8 @@ private:
            });
   }
 
-  static auto instructionsOf(const Block &B) {
-    return make_range(B.First->getIterator(), std::next(B.Last->getIterator()));
-  }
-
-  // For each loop of which no copy is left, the first block with any of its code. Failing that, a
-  // loop of the user's gets the first block of its function.
-  DenseMap<uint32_t, uint32_t> findWitnesses() {
-    DenseMap<uint32_t, uint32_t> Witnesses;
-    MapVector<const DILocation *, std::pair<const DISubprogram *, uint32_t>> Contexts;
-    for (uint32_t Index = 0; Index < P.Blocks.size(); ++Index)
-      for (const Instruction &I : instructionsOf(P.Blocks[Index])) {
-        for (const DILocation *At : chainOf(I.getDebugLoc()))
-          Contexts.insert({At->getInlinedAt(), {At->getScope()->getSubprogram(), Index}});
-        for (uint32_t Source = I.isDebugOrPseudoInst() ? MPROF_NONE : Loops.around(I.getDebugLoc());
-             Source != MPROF_NONE; Source = Loops.All[Source].Parent)
-          Witnesses.try_emplace(Source, Index);
-      }
-    for (const auto &[Context, First] : Contexts)
-      for (const WrittenLoop *Each : Loops.Code.loopsOf(First.first))
-        if (!isFromLibrary(Each->Facts.Keyword->getFile()))
-          Witnesses.try_emplace(Loops.numberOf(*Each, Context), First.second);
-    return Witnesses;
-  }
-
   void addRows() {
-    DenseMap<uint32_t, uint32_t> Witnesses = findWitnesses();
+    DenseMap<uint32_t, uint32_t> Witnesses = findWitnesses(P, Loops);
     RowWriter Rows(P, Sources.Keys);
     for (uint32_t Source = 0; Source < Loops.All.size(); ++Source) {
       const SourceLoop &Each = Loops.All[Source];

@@ -1,22 +1,32 @@
 #include "pass/copies/SourceLoops.h"
 
+#include "pass/support/Compat.h"
+
 using namespace llvm;
 
 namespace mprof {
 namespace {
 
-// From the loop's metadata, which unrolling may leave on an exit and not on the latch.
 const DILocation *keywordOf(const llvm::Loop &Compiled) {
-  const MDNode *Marked = Compiled.getLoopID();
-  for (const BasicBlock *BB : Compiled.blocks())
-    if (!Marked && Compiled.isLoopExiting(BB) &&
-        none_of(Compiled, [&](const llvm::Loop *Inner) { return Inner->contains(BB); }))
-      Marked = BB->getTerminator()->getMetadata(LLVMContext::MD_loop);
-  if (Marked)
+  if (const MDNode *Marked = metadataOf(Compiled))
     for (const MDOperand &Property : Marked->operands())
       if (const auto *Start = dyn_cast_or_null<DILocation>(Property))
         return Start;
   return nullptr;
+}
+
+// The loop with which clang fetches chunks has the position of the threaded loop inside it.
+bool takesChunks(const llvm::Loop &Compiled, const WrittenLoop &Written) {
+  if (!Written.Parent || !(Written.Parent->Facts.Flags & MPROF_SOURCE_TAKES_CHUNKS))
+    return false;
+  auto Fetches = [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call && hasPrefix(Call->getCalledOperand()->getName(), "__kmpc_dispatch_next");
+  };
+  return any_of(Compiled.blocks(), [&](const BasicBlock *BB) { return any_of(*BB, Fetches); }) ||
+         any_of(Compiled, [&](const llvm::Loop *Inner) {
+           return pointOf(keywordOf(*Inner)) == pointOf(Written.Facts.Keyword);
+         });
 }
 
 } // namespace
@@ -77,6 +87,8 @@ LoopIdentity SourceLoops::identify(const llvm::Loop &Compiled) {
   const DILocation *Start = keywordOf(Compiled);
   const WrittenLoop *Written = Start ? Code.loopWithKeyword(Start) : nullptr;
   uint32_t Number = Written ? numberOf(*Written, Start->getInlinedAt()) : aroundBranches(Compiled);
+  if (Number != MPROF_NONE && takesChunks(Compiled, *All[Number].Written))
+    Number = All[Number].Parent;
   if (Number == MPROF_NONE)
     return {MPROF_NONE, Start ? Start : Compiled.getStartLoc().get()};
   return {Number, inlined(All[Number].Written->Facts.Keyword, All[Number].Context)};

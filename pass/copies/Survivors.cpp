@@ -44,15 +44,21 @@ bool Survivors::hasStandIn(const Location &Of, const WrittenAccess &Lost, unsign
     bool ShowsAsMuch = Of.IsSettled ? IsAlike || (Lost.Reduction && Other.IsStore)
                                     : Other.Reduction == Lost.Reduction &&
                                           (IsAlike || (Lost.Reduction && Other.IsStore));
-    return ShowsAsMuch && survives(Other, Copies);
+    bool MayBeFirstValue = Of.MayObserveReduction && !Other.IsStore && !Other.Reduction &&
+                           Counts.count(Other.Key) && !InOwnLoop.contains(Other.Key);
+    return ShowsAsMuch && !MayBeFirstValue && survives(Other, Copies);
   });
 }
 
 bool Survivors::accountsFor(const Location &Of, unsigned Copies) {
+  auto MayBeOwn = [&](StringRef Variable) {
+    return !Of.IsInVariable || Variable == Of.Variable->getName();
+  };
   // To keep one address in a register, the optimiser had to prove that nothing else reaches it.
   if (Of.Used != Location::Plain && lacksStores(Of))
     return true;
-  if ((Of.IsSettled && !Of.MayMeetOthers) || (Of.MayBeHoisted && !IsPeeled))
+  if ((Of.IsSettled && !Of.MayMeetOthers) ||
+      (Of.MayBeHoisted && !IsPeeled && any_of(Hoisted, MayBeOwn)))
     return true;
   Copies = Of.IsSettled || Of.Used != Location::Plain ? 1 : Copies;
   bool IsLost[2] = {}, FollowsStore = false;
@@ -69,11 +75,13 @@ bool Survivors::accountsFor(const Location &Of, unsigned Copies) {
       return false;
     IsLost[Access.IsStore] = true;
   }
-  for (bool IsStore : {false, true}) {
-    if (IsLost[IsStore] && Unplaced[IsStore] < Copies)
-      return false;
-    Unplaced[IsStore] -= IsLost[IsStore] ? Copies : 0;
-  }
+  for (bool IsStore : {false, true})
+    for (unsigned Copy = 0; IsLost[IsStore] && Copy < Copies; ++Copy) {
+      auto StandIn = find_if(Unplaced[IsStore], MayBeOwn);
+      if (StandIn == Unplaced[IsStore].end())
+        return false;
+      Unplaced[IsStore].erase(StandIn);
+    }
   return true;
 }
 

@@ -12,9 +12,19 @@ class Survivors {
 public:
   explicit Survivors(const LoopMemory &Memory);
 
-  void add(PositionKey Key) { ++Counts[Key]; }
+  // A load that is not in its own innermost loop may fetch only the first value, with the rest
+  // handed on in a register.
+  void add(PositionKey Key, bool IsInOwnLoop) {
+    ++Counts[Key];
+    if (IsInOwnLoop)
+      InOwnLoop.insert(Key);
+  }
   // For an access that has lost its position, as one does that leaves an inner loop.
-  void addUnplaced(bool IsStore) { ++Unplaced[IsStore]; }
+  void addUnplaced(bool IsStore, llvm::StringRef Variable) {
+    Unplaced[IsStore].push_back(Variable.str());
+  }
+  // For a load that runs before the copy, and may have come from it.
+  void addHoisted(llvm::StringRef Variable) { Hoisted.push_back(Variable.str()); }
 
   // Whether some iterations run before the copy, outside any loop.
   void setPeeled() { IsPeeled = true; }
@@ -36,7 +46,8 @@ private:
   const LoopMemory &Memory;
   llvm::DenseMap<PositionKey, unsigned> Counts;
   llvm::DenseMap<PositionKey, unsigned> Sharers; // locations with an access there, as in a macro
-  unsigned Unplaced[2] = {};
+  llvm::DenseSet<PositionKey> InOwnLoop;
+  std::vector<std::string> Unplaced[2], Hoisted; // the names of their variables
   bool IsPeeled = false;
 };
 

@@ -44,20 +44,18 @@ bool isIntegerType(const DIType *Type) {
 
 std::string nameWithScopes(const DIGlobalVariable &Variable, const DILocation &Keyword) {
   std::string Name = Variable.getName().str();
-  const DIDerivedType *Member = Variable.getStaticDataMemberDeclaration();
-  const DIScope *Scope = Member ? Member->getScope() : Variable.getScope();
+  // OpenMP keeps a class's static members shared.
+  if (Variable.getStaticDataMemberDeclaration())
+    return "";
+  const DIScope *Scope = Variable.getScope();
   if (const auto *Local = dyn_cast_or_null<DILocalScope>(Scope)) {
     bool IsInScope = Local->getSubprogram() == Keyword.getScope()->getSubprogram() &&
                      Variable.getLine() < Keyword.getLine();
     return IsInScope ? Name : "";
   }
-  for (; isa_and_nonnull<DINamespace, DICompositeType>(Scope); Scope = Scope->getScope()) {
-    // A template's arguments are spelt in a way that may not be valid at the loop.
-    if (Scope->getName().contains('<'))
-      return "";
+  for (; isa_and_nonnull<DINamespace>(Scope); Scope = Scope->getScope())
     if (!Scope->getName().empty())
       Name.insert(0, Scope->getName().str() + "::");
-  }
   return Name;
 }
 

@@ -10,7 +10,7 @@
 
 namespace mprof {
 
-// The name, with any scopes, by which a global is known at a loop's keyword; empty if by none.
+// The name, with its namespaces, by which a clause at a loop's keyword can take a global; or empty.
 std::string nameWithScopes(const llvm::DIGlobalVariable &Variable, const llvm::DILocation &Keyword);
 
 // Whether OpenMP can make each thread a copy that behaves like the original.

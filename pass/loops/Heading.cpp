@@ -153,6 +153,43 @@ StringRef finalPragma(ArrayRef<StringRef> Lines) {
   return First == "#" && takeToken(Line) == "pragma" ? takeToken(Line) : "";
 }
 
+// The C++ library's headers have no extension, and lie wherever the compiler keeps them.
+bool includesOwnHeader(StringRef Line) {
+  if (!Line.contains('#') || takeToken(Line) != "#" || takeToken(Line) != "include")
+    return false;
+  bool IsAngled = takeToken(Line) == "<";
+  StringRef Header = Line.split('>').first;
+  return !IsAngled || (Header.contains('.') && !sys::fs::exists("/usr/include/" + Header));
+}
+
+// Adds the names that a line declares as in `auto &[first, second]`.
+void addBoundNames(StringRef Line, SmallVectorImpl<StringRef> &Names) {
+  for (StringRef Token; Line.contains('[') && !(Token = takeToken(Line)).empty();) {
+    if (Token != "auto")
+      continue;
+    while (isOneOf(Token = takeToken(Line), "const & &&"))
+      ;
+    for (; Token == "[" || Token == ","; Token = takeToken(Line))
+      Names.push_back(takeToken(Line));
+  }
+}
+
+// Debug information does not say which variables are such. `Lines` end with the loop.
+bool usesStructuredBinding(ArrayRef<StringRef> Lines, const DILocation &Keyword) {
+  SmallVector<StringRef> Names;
+  for (size_t Index = Keyword.getScope()->getSubprogram()->getLine();
+       Index && Index <= Lines.size(); ++Index) {
+    StringRef Line = Lines[Index - 1];
+    if (Index < Keyword.getLine() && Line.contains("auto"))
+      addBoundNames(Line, Names);
+    for (StringRef Token;
+         Index >= Keyword.getLine() && !Names.empty() && !(Token = takeToken(Line)).empty();)
+      if (is_contained(Names, Token))
+        return true;
+  }
+  return false;
+}
+
 } // namespace
 
 // A prefix map may have changed the path in the debug information, but not that of the main file.
@@ -171,8 +208,24 @@ const HeadingReader::SourceFile &HeadingReader::open(const DIFile &File, StringR
   return Entry->second;
 }
 
-Heading HeadingReader::read(const DILocation &Keyword, StringRef MainFile, StringRef Counter,
-                            std::optional<int64_t> Step) {
+bool HeadingReader::mayBeRedeclared(const DIGlobalVariable &Variable, StringRef MainFile) {
+  if (Variable.isLocalToUnit())
+    return false;
+  auto [Entry, IsNew] = Redeclared.try_emplace(&Variable);
+  if (!IsNew)
+    return Entry->second;
+  ArrayRef<StringRef> Lines = open(*Variable.getFile(), MainFile).Lines;
+  return Entry->second =
+             Lines.empty() ||
+             sys::path::filename(Variable.getFilename()) != sys::path::filename(MainFile) ||
+             any_of(Lines, [&](StringRef Line) {
+               return includesOwnHeader(Line) ||
+                      (Line.contains("extern") && Line.contains(Variable.getName()));
+             });
+}
+
+Heading HeadingReader::read(const DILocation &Keyword, unsigned LastLine, StringRef MainFile,
+                            StringRef Counter, std::optional<int64_t> Step) {
   const SourceFile &File = open(*Keyword.getFile(), MainFile);
   ArrayRef<StringRef> Lines = File.Lines;
   if (Keyword.getLine() - 1 >= Lines.size())
@@ -197,6 +250,8 @@ Heading HeadingReader::read(const DILocation &Keyword, StringRef MainFile, Strin
     Found.Tokens.push_back(Token);
   if (!CanonicalForm(Counter, Step).allows(Found.Tokens))
     Found.Obstacle = NeedsCanonicalForm;
+  else if (usesStructuredBinding(Lines.take_front(LastLine), Keyword))
+    Found.Obstacle = "it uses a structured binding, which clang's OpenMP cannot share";
   return Found;
 }
 

@@ -23,8 +23,11 @@ struct Heading {
 class HeadingReader {
 public:
   // `Counter` is the variable that the loop steps and tests, and `Step` its step if constant.
-  Heading read(const llvm::DILocation &Keyword, llvm::StringRef MainFile, llvm::StringRef Counter,
-               std::optional<int64_t> Step);
+  Heading read(const llvm::DILocation &Keyword, unsigned LastLine, llvm::StringRef MainFile,
+               llvm::StringRef Counter, std::optional<int64_t> Step);
+
+  // False only if the variable's file declares it once, and includes nothing but system headers.
+  bool mayBeRedeclared(const llvm::DIGlobalVariable &Variable, llvm::StringRef MainFile);
 
 private:
   struct SourceFile {
@@ -34,6 +37,7 @@ private:
   const SourceFile &open(const llvm::DIFile &File, llvm::StringRef MainFile);
 
   llvm::StringMap<SourceFile> Files;
+  llvm::DenseMap<const llvm::DIGlobalVariable *, bool> Redeclared;
 };
 
 } // namespace mprof

@@ -243,6 +243,13 @@ bool LoopControl::isInduction(PHINode &Phi) const {
   return true;
 }
 
+uint64_t LoopControl::mostIterations() const {
+  unsigned Passes = Evolution.getSmallConstantMaxTripCount(&L);
+  bool EndsWithTestAlone = L.getExitingBlock() == L.getHeader() && !L.isRotatedForm() &&
+                           none_of(*L.getHeader(), std::mem_fn(&Instruction::mayReadOrWriteMemory));
+  return Passes ? Passes - EndsWithTestAlone : UINT64_MAX;
+}
+
 bool LoopControl::isSteppedOnce(PHINode &Phi) const {
   auto *Step = dyn_cast<Instruction>(withoutCasts(Phi.getIncomingValueForBlock(L.getLoopLatch())));
   return Step && any_of(Step->operands(), [&](Value *V) { return withoutCasts(V) == &Phi; });
@@ -283,9 +290,18 @@ uint32_t LoopControl::iterationsInPass(uint64_t WrittenStep, unsigned Copies) co
   return std::clamp<uint64_t>(Factor, 1, UINT32_MAX);
 }
 
+MDNode *metadataOf(const llvm::Loop &L) {
+  MDNode *Marked = L.getLoopID();
+  for (const BasicBlock *BB : L.blocks())
+    if (!Marked && L.isLoopExiting(BB) &&
+        none_of(L, [&](const llvm::Loop *Inner) { return Inner->contains(BB); }))
+      Marked = BB->getTerminator()->getMetadata(LLVMContext::MD_loop);
+  return Marked;
+}
+
 // The loop that finishes a vector loop's work is marked as vectorised too.
 bool isVectorised(const llvm::Loop &L) {
-  return getBooleanLoopAttribute(&L, "llvm.loop.isvectorized") &&
+  return findOptionMDForLoopID(metadataOf(L), "llvm.loop.isvectorized") &&
          any_of(L.blocks(), [](const BasicBlock *BB) {
            return any_of(*BB, [](const Instruction &I) {
              return I.getType()->isVectorTy() ||

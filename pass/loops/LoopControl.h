@@ -30,6 +30,9 @@ public:
   // If that variable lives in memory instead, the store that steps it.
   llvm::StoreInst *counterStore() const { return CounterStore; }
 
+  // The most iterations in which any of its accesses can be made.
+  uint64_t mostIterations() const;
+
   // Whether an induction gets its next value from a single step.
   bool isSteppedOnce(llvm::PHINode &Phi) const;
 
@@ -62,6 +65,9 @@ private:
   llvm::PHINode *Counter = nullptr;
   llvm::StoreInst *CounterStore = nullptr;
 };
+
+// A loop's ID, which unrolling may leave on an exit and not on the latch; or null.
+llvm::MDNode *metadataOf(const llvm::Loop &L);
 
 bool isVectorised(const llvm::Loop &L);
 

@@ -161,7 +161,7 @@ private:
     Counter = findCounter();
     std::optional<int64_t> Step =
         Control.counter() ? Control.stepOf(*Control.counter()) : std::nullopt;
-    Head = Of.Sources.Headings.read(*Start, Of.F.getParent()->getSourceFileName(),
+    Head = Of.Sources.Headings.read(*Start, End.first, Of.F.getParent()->getSourceFileName(),
                                     Counter ? Counter->getName() : "", Step);
     obstruct(Head.Obstacle);
     if (!Counter || !End.first || !canCount(Counter->getType()) ||
@@ -197,11 +197,6 @@ private:
     for (const llvm::Loop *Outer = L.getParentLoop(); Outer; Outer = Outer->getParentLoop())
       if (findOptionMDForLoop(Outer, "llvm.loop.parallel_accesses"))
         obstruct("it lies in a simd loop");
-    // The variable behind a structured binding has no name.
-    for (const DILocalVariable *Local : make_first_range(Of.Mentioned))
-      if (Local->getName().empty() && !Local->isParameter() && !Local->isArtificial() &&
-          isVisible(*Local) && isMentioned(*Local, Mention::Use, true))
-        obstruct("it uses a structured binding, which clang's OpenMP cannot share");
   }
 
   void addExits() {
@@ -367,7 +362,13 @@ private:
         Added.Flags |= MPROF_SCALAR_USED_OUTSIDE;
       if (!isOnlyReduced(Object, Accesses))
         Added.Flags |= MPROF_SCALAR_NOT_ONLY_REDUCED;
-      // Clang 14 and 19 leave a section of a global pointer shared between the threads.
+      // Clang 14 and 19 crash on copying an array in or out that is declared twice.
+      if (Global && Global->getValueType()->isArrayTy() &&
+          Added.Flags & MPROF_SCALAR_NOT_ONLY_REDUCED &&
+          Of.Sources.Headings.mayBeRedeclared(*cast<DIGlobalVariable>(Variable),
+                                              Of.F.getParent()->getSourceFileName()))
+        Added.Syntax.clear();
+      // They also leave a section of a global pointer shared between the threads.
       if (Global && Added.Flags & MPROF_SCALAR_POINTER)
         Added.Syntax.clear();
       // The runtime finds an object by its plain name.

@@ -49,6 +49,11 @@ public:
     for (auto [Written, Other, Distance] : Distances)
       prove(*Written, *Other, Distance);
     for (Group &Each : Groups) {
+      // Whether the rest of such a variable can be copied out shows only in the run.
+      if (Each.Result.Used == Location::Scratch && !Each.Result.IsAloneInBase) {
+        Each.Result.Used = Location::Plain;
+        Each.Result.IsSettled = false;
+      }
       Memory.IsDecided &= Each.Result.IsSettled;
       Memory.Locations.push_back(std::move(Each.Result));
     }
@@ -89,7 +94,7 @@ private:
 
   WrittenAccess written(const LoopAccess &Access, bool IsCovered) {
     PositionChain Chain = chainOf(Access);
-    WrittenAccess Made = {Keys.of(Chain, Access.IsStore ? Action::Store : Action::Load),
+    WrittenAccess Made = {Keys.of(Chain, actionOf(*Access.At, Access.IsStore)),
                           {},
                           Access.Reduction,
                           Access.IsStore,
@@ -107,6 +112,9 @@ private:
     Location &Result = Own.Result;
     const GlobalVariable *Global = globalBehind(First.Object.first);
     Result.Variable = Names.variableOf(Global ? Global : First.Object.first);
+    Result.IsInVariable = Result.Variable && isa<GlobalVariable, AllocaInst>(First.Object.first);
+    Result.IsContiguous =
+        !Own.Where->Offset.Varies && uint64_t(std::abs(Own.Where->Offset.Step)) == First.Size;
     Result.MayBeHoisted = !Own.IsWritten && Own.Where->isFixed();
     if (!Own.IsWritten)
       return;
@@ -131,6 +139,7 @@ private:
     Other.Result.IsAloneInBase &= &Written == &Other;
     Meeting Met = meetingOf(*Written.Where, Written.first().Size, *Other.Where, Other.first().Size);
     if (Met.How == Meeting::NeverAcross ||
+        (Met.How == Meeting::AtDistance && uint64_t(std::abs(Met.Distance)) >= MostIterations) ||
         (Met.How == Meeting::Always && Written.Result.Used != Location::Plain))
       return;
     Written.Result.IsSettled = Other.Result.IsSettled = false;
@@ -200,6 +209,7 @@ private:
   PositionKeys &Keys;
   AddressAnalysis Addresses;
   AccessPaths Paths;
+  const uint64_t MostIterations = Control.mostIterations();
   std::vector<Group> Groups;
   std::vector<std::tuple<const Group *, const Group *, int64_t>> Distances;
   LoopMemory Memory;

@@ -32,10 +32,12 @@ struct Location {
   llvm::SmallVector<WrittenAccess, 2> Accesses;
   std::string Name;                           // as a dependence on it would be named
   const llvm::DIVariable *Variable = nullptr; // that it lies in or is reached through, if any
+  bool IsInVariable = false;                  // and not reached through a pointer
   bool IsSettled = true;      // its base has no dependence on it that `Used` does not describe
   bool MayMeetOthers = false; // it may depend on an access with another base, unless hoisted
   bool MayBeHoisted = false;  // it is fixed and only read, and no fixed store may reach it
   bool MayObserveReduction = false; // it may meet a reduction, its own or another's, with its base
+  bool IsContiguous = true;         // each iteration touches the bytes next to the last one's
   bool IsAloneInBase = true;        // no other location with its base is written
 };
 

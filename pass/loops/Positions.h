@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Instruction.h"
 
 namespace mprof {
 
@@ -17,8 +18,13 @@ PositionChain chainOf(const llvm::DILocation *At, const llvm::DILocation *Contex
 // Stands for a chain. It is the same in every copy of a function and of a module.
 using PositionKey = uint64_t;
 
-// What an instruction does. One position often has a load and a store.
-enum class Action { Any, Load, Store, Call };
+// What an instruction does. One position often has several, as `p[i]` may load p and its element.
+enum class Action { Any, Load, PointerLoad, Store, Call };
+
+inline Action actionOf(const llvm::Instruction &Access, bool IsStore) {
+  bool LoadsPointer = Access.getType()->isPtrOrPtrVectorTy();
+  return IsStore ? Action::Store : LoadsPointer ? Action::PointerLoad : Action::Load;
+}
 
 class PositionKeys {
 public:

@@ -371,6 +371,14 @@ bool storesBack(const StoreInst &Store, const LoadInst &Load) {
          isSameValue(Store.getPointerOperand(), Load.getPointerOperand());
 }
 
+bool isComputedFrom(const Value *V, const LoadInst &Load, unsigned Depth = 0) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || isa<LoadInst, PHINode>(I) || Depth == DeepestComparison)
+    return isSameValue(V, &Load);
+  return any_of(I->operand_values(),
+                [&](const Value *Operand) { return isComputedFrom(Operand, Load, Depth + 1); });
+}
+
 // `if (x > *p) *p = x;`
 mprof_operator conditionalExtremeOf(LoadInst &Load, SmallVectorImpl<Instruction *> &Others) {
   Instruction *Use = &Load;
@@ -390,7 +398,7 @@ mprof_operator conditionalExtremeOf(LoadInst &Load, SmallVectorImpl<Instruction 
     auto Differs = [&](PHINode &Phi) {
       return Phi.getIncomingValueForBlock(Arm) != Phi.getIncomingValueForBlock(Branch->getParent());
     };
-    if (any_of(Join->phis(), Differs))
+    if (any_of(Join->phis(), Differs) || isComputedFrom(Store->getValueOperand(), Load))
       continue;
     Others.push_back(Store);
     return extremeOf(*Test, &Load, Store->getValueOperand(), Side == 0);

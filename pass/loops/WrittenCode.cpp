@@ -31,6 +31,10 @@ const WrittenLoop *commonLoop(const WrittenLoop *A, const WrittenLoop *B) {
   return nullptr;
 }
 
+bool isUsers(const Function &F) {
+  return !F.isDeclaration() && F.getSubprogram() && !isFromLibrary(F.getSubprogram()->getFile());
+}
+
 // The ways into and out of a loop, with their clean-ups, borrow the positions of its heading.
 bool hasOwnPosition(const Instruction &I, const LoopInfo &Loops) {
   if (const auto *Jump = dyn_cast<BranchInst>(&I); Jump && Jump->isUnconditional()) {
@@ -49,11 +53,10 @@ bool hasLoops(const Function &F) {
   return !BackEdges.empty();
 }
 
-void WrittenCode::note(Module &M, ArrayRef<Function *> Functions,
-                       FunctionAnalysisManager &Analyses) {
-  if (Functions.empty())
+void WrittenCode::note(Module &M, ArrayRef<Function *> Roots, FunctionAnalysisManager &Analyses) {
+  if (Roots.empty())
     return;
-  SetVector<const Function *> Wanted = withCallees(Functions);
+  SetVector<const Function *> Wanted = withCallees(Roots);
   ValueToValueMapTy CopyOf;
   std::unique_ptr<Module> Draft = CloneModule(M, CopyOf, [&](const GlobalValue *Global) {
     return !isa<Function>(Global) || Wanted.count(cast<Function>(Global));
@@ -67,6 +70,8 @@ void WrittenCode::note(Module &M, ArrayRef<Function *> Functions,
   }
   prepareSourceView(Copies, Analyses);
 
+  for (const Function &F : M)
+    noteCalls(F);
   FactSources Sources = {Analyses, Keys, Headings, {}};
   for (auto &[F, Mentioned] : WithLoops)
     noteLoops(*F, Mentioned, Sources);
@@ -88,7 +93,8 @@ void WrittenCode::noteLoops(Function &F, const Mentions &Mentioned, FactSources 
       continue; // an inlined loop is noted in its own function
     WrittenLoop &New = Loops.emplace_back(WrittenLoop{Describer.describe(*L), Parent});
     Written[L] = &New;
-    ByFunction[Keys.ofScope(F.getSubprogram())].push_back(&New);
+    if (isUsers(F))
+      Functions[Keys.ofScope(F.getSubprogram())].Loops.push_back(&New);
     if (New.Facts.Flags & MPROF_SOURCE_TAKES_CHUNKS)
       continue; // it has the position of the loop that it serves
     if (auto [Entry, IsNew] = ByKeyword.try_emplace(Keys.of(Keyword), &New); !IsNew)
@@ -104,6 +110,16 @@ void WrittenCode::noteLoops(Function &F, const Mentions &Mentioned, FactSources 
     if (auto [Entry, IsNew] = ByPosition.try_emplace(Keys.of(At), Around); !IsNew)
       Entry->second = commonLoop(Entry->second, Around);
   }
+}
+
+void WrittenCode::noteCalls(const Function &F) {
+  if (!isUsers(F))
+    return;
+  for (const Instruction &I : instructions(F))
+    if (const auto *Call = dyn_cast<CallBase>(&I); Call && I.getDebugLoc())
+      if (const Function *Callee = Call->getCalledFunction(); Callee && isUsers(*Callee))
+        Functions[Keys.ofScope(F.getSubprogram())].Calls.emplace_back(I.getDebugLoc(),
+                                                                      Callee->getSubprogram());
 }
 
 void WrittenCode::noteSites(Function &F, FactSources &Sources) {
@@ -123,7 +139,7 @@ void WrittenCode::noteSites(Function &F, FactSources &Sources) {
       Known.IsAmbiguous |= Known.Reduction != New.Reduction;
     };
     if (isa<LoadInst, MemTransferInst>(I))
-      Note(Action::Load);
+      Note(actionOf(I, false));
     if (!isa<LoadInst>(I))
       Note(Action::Store);
   }
@@ -137,9 +153,9 @@ const WrittenLoop *WrittenCode::loopAround(const DILocation *At) {
   return ByPosition.lookup(Keys.of(At));
 }
 
-ArrayRef<const WrittenLoop *> WrittenCode::loopsOf(const DISubprogram *Function) {
-  auto Found = ByFunction.find(Keys.ofScope(Function));
-  return Found == ByFunction.end() ? ArrayRef<const WrittenLoop *>() : Found->second;
+const WrittenFunction *WrittenCode::function(const DISubprogram *Source) {
+  auto Found = Functions.find(Keys.ofScope(Source));
+  return Found == Functions.end() ? nullptr : &Found->second;
 }
 
 // The outermost function that knows the access has seen the most of what surrounds it.

@@ -21,16 +21,23 @@ struct WrittenSite {
   bool IsAmbiguous;   // a macro has another at the same position, with another operator
 };
 
+// A function of the user's.
+struct WrittenFunction {
+  llvm::SmallVector<const WrittenLoop *, 2> Loops;
+  llvm::SmallVector<std::pair<const llvm::DILocation *, const llvm::DISubprogram *>, 2>
+      Calls; // of other such functions
+};
+
 class WrittenCode {
 public:
   // Notes the given functions, and all that they call. None has been optimised yet.
-  void note(llvm::Module &M, llvm::ArrayRef<llvm::Function *> Functions,
+  void note(llvm::Module &M, llvm::ArrayRef<llvm::Function *> Roots,
             llvm::FunctionAnalysisManager &Analyses);
 
   // These look only at the function that a position is written in, and may return null.
   const WrittenLoop *loopWithKeyword(const llvm::DILocation *At);
   const WrittenLoop *loopAround(const llvm::DILocation *At);
-  llvm::ArrayRef<const WrittenLoop *> loopsOf(const llvm::DISubprogram *Function);
+  const WrittenFunction *function(const llvm::DISubprogram *Source);
 
   const WrittenSite *siteAt(const llvm::DILocation *At, Action Done);
 
@@ -39,12 +46,13 @@ public:
 
 private:
   void noteLoops(llvm::Function &F, const Mentions &Mentioned, FactSources &Sources);
+  void noteCalls(const llvm::Function &F);
   void noteSites(llvm::Function &F, FactSources &Sources);
 
   std::deque<WrittenLoop> Loops;
   llvm::DenseMap<PositionKey, WrittenLoop *> ByKeyword;
   llvm::DenseMap<PositionKey, const WrittenLoop *> ByPosition;
-  llvm::DenseMap<PositionKey, llvm::SmallVector<const WrittenLoop *, 2>> ByFunction;
+  llvm::DenseMap<PositionKey, WrittenFunction> Functions;
   llvm::DenseMap<PositionKey, WrittenSite> Sites;
 };
 

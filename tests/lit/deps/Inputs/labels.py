@@ -1,10 +1,10 @@
 """Compares a profile with the `// loop: KEY=VALUE ...` comments of its source.
 
   labels.py source SOURCE FOLDER      every label holds
-  labels.py optimized SOURCE FOLDER   no loop that is labelled serial is called parallel
+  labels.py optimized SOURCE FOLDER   no verdict contradicts its label
 
 `reason` and `pragma` give a part of the text, or nothing if it must be empty. `carries` lists
-KIND:DISTANCE, the least distance of each kind.
+KIND:DISTANCE, the least distance of each kind. `never` gives the start of a wrong verdict.
 """
 import shlex
 import sys
@@ -21,6 +21,8 @@ def holds(key: str, value: str, loop: dict[str, Any], carried: list[dict[str, An
             == int(distance)
             for kind, distance in (item.split(":") for item in value.split(","))
         )
+    if key == "never":
+        return not loop["verdict"].startswith(value)
     if key in ("private", "reduction"):
         return set(loop[key]) == set(value.split(",")) - {""}
     if key in ("reason", "pragma"):
@@ -39,13 +41,9 @@ def main(view: str, source: str, folder: str) -> None:
         labels = dict(word.split("=", 1) for word in shlex.split(text.partition("// loop:")[2]))
         loop = loops.get(line)
         if view == "optimized":
-            if (
-                loop
-                and labels.get("verdict") == "serial"
-                and loop["verdict"].startswith("parallel")
-            ):
-                errors.append(f"line {line} is serial, but: {loop}")
-            continue
+            opposites = {"serial": "parallel", "parallel": "serial"}
+            wrong = opposites.get(labels.get("verdict", "").split("-")[0])
+            labels = {"never": wrong} if wrong else {}
         carried = [dep for dep in deps if dep["carried_by"] and dep["carried_by"]["line"] == line]
         errors += [
             f"line {line} should have {key}={value}, but: {loop}"

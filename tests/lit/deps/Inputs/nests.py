@@ -1,6 +1,7 @@
 """Seeded loop nests, and what a brute-force run of them says about each loop.
 
   nests.py write SEED              prints a C program
+  nests.py shapes SEED c|c++       prints a labelled program with every heading and shape
   nests.py source SEED FOLDER      compares a profile of the source view with the oracle
   nests.py optimized SEED FOLDER   checks that no loop whose order matters is called parallel
 """
@@ -10,6 +11,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Optional, Union
 
+import shapes
 from profiles import report
 
 NESTS, SIZE, MODULUS = 60, 256, 2**32
@@ -152,6 +154,21 @@ def write_program(nests: list[Loop]) -> str:
         lines += ["  return s * 31 + t;", "}"]
     calls = [f"  fill(), print(nest{number}(3, 5));" for number in range(len(nests))]
     return "\n".join([*lines, "int main(void) {", *calls, "}"])
+
+
+def write_shapes(generator: Generator, language: str) -> str:
+    """Each shape gets a heading that takes a pragma, and each heading a shape that does."""
+    headings = [each for each in shapes.HEADINGS if language != "c" or not each.needs_cxx]
+    statements = [each for each in shapes.SHAPES if language != "c" or not each.needs_cxx]
+    plain_headings = [each for each in headings if each.takes_pragma]
+    plain_statements = [each for each in statements if each.outcome == "pragma"]
+    pairs = [(generator.random.choice(plain_headings), shape) for shape in statements]
+    pairs += [(heading, generator.random.choice(plain_statements)) for heading in headings]
+    lines = [shapes.PRELUDE]
+    for number, (heading, shape) in enumerate(pairs):
+        lines += shapes.write_function(number, heading, shape, generator.random.choice((1, 1, 3)))
+    calls = [f"  show(shape{number}(trips));" for number in range(len(pairs))]
+    return "\n".join([*lines, "int main(void) {", "  show(0);", *calls, "}"])
 
 
 class Oracle:
@@ -305,13 +322,16 @@ def compare(nests: list[Loop], view: str, folder: str) -> list[str]:
     ]
 
 
-def main(command: str, seed: str, folder: str = "") -> None:
+def main(command: str, seed: str, argument: str = "") -> None:
     generator = Generator(int(seed))
+    if command == "shapes":
+        print(write_shapes(generator, argument))
+        return
     nests = [generator.loop([], (1, 1, 2, 2, 3)[number % 5]) for number in range(NESTS)]
     program = write_program(nests)
     if command == "write":
         print(program)
-    elif errors := compare(nests, command, folder):
+    elif errors := compare(nests, command, argument):
         sys.exit("\n".join(errors))
 
 
