@@ -152,7 +152,7 @@ class Report(unittest.TestCase):
         browser.click(".details .button", "Misses by cache size")
         self.sees(".chart text", "^D1 32 KiB\nLL 8 MiB$")
         # In a cache that holds it, only the first of the four sweeps misses.
-        self.sees("tr[aria-current=true]", "^cells 16,384 100.0% 25.0%$")
+        self.sees("tr[aria-current=true]", "^cells .*:14 16,384 16,384 100.0% 4,096 25.0%$")
         browser.click(".chart svg")
         browser.press(Keys.HOME)
         self.sees("figcaption", "^cells ?100.0%")
@@ -170,8 +170,8 @@ class Report(unittest.TestCase):
     def test_the_timeline_leads_to_the_tree(self) -> None:
         show("timeline")
         self.sees("figcaption", "read or written")
-        self.sees("main tr", "^sum 3 256 KiB 256 KiB$")
-        browser.click("main tr", "sum 3")
+        self.sees("main tr", "^sum .*:39 main 3 256 KiB 256 KiB$")
+        browser.click("main td:first-child", "sum")
         self.sees(".details h2", "^sum$")
 
     def test_before_and_after(self) -> None:

@@ -2,7 +2,9 @@
 
 import {el, fill, keys, svg} from 'dom.js';
 
-const WIDTH = 1200, HEIGHT = 320, LEFT = 76, RIGHT = WIDTH - 28, TOP = 26, BOTTOM = HEIGHT - 50;
+// As wide as it will be shown, so that its text keeps its size.
+const WIDTH = Math.max(560, Math.min(1200, innerWidth - 72));
+const HEIGHT = 120 + WIDTH / 6, LEFT = 76, RIGHT = WIDTH - 28, TOP = 26, BOTTOM = HEIGHT - 50;
 
 // Ticks from 0 to at least `max`, at 1, 2 or 5 times a power of ten.
 export function decimalTicks(max) {

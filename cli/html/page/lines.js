@@ -29,6 +29,25 @@ export function costliestLines(metric, file) {
       .sort((a, b) => metric.of(b.costs) - metric.of(a.costs));
 }
 
+const ownRows = once(() => grouped(rows('lines'), ({place}) => place?.function));
+
+// The lines that were compiled into a function, wherever they were written, with their costs in it.
+export function linesCompiledInto(entry, metric) {
+  return bySourceLine('lines', ownRows().get(entry) ?? [])
+      .filter(({place, self}) => place.line && metric.of(self))
+      .sort((a, b) => metric.of(b.self) - metric.of(a.self));
+}
+
+// The functions that a line was compiled into, with its costs in each.
+export function functionsHolding(line) {
+  const copies = rows('lines').filter(({place}) => sameLine(place, line) && place.function);
+  return [...grouped(copies, ({place}) => place.function)].map(
+      ([entry, own]) => ({
+        entry,
+        costs: own.reduce((sum, {self}) => addCosts(sum, self), noCosts()),
+      }));
+}
+
 const COMBINE = {
   sum: (a, b) => Array.isArray(a) ? addCosts([...a], b) : a + b,
   min: Math.min,

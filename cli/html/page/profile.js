@@ -1,5 +1,5 @@
-// The data that `memprof html` put in the page: profile.json itself, a legend that says how to read
-// it, some of the command's reports, and source files.
+// The data that `memprof html` put in the page: an excerpt of profile.json, a legend that says how
+// to read it, some of the command's reports, and source files.
 //
 // A table becomes objects when it is first asked for: `id` is a row's number, strings are looked
 // up, a reference is the row itself or undefined, and costs are an array.
@@ -86,14 +86,21 @@ export const related = (table, column, value) => [...indexes(table)(column).get(
 
 export const truncated = profile.truncated;
 export const fact = name => related('facts', 'name', name)[0]?.value ?? '';
-export const ran = analysis => fact('analyses').split(',').includes(analysis);
+export const estimated = analysis => fact('estimated').split(',').includes(analysis);
+export const ran = analysis =>
+    fact('analyses').split(',').includes(analysis) || estimated(analysis);
+
+// For each table of which the page holds only a part: how many rows it lacks, and of how many.
+export const leftOut = JSON.parse(embedded('left-out'));
+
 export const total = costsIn(legend.total, '');
 
 // A metric is an event, or the sum of the read and the write events of one kind.
 function metric(name, label, events) {
   const positions = events.map(event => profile.events.indexOf(event));
   const of = costs => positions.reduce((sum, position) => sum + costs[position], 0);
-  return positions.includes(-1) ? [] : [{name, label, events, of}];
+  const mark = events.some(event => legend.estimated.includes(event)) ? ' (estimated)' : '';
+  return positions.includes(-1) ? [] : [{name, label: label + mark, events, of}];
 }
 
 export const mainMetrics = [

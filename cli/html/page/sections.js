@@ -3,13 +3,21 @@
 import {el} from 'dom.js';
 import {count, percent, position, range} from 'format.js';
 import {bySourceLine} from 'lines.js';
+import {nameText} from 'names.js';
 import {related} from 'profile.js';
 import {table} from 'table.js';
-import {loopLink, objectLink, placeLink} from 'widgets.js';
+import {estimateBadge, loopLink, objectLink, placeLink} from 'widgets.js';
 
-export function section(title, rows, columns, options = {}) {
-  return rows.length && [el('h3', title), table(rows, columns, {limit: 12, ...options})];
+// `analysis` is the one that counted the rows, if those may be estimates.
+export function section(title, rows, columns, {analysis, ...options} = {}) {
+  return rows.length && [
+    el('h3', title, analysis && estimateBadge(analysis)),
+    table(rows, columns, {limit: 12, ...options})
+  ];
 }
+
+export const nameColumn = (title, nameOf) =>
+    ({title, value: nameOf, cell: row => nameText(nameOf(row)), wide: true});
 
 export function placeColumn(title, placeOf) {
   const cell = row => placeOf(row) && placeLink(placeOf(row));
@@ -20,7 +28,7 @@ export function placeColumn(title, placeOf) {
 export function namedPlaceColumn(title, nameOf, placeOf) {
   const where = row => placeOf(row) && el('small', placeLink(placeOf(row)));
   const value = row => `${nameOf(row)} ${placeOf(row) ? position(placeOf(row)) : ''}`;
-  return {title, value, cell: row => [nameOf(row), where(row)], wide: true};
+  return {title, value, cell: row => [nameText(nameOf(row)), where(row)], wide: true};
 }
 
 export const numberColumn = (title, key, options) =>
@@ -33,7 +41,7 @@ function distance({carrier, at_least, min_distance, total_distance, max_distance
 }
 
 // `linkTo` shows an end of a dependence, and `across` what lies between its ends.
-export function dependenceTable(title, deps, linkTo, across) {
+export function dependenceTable(title, deps, linkTo, across, marked) {
   const name = dep => `${dep.kind} ${dep.variable}`;
   const ends = ({source, sink}) =>
       el('small', source && linkTo(source), ' → ', sink && linkTo(sink));
@@ -48,13 +56,13 @@ export function dependenceTable(title, deps, linkTo, across) {
         },
         numberColumn('Count', 'count', {sorted: true}),
       ],
-      {limit: 8});
+      {limit: 8, marked});
 }
 
-export function dependenceSection(title, deps) {
+export function dependenceSection(title, deps, marked) {
   const scope = dep => dep.between_threads ? 'threads' : 'no loop';
   const across = dep => dep.carrier ? ['loop ', loopLink(dep.carrier)] : scope(dep);
-  return dependenceTable(title, bySourceLine('deps', deps), placeLink, across);
+  return dependenceTable(title, bySourceLine('deps', deps), placeLink, across, marked);
 }
 
 export const objectColumn = (title, objectOf) => ({
@@ -66,18 +74,21 @@ export const objectColumn = (title, objectOf) => ({
 
 // `subject` is the column that tells the rows apart.
 export function causeSection(causes, subject) {
-  return section('Why it misses', bySourceLine('causes', causes), [
-    subject,
-    {title: 'Level', value: cause => cause.level},
-    numberColumn('Cold', 'cold'),
-    numberColumn('Capacity', 'capacity', {sorted: true}),
-    numberColumn('Conflict', 'conflict'),
-    {
-      title: 'Line used',
-      value: cause => cause.bytes_fetched ? cause.bytes_used / cause.bytes_fetched : undefined,
-      format: share => percent(share, 1),
-    },
-  ]);
+  return section(
+      'Why it misses', bySourceLine('causes', causes),
+      [
+        subject,
+        {title: 'Level', value: cause => cause.level},
+        numberColumn('Cold', 'cold'),
+        numberColumn('Capacity', 'capacity', {sorted: true}),
+        numberColumn('Conflict', 'conflict'),
+        {
+          title: 'Line used',
+          value: cause => cause.bytes_fetched ? cause.bytes_used / cause.bytes_fetched : undefined,
+          format: share => percent(share, 1),
+        },
+      ],
+      {analysis: 'causes'});
 }
 
 export function patternSection(patterns) {

@@ -7,6 +7,7 @@
 import {el, fill, keys} from 'dom.js';
 import {count} from 'format.js';
 import {total} from 'profile.js';
+import {parameter, remember} from 'route.js';
 import {hint, shareBar} from 'widgets.js';
 
 // A metric's value in `costsOf(row)`, and its share of the run.
@@ -32,11 +33,14 @@ function compare({value, format}) {
 }
 
 export class Table {
-  // With `link(row)`, the whole row leads there.
-  constructor(rows, columns, {link, filter, limit = 50, empty = 'None.'} = {}) {
-    Object.assign(this, {rows, link, limit, empty, columns: columns.filter(Boolean), needle: ''});
-    this.sorted = this.columns.find(column => column.sorted);
-    this.descending = true;
+  // With `link(row)`, the whole row leads there. Rows that are `marked` stand out, and come first.
+  // A view's one table with a `filter` keeps that and its order in the address.
+  constructor(rows, columns, {link, marked, filter, limit = 50, empty = 'None.'} = {}) {
+    Object.assign(this, {rows, link, marked, filter, limit, empty, needle: ''});
+    this.columns = columns.filter(Boolean);
+    const order = filter && Number(parameter('sort'));  // a column from 1, negative if descending
+    this.sorted = this.columns[Math.abs(order) - 1] ?? this.columns.find(column => column.sorted);
+    this.descending = !(order > 0);
     this.headers = this.columns.map(column => this.header(column));
     this.body = el('tbody', {
       onkeydown: keys({ArrowDown: () => this.step(1), ArrowUp: () => this.step(-1)}),
@@ -52,17 +56,30 @@ export class Table {
     const onclick = () => {
       this.descending = this.sorted === column ? !this.descending : Boolean(column.format);
       this.sorted = column;
+      const number = this.columns.indexOf(column) + 1;
+      if (this.filter) remember({sort: String(this.descending ? -number : number)});
       this.update();
     };
     return el(column.format ? 'th.number' : 'th', el('button', {onclick}, column.title));
   }
 
   filterBox(label) {
-    const oninput = event => {
-      this.needle = event.target.value.trim().toLowerCase();
+    const read = () => this.needle = box.value.trim().toLowerCase();
+    const oninput = () => {
+      read();
+      remember({filter: box.value});
       this.update();
     };
-    return el('input', {type: 'search', placeholder: label, 'aria-label': label, oninput});
+    const onkeydown = event => {
+      if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
+      event.preventDefault();
+      this.body.rows[0]?.focus();
+    };
+    const labels = {placeholder: label, 'aria-label': label};
+    const box =
+        el('input', {type: 'search', ...labels, value: parameter('filter'), oninput, onkeydown});
+    read();
+    return box;
   }
 
   update() {
@@ -74,6 +91,7 @@ export class Table {
       const ascending = compare(this.sorted);
       this.matching.sort(this.descending ? (a, b) => ascending(b, a) : ascending);
     }
+    if (this.marked) this.matching.sort((a, b) => this.marked(b) - this.marked(a));
     const order = this.descending ? 'descending' : 'ascending';
     this.headers.forEach((header, index) => {
       header.setAttribute('aria-sort', this.columns[index] === this.sorted ? order : 'none');
@@ -98,7 +116,7 @@ export class Table {
 
   line(row) {
     const cells = this.columns.map(column => cell(column, row));
-    if (!this.link) return el('tr', cells);
+    if (!this.link) return el(this.marked?.(row) ? 'tr.marked' : 'tr', cells);
     const follow = () => location.assign(this.link(row));
     const onclick = event => event.target.closest('a') || follow();
     const onkeydown = event => event.key === 'Enter' && onclick(event);
@@ -127,13 +145,15 @@ export class Table {
 
 export const table = (...parameters) => new Table(...parameters).element;
 
-// A view of a table beside the details of the row that `find(parameters)` returns.
-export function tableWithDetails(list, find, describe) {
+// A view of a table beside the details of the row that `find(parameters)` returns. `key` is the
+// parameter that holds its id.
+export function tableWithDetails(list, find, describe, key = 'id') {
   const details = el('aside.details');
   return {
     element: el('.split', el('section.card.list', list.element), details),
     show(parameters) {
       const row = list.select(find(parameters));
+      remember({[key]: row?.id});
       fill(details, row && describe(row)).scrollTop = 0;
     },
   };

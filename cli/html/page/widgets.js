@@ -2,7 +2,8 @@
 
 import {el} from 'dom.js';
 import {baseName, count, percent} from 'format.js';
-import {fact, mainMetrics, otherMetrics, total} from 'profile.js';
+import {nameText} from 'names.js';
+import {estimated, fact, mainMetrics, otherMetrics, ran, total} from 'profile.js';
 import {href} from 'route.js';
 import {nodeName} from 'tree.js';
 
@@ -21,8 +22,9 @@ export function loopLink(loop) {
   return el('a', {href: href('loops', {loop: loop.id}), title: loop.file}, text);
 }
 
+export const functionHref = ({id}) => href('functions', {id});
 export const objectLink = object => el('a', {href: href('objects', {id: object.id})}, object.name);
-export const nodeLink = (node, text = nodeName(node)) =>
+export const nodeLink = (node, text = nameText(nodeName(node))) =>
     el('a', {href: href('tree', {node: node.id})}, text);
 
 export const action = (text, target) => el('a.button', {href: target}, text);
@@ -32,6 +34,14 @@ export const card = (title, ...content) => el('section.card', title && el('h2', 
 export const verdictBadge = (verdict, text = verdict) =>
     el('span.badge', {'data-verdict': verdict}, text);
 
+// Nothing, unless the analysis's figures are estimates.
+export const estimateBadge = analysis => estimated(analysis) && sampleBadge();
+
+export function sampleBadge() {
+  const title = 'From a sample. MEMPROF_ANALYSES=all counts exactly.';
+  return el('span.badge.estimate', {title}, 'estimated');
+}
+
 // Pairs of label and value; those without a value are left out.
 export function facts(pairs) {
   const present = pairs.filter(([, value]) => value);
@@ -40,8 +50,7 @@ export function facts(pairs) {
 
 export function shareBar(part, whole) {
   const width = whole ? Math.min(100, 100 * part / whole) : 0;
-  const text = width && width < 0.01 ? '<0.01%' : percent(part, whole);
-  return el('span.share', {style: `--share: ${width}%`}, text);
+  return el('span.share', {style: `--share: ${width}%`}, percent(part, whole));
 }
 
 function costTable(costs, metrics) {
@@ -62,6 +71,17 @@ export function costList(costs, title) {
     costTable(costs, mainMetrics),
     others && el('details', el('summary', 'Other events'), others),
   ];
+}
+
+// Names the parts of a view that are missing. `parts` says what each analysis would have added.
+export function missingParts(parts) {
+  const off = Object.keys(parts).filter(analysis => !ran(analysis));
+  const part =
+      (analysis, index) => [index && '; ', `${parts[analysis]} (`, el('code', analysis), ')'];
+  return off.length &&
+      el('p.hint.missing',
+         `Not shown, since the ${off.length > 1 ? 'analyses were' : 'analysis was'} off: `,
+         off.map(part), '.');
 }
 
 // Takes the place of what the analyses would have shown.

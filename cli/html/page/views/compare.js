@@ -3,10 +3,11 @@
 
 import {el} from 'dom.js';
 import {count, percent, position} from 'format.js';
+import {nameText} from 'names.js';
 import {costsIn, embedded, fact, metrics, once, total} from 'profile.js';
 import {href} from 'route.js';
 import {table} from 'table.js';
-import {card, hint} from 'widgets.js';
+import {card, estimateBadge, hint, missingParts} from 'widgets.js';
 
 const comparison = once(() => JSON.parse(embedded('comparison') ?? 'null'));
 
@@ -45,8 +46,9 @@ function subjectCard({view, title, prefix, key}, metric) {
                                            status: (!before && 'added') || (!after && 'removed'),
                                          }));
   const name = ({latest}) => latest.name ?? `loop in ${latest.function}`;
-  const cell = row =>
-      row.latest.id ? el('a', {href: href(view, {[key]: row.latest.id})}, name(row)) : name(row);
+  const cell = row => row.latest.id ?
+      el('a', {href: href(view, {[key]: row.latest.id})}, nameText(name(row))) :
+      nameText(name(row));
   const columns = [
     {title: 'Name', value: name, cell, wide: true},
     {title: 'Where', value: row => position(row.latest)},
@@ -54,7 +56,8 @@ function subjectCard({view, title, prefix, key}, metric) {
   ];
   const changed = changes.filter(({before, after}) => before !== after);
   return card(
-      `${title}: ${metric.label}`, table(changed, columns, {limit: 10, empty: 'No change.'}));
+      [`${title}: ${metric.label}`, estimateBadge(view)],
+      table(changed, columns, {limit: 10, empty: 'No change.'}));
 }
 
 export function compareView(metric) {
@@ -63,7 +66,7 @@ export function compareView(metric) {
     const advice = el('p', 'This page holds one profile. To compare it with an earlier one, run:');
     return {element: card('Before and after', advice, command)};
   }
-  const {folder, differing, total: earlier} = comparison();
+  const {folder, differing, total: earlier, left_out: missing} = comparison();
   const shared = metrics.filter(({events}) => events.every(event => event in earlier));
   const totals =
       shared.map(({label, of}) => ({label, before: of(costsIn(earlier, '')), after: of(total)}));
@@ -78,5 +81,10 @@ export function compareView(metric) {
   const subjects = shared.includes(metric) ?
       SUBJECTS.filter(({view}) => comparison()[view]).map(subject => subjectCard(subject, metric)) :
       card('', `The earlier run did not count ${metric.label}. Choose another cost.`);
-  return {element: el('.stack', summary, subjects)};
+  const notes = [
+    missing && hint(`${count(missing)} smaller changes were left out; memprof diff has them all.`),
+    !comparison().objects &&
+        (missingParts({objects: 'objects'}) || hint('One of the runs has no objects to compare.')),
+  ];
+  return {element: el('.stack', summary, subjects, notes)};
 }

@@ -4,12 +4,13 @@ import {excerpt, lineOfCode} from 'code.js';
 import {el} from 'dom.js';
 import {bytes, compact, count, percent} from 'format.js';
 import {costliestLines, sameLine, writtenIn} from 'lines.js';
+import {nameText, shortName} from 'names.js';
 import {dataMetric, fact, metricNamed, ran, rows, total, truncated} from 'profile.js';
 import {href} from 'route.js';
 import {objectColumn, placeColumn} from 'sections.js';
 import {costColumns, table} from 'table.js';
 import {footprintBytes} from 'views/run.js';
-import {action, actions, analysisOff, card, facts, hint, placeLink, sourceHref} from 'widgets.js';
+import {action, actions, analysisOff, card, estimateBadge, facts, hint, missingParts, placeLink, sampleBadge, sourceHref} from 'widgets.js';
 
 const tile = (label, value, detail) => el('.tile', el('span', label), el('b', value), hint(detail));
 
@@ -28,7 +29,8 @@ function totals() {
       footprint && tile('Footprint', bytes(footprintBytes(footprint)), 'data and code'));
 }
 
-// An older profile has only the names. Of several with one name, those that the line touched are meant.
+// An older profile has only the names. Of several with one name, those that the line touched are
+// meant.
 function objectsOf(finding) {
   const items = rows('finding_items').filter(item => item.finding === finding && item.object);
   if (items.length) return items.map(item => item.object);
@@ -42,19 +44,20 @@ function objectsOf(finding) {
 
 // The misses before and after the fix, as two bars.
 function gainOf({gain, level, before, after}) {
-  const bar = (label, misses) => el(
-      '.gain-bar', el('span', label),
-      el('i', {style: `width: ${60 * misses / Math.max(before, after, 1)}%`}),
-      el('span', `${compact(misses)} ${level} misses`));
+  const bar = (label, misses) =>
+      el('.gain-bar', el('span', label),
+         el('i', {style: `width: ${60 * misses / Math.max(before, after, 1)}%`}),
+         el('span', `${compact(misses)} ${level} misses`));
   return gain && [gain, level && [bar('before', before), bar('after', after)]];
 }
 
 function findingCard(finding, index) {
   const {place} = finding, objects = objectsOf(finding);
-  const where = place && [placeLink(place), ` in ${writtenIn(place)}`];
+  const where = place && [placeLink(place), ` in ${shortName(writtenIn(place))}`];
   return el(
       'section.card.finding', {id: `finding-${finding.id}`},
-      el('h2', el('span.rank', String(index + 1)), finding.title, el('span.cost', finding.share)),
+      el('h2', el('span.rank', String(index + 1)), finding.title,
+         finding.estimated && sampleBadge(), el('span.cost', finding.share)),
       el('.beside', facts([
            ['where', where],
            ['data', finding.data],
@@ -95,7 +98,8 @@ function objectsCard(metric) {
     placeColumn('Where', object => object),
     ...costColumns(metric, object => object.costs),
   ];
-  return objects.length && card('Costliest objects', table(objects, columns, {limit: 5}));
+  if (!objects.length) return missingParts({objects: 'the costliest objects'});
+  return card(['Costliest objects', estimateBadge('objects')], table(objects, columns, {limit: 5}));
 }
 
 function linesCard(metric) {
@@ -104,7 +108,7 @@ function linesCard(metric) {
     {
       title: 'Code',
       value: line => line.within,
-      cell: line => lineOfCode(line) || line.within,
+      cell: line => lineOfCode(line) || nameText(line.within),
       wide: true
     },
     ...costColumns(metric, line => line.costs),

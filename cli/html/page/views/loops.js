@@ -3,20 +3,23 @@
 import {excerpt} from 'code.js';
 import {el} from 'dom.js';
 import {bytes, count, mean, position} from 'format.js';
+import {shortName} from 'names.js';
 import {ran, related, reportedRows, row} from 'profile.js';
 import {href} from 'route.js';
 import {dependenceSection, namedPlaceColumn, numberColumn, section} from 'sections.js';
 import {costColumns, Table, tableWithDetails} from 'table.js';
 import {nodeKind, nodeName, nodesOf, pathTo} from 'tree.js';
-import {action, actions, analysisOff, card, costList, facts, verdictBadge} from 'widgets.js';
+import {readReason} from 'views/reason.js';
+import {action, actions, analysisOff, card, costList, facts, functionHref, missingParts, verdictBadge} from 'widgets.js';
 
-function verdictSection(loop) {
-  const {verdict, reason, pragma} = loop.report;
+function verdictSection(loop, reason) {
+  const {verdict, pragma} = loop.report;
   if (!verdict) return analysisOff('cache,deps', 'It says which loops can run in parallel.');
   const clauses = ['private', 'lastprivate', 'reduction'];
   return [
     el('p', verdictBadge(verdict), ' for the input that ran'),
-    facts([['why', reason], ...clauses.map(clause => [clause, loop.report[clause].join(', ')])]),
+    facts(
+        [['why', reason.text], ...clauses.map(clause => [clause, loop.report[clause].join(', ')])]),
     pragma && el('pre', pragma),
   ];
 }
@@ -26,7 +29,7 @@ function contextSection(loop, metric) {
   const columns = [
     {
       title: 'Within',
-      value: node => callers(node).slice(0, 4).map(nodeName).join(' ← '),
+      value: node => callers(node).slice(0, 4).map(nodeName).map(shortName).join(' ← '),
       wide: true
     },
     numberColumn('Entries', 'entries'),
@@ -38,11 +41,17 @@ function contextSection(loop, metric) {
 
 function describe(loop, metric) {
   const hasCurve = related('reuse', 'loop', loop).length;
+  const reason = readReason(loop), owner = loop.place?.function;
   return card(
-      `Loop ${position(loop)} in ${loop.function}`, verdictSection(loop), excerpt(loop, 0, 4),
-      actions(hasCurve && action('Misses by cache size', href('reuse', {loop: loop.id}))),
-      dependenceSection('Dependences that it carries', related('deps', 'carrier', loop)),
-      contextSection(loop, metric), costList(loop.inclusive, 'Costs, with all that it runs'));
+      `Loop ${position(loop)} in ${shortName(loop.function)}`, verdictSection(loop, reason),
+      excerpt(loop, 0, 4),
+      actions(
+          owner && action('Function', functionHref(owner)),
+          hasCurve && action('Misses by cache size', href('reuse', {loop: loop.id}))),
+      dependenceSection(
+          'Dependences that it carries', related('deps', 'carrier', loop), reason.blames),
+      contextSection(loop, metric), costList(loop.inclusive, 'Costs, with all that it runs'),
+      missingParts({workingset: 'its working set', reuse: 'misses by cache size'}));
 }
 
 export function loopsView(metric) {
@@ -64,5 +73,6 @@ export function loopsView(metric) {
   const link = loop => href('loops', {loop: loop.id});
   const list = new Table(
       reportedRows('loops'), columns, {link, filter: 'Filter loops', empty: 'No loop ran.'});
-  return tableWithDetails(list, ({loop}) => row('loops', loop), loop => describe(loop, metric));
+  return tableWithDetails(
+      list, ({loop}) => row('loops', loop), loop => describe(loop, metric), 'loop');
 }

@@ -3,10 +3,10 @@
 import {bytes, count, mean, range} from 'format.js';
 import {related} from 'profile.js';
 import {href} from 'route.js';
-import {dependenceTable, numberColumn, section} from 'sections.js';
+import {dependenceTable, nameColumn, numberColumn, section} from 'sections.js';
 import {costColumns} from 'table.js';
 import {nodeKind, nodeName} from 'tree.js';
-import {action, actions, card, costList, facts, nodeLink, placeLink} from 'widgets.js';
+import {action, actions, card, costList, facts, missingParts, nodeLink, placeLink} from 'widgets.js';
 
 function trips(node) {
   const average = node.iterations / node.entries, [seen] = related('trips', 'node', node);
@@ -38,7 +38,7 @@ export function describeNode(node, metric) {
   const children = section(
       'Children', node.children,
       [
-        {title: 'Name', value: nodeName, wide: true},
+        nameColumn('Name', nodeName),
         numberColumn('Entries', 'entries'),
         ...costColumns(metric, child => child.inclusive),
       ],
@@ -55,5 +55,6 @@ export function describeNode(node, metric) {
       actions(
           node.loop && action('Loop', href('loops', {loop: node.loop.id})),
           isFunction && action('Function', href('functions', {id: node.function?.id}))),
-      children, costList(node.inclusive, 'Costs, children included'), dependences(node));
+      children, costList(node.inclusive, 'Costs, children included'), dependences(node),
+      missingParts({workingset: 'its working set', deps: 'dependences'}));
 }

@@ -2,12 +2,13 @@
 
 import {binaryTicks, decimalTicks, stepChart} from 'chart.js';
 import {el, fill} from 'dom.js';
-import {bytes, percent, position} from 'format.js';
-import {grouped, once, row, rows} from 'profile.js';
-import {href} from 'route.js';
-import {numberColumn} from 'sections.js';
+import {bytes, count, exactPercent, percent, position} from 'format.js';
+import {shortName} from 'names.js';
+import {grouped, once, ran, row, rows} from 'profile.js';
+import {href, remember} from 'route.js';
+import {nameColumn, numberColumn, placeColumn} from 'sections.js';
 import {Table} from 'table.js';
-import {analysisOff, card, hint, loopLink, objectLink} from 'widgets.js';
+import {analysisOff, card, estimateBadge, hint, loopLink, objectLink} from 'widgets.js';
 
 const accessesIn = bins => bins.reduce((sum, bin) => sum + bin.accesses, 0);
 
@@ -20,17 +21,14 @@ const curves = once(() => {
 });
 
 // First uses, whose bin has 0 bytes, miss at any size.
-function missRatio({bins, accesses}, size) {
-  const missed = bins.filter(bin => bin.bytes === 0 || bin.bytes > size);
-  return accesses && accessesIn(missed) / accesses;
-}
+const missesAt = ({bins}, size) =>
+    accessesIn(bins.filter(bin => bin.bytes === 0 || bin.bytes > size));
+const missRatio = (curve, size) => curve.accesses && missesAt(curve, size) / curve.accesses;
 
 function nameOf({loop, object}) {
-  const parts = [object?.name, loop && `loop ${position(loop)} in ${loop.function}`];
+  const parts = [object?.name, loop && `loop ${position(loop)} in ${shortName(loop.function)}`];
   return parts.filter(Boolean).join(', ') || 'whole program';
 }
-
-const ratio = value => percent(value, 1);
 
 function chart(shown, levels) {
   const sizes = [...rows('reuse').map(bin => bin.bytes), ...levels.map(level => level.size)];
@@ -42,7 +40,7 @@ function chart(shown, levels) {
   const highest = Math.max(...series.map(({values}) => values[0]));
   return stepChart({
     x: {title: 'Cache size', ticks, format: bytes, log: true, marks},
-    y: {title: 'Miss ratio', ticks: decimalTicks(highest), format: ratio},
+    y: {title: 'Miss ratio', ticks: decimalTicks(highest), format: exactPercent},
     xs,
     series,
     end: ticks[ticks.length - 1],
@@ -51,6 +49,7 @@ function chart(shown, levels) {
 
 export function reuseView() {
   if (!rows('reuse').length) {
+    if (ran('reuse')) return {element: card('Cache sizes', hint('No access was seen.'))};
     const answers = 'It gives the miss ratio at every cache size from one run.';
     return {element: card('Cache sizes', analysisOff('reuse', answers))};
   }
@@ -58,10 +57,16 @@ export function reuseView() {
   const find = (loop, object) => curves().find(it => it.loop === loop && it.object === object);
   const link = ({loop, object}) => href('reuse', {loop: loop?.id ?? 0, object: object?.id ?? 0});
   const columns = [
-    {title: 'Accesses of', value: nameOf, wide: true},
+    nameColumn(
+        'Accesses of', ({loop, object}) => object?.name ?? (loop ? 'loop' : 'whole program')),
+    placeColumn('Where', ({loop, object}) => object ?? loop),
+    nameColumn('Function', ({loop, object}) => (object ?? loop)?.function),
     numberColumn('Accesses', 'accesses', {sorted: true}),
     ...levels.map(({level, size}) => {
-      return {title: `At ${level}'s size`, value: curve => missRatio(curve, size), format: ratio};
+      const value = curve => missesAt(curve, size);
+      const cell = curve =>
+          [count(value(curve)), ' ', el('span.ratio', percent(value(curve), curve.accesses))];
+      return {title: `Misses at ${level}'s size`, value, format: count, cell};
     }),
   ];
   const list = new Table(curves(), columns, {link, filter: 'Filter loops and objects', limit: 30});
@@ -71,6 +76,8 @@ export function reuseView() {
     element: el('.stack.pinned', picture, el('section.card.list', list.element)),
     show({loop, object}) {
       const chosen = list.select(find(row('loops', loop), row('objects', object)));
+      if (!chosen) return;
+      remember({loop: chosen.loop?.id, object: chosen.object?.id});
       const shown = [...new Set([chosen, find()])].filter(Boolean);
       const subject = [
         chosen.object && [objectLink(chosen.object), '. '],
@@ -78,7 +85,9 @@ export function reuseView() {
       ];
       fill(
           picture,
-          card('Miss ratio against cache size', hint(subject, model), chart(shown, levels)));
+          card(
+              ['Miss ratio against cache size', estimateBadge('reuse')], hint(subject, model),
+              chart(shown, levels)));
     },
   };
 }

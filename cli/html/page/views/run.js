@@ -2,10 +2,10 @@
 
 import {el} from 'dom.js';
 import {bytes, count} from 'format.js';
-import {embedded, rows, total} from 'profile.js';
-import {numberColumn} from 'sections.js';
+import {embedded, leftOut, rows, total} from 'profile.js';
+import {nameColumn, numberColumn} from 'sections.js';
 import {costColumns, table} from 'table.js';
-import {card, costList, facts, hint} from 'widgets.js';
+import {card, costList, facts, hint, missingParts} from 'widgets.js';
 
 const CLASSES =
     ['load', 'store', 'load_store', 'code', 'load_code', 'store_code', 'load_store_code'];
@@ -16,8 +16,27 @@ export function footprintBytes(footprint) {
 
 const ratio = value => value.toFixed(2);
 
+// A note that begins in lower case has its count for a subject, as in "3 calls were not profiled".
+function note({text, count: times}) {
+  if (/^[a-z]/.test(text)) return el('li', times && `${count(times)} `, text);
+  return el('li', text, times > 1 && ` (${count(times)} times)`);
+}
+
+function leftOutOfPage() {
+  const columns = [
+    {title: 'Table', value: ([name]) => name, wide: true},
+    {title: 'Left out', value: ([, [missing]]) => missing, format: count, sorted: true},
+    {title: 'Of', value: ([, [, all]]) => all, format: count},
+  ];
+  const why =
+      'To stay small, this page holds the rows with the largest shares of any cost. Totals, ' +
+      'and the costs of the functions, loops and nodes that it shows, are complete. For every row, use ';
+  return card(
+      'Left out of this page', hint(why, el('code', 'memprof report'), '.'),
+      table(Object.entries(leftOut), columns, {limit: 8}));
+}
+
 function notSeen() {
-  const note = ({text, count: times}) => el('li', text, times > 1 && ` (${count(times)} times)`);
   const columns = [
     {title: 'Calls whose accesses were not seen', value: call => call.callee, wide: true},
     numberColumn('Calls', 'count', {sorted: true}),
@@ -68,7 +87,7 @@ function ranks(metric) {
 
 function imbalance() {
   const columns = [
-    {title: 'Function', value: spread => spread.function, wide: true},
+    nameColumn('Function', spread => spread.function),
     numberColumn('Least', 'min'),
     numberColumn('Most', 'max'),
     numberColumn('Most − mean', 'excess', {sorted: true}),
@@ -84,9 +103,11 @@ export function runView(metric) {
   const models = [
     rows('caches').length && caches(),
     rows('footprints').length && footprints(),
+    missingParts({cache: 'the caches', footprint: 'the footprint'}),
   ];
   const merged = rows('ranks').length && [ranks(metric), imbalance()];
   const summary = card('Summary', el('pre.summary', embedded('summary')));
   const right = el('.stack', summary, run, card('Totals', costList(total)));
-  return {element: el('.beside', el('.stack', merged, notSeen(), models), right)};
+  const partial = Object.keys(leftOut).length && leftOutOfPage();
+  return {element: el('.beside', el('.stack', partial, merged, notSeen(), models), right)};
 }

@@ -7,6 +7,7 @@ import {costliestLines, costsByFile} from 'lines.js';
 import {metricNamed, reportedRows, rows, sourceChanged, total} from 'profile.js';
 import {go, href, remember} from 'route.js';
 import {describeLine} from 'views/line.js';
+import {SourceSearch} from 'views/search.js';
 import {card, hint} from 'widgets.js';
 
 const LINE_HEIGHT = 20;
@@ -27,8 +28,9 @@ function badgesOf(file) {
 }
 
 class Listing {
-  constructor(file, metric, details) {
-    Object.assign(this, {file, metric, details, text: linesOf(file), badges: badgesOf(file)});
+  constructor(file, metric, details, search) {
+    Object.assign(
+        this, {file, metric, details, search, text: linesOf(file), badges: badgesOf(file)});
     this.costs = costsByFile().get(file)?.lines ?? new Map();
     this.costliest = costliestLines(metric, file);
     this.columns = [metric, metricNamed(metric.name === 'accesses' ? 'Ir' : 'accesses')];
@@ -63,12 +65,14 @@ class Listing {
         event.target.closest('a') || !getSelection().isCollapsed || this.select(number);
     const badge = ({text, verdict, to}) =>
         el('a.badge', {href: to, 'data-verdict': verdict, tabindex: -1}, text);
+    const text = this.text?.[number - 1], badges = this.badges.get(number);
     return el(
-        '.line', {onclick, style: `--heat: ${heat}`, 'aria-current': number === this.selected},
-        values.map(value => el('span.line-cost', value && count(value))),
-        el('span.line-number', String(number)),
-        number <= this.text?.length && colouredLine(this.text, number - 1),
-        this.badges.get(number)?.map(badge));
+        this.search.matches(text) ? '.line.found' : '.line',
+        {onclick, style: `--heat: ${heat}`, 'aria-current': number === this.selected},
+        el('.gutter', values.map(value => el('span.line-cost', value && count(value))),
+           el('span.line-number', String(number))),
+        text !== undefined && colouredLine(this.text, number - 1),
+        badges && el('.badges', badges.map(badge)));
   }
 
   select(number) {
@@ -80,7 +84,7 @@ class Listing {
     this.draw();
     const place = {file: this.file, line: this.selected};
     fill(this.details, describeLine(place, this.metric));
-    remember('source', place);
+    remember(place);
   }
 
   // Moves along the lines in order of cost.
@@ -97,6 +101,16 @@ export function sourceView(metric) {
     return {element: card('Source', hint('The profile has no source lines. Compile with -g.'))};
   }
   let listing;
+  function visit({file = files[0].file, line}) {
+    if (listing?.file !== file) {
+      listing = new Listing(file, metric, details, search);
+      choice.value = file;
+      fill(body, listing.parts);
+    }
+    listing.select(Number(line) || listing.costliest[0]?.line || 1);
+  }
+  const here = () => ({file: listing.file, line: listing.selected});
+  const search = new SourceSearch(files.map(({file}) => file), here, visit);
   const option = ({file, costs}) =>
       el('option', {value: file},
          `${baseName(file)} · ${percent(metric.of(costs), metric.of(total))} · ${file}`);
@@ -104,7 +118,9 @@ export function sourceView(metric) {
   const choice = el('select', {'aria-label': 'File', onchange}, files.map(option));
   const stepper = (text, key, by) =>
       el('button.button', {onclick: () => listing.stepByCost(by)}, text, el('kbd', key));
-  const toolbar = el('.toolbar', choice, stepper('Costlier', 'p', -1), stepper('Cheaper', 'n', 1));
+  const toolbar =
+      el('.toolbar', choice, search.box, search.status, stepper('Costlier', 'p', -1),
+         stepper('Cheaper', 'n', 1));
   const body = el('.fills'), details = el('aside.details');
   const onkeydown = keys({
     ArrowDown: () => listing.select(listing.selected + 1),
@@ -114,13 +130,8 @@ export function sourceView(metric) {
   });
   return {
     element: el('.split', el('section.card.list', {onkeydown}, toolbar, body), details),
-    show({file = files[0].file, line}) {
-      if (listing?.file !== file) {
-        listing = new Listing(file, metric, details);
-        choice.value = file;
-        fill(body, listing.parts);
-      }
-      listing.select(Number(line) || listing.costliest[0]?.line || 1);
+    show(parameters) {
+      visit(parameters);
       if (!document.activeElement.matches('select')) listing.scroller.focus();
     },
   };

@@ -3,10 +3,11 @@
 import {binaryTicks, decimalTicks, stepChart} from 'chart.js';
 import {el, fill} from 'dom.js';
 import {bytes, compact, count} from 'format.js';
-import {related, rows} from 'profile.js';
+import {leftOut, ran, related, rows} from 'profile.js';
 import {go, href} from 'route.js';
+import {nameColumn, placeColumn} from 'sections.js';
 import {table} from 'table.js';
-import {nodeName} from 'tree.js';
+import {nodeKind, nodeName, pathTo} from 'tree.js';
 import {analysisOff, card, hint} from 'widgets.js';
 
 const SERIES = {
@@ -44,23 +45,39 @@ function chart(intervals) {
   });
 }
 
+// The function that a loop is in, or that calls a function.
+function within({node}) {
+  const caller = pathTo(node.parent).findLast(above => nodeKind(above) === 'function');
+  return node.loop?.function ?? caller?.function?.name;
+}
+
 function largestEntries() {
   const sets = rows('working_sets').filter(set => set.node && set.access === 'either');
   const columns = [
-    {title: 'Function or loop', value: set => nodeName(set.node), wide: true},
+    nameColumn('Function or loop', ({node}) => node.loop ? 'loop' : nodeName(node)),
+    placeColumn('At', ({node}) => node.loop ?? node.place),
+    nameColumn('Within', within),
     {title: 'Entries', value: set => set.entries, format: count},
     {title: 'Mean', value: set => set.total / set.entries, format: bytes},
     {title: 'Largest', value: set => set.max, format: bytes, sorted: true},
   ];
   const link = set => href('tree', {node: set.node.id});
-  return card('Working set of one entry', table(sets, columns, {link, limit: 10}));
+  return card(
+      'Working set of one entry',
+      table(sets, columns, {link, filter: 'Filter functions and loops', limit: 10}));
 }
 
 export function timelineView() {
-  if (!rows('timeline').length) {
+  if (!ran('workingset')) {
     const answers =
         'It measures the memory that each loop, function and stretch of the run touches.';
     return {element: card('Working set', analysisOff('workingset', answers))};
+  }
+  if (!rows('timeline').length) {
+    const why = rows('ranks').length ?
+        'Each process has its own timeline, so a merged profile has none.' :
+        'No access was seen.';
+    return {element: el('.stack', card('Working set over time', hint(why)), largestEntries())};
   }
   const threads = [...new Set(rows('timeline').map(it => it.thread))].sort((a, b) => a - b);
   const onchange = event => go('timeline', {thread: event.target.value});
@@ -77,7 +94,10 @@ export function timelineView() {
       const step =
           `Distinct bytes touched in each ${count(intervals[0].instructions)} instructions.`;
       choice.value = chosen;
-      fill(picture, hint(step), chart(withIdleIntervals(intervals)));
+      fill(
+          picture,
+          hint(step, leftOut.timeline && ' The later intervals were left out of this page.'),
+          chart(withIdleIntervals(intervals)));
     },
   };
 }

@@ -3,8 +3,9 @@
 
 import {el, fill, keys} from 'dom.js';
 import {count, percent} from 'format.js';
+import {nameText} from 'names.js';
 import {row, rows} from 'profile.js';
-import {go, remember} from 'route.js';
+import {go, parameter, remember} from 'route.js';
 import {nodeKind, nodeName, pathTo, root} from 'tree.js';
 import {describeNode} from 'views/node.js';
 import {hint} from 'widgets.js';
@@ -14,7 +15,7 @@ const NARROWEST = 0.002;  // of the graph's width
 
 class FlameGraph {
   constructor(metric, details) {
-    Object.assign(this, {metric, details, needle: ''});
+    Object.assign(this, {metric, details});
     const onkeydown = keys({
       ArrowUp: () => this.select(this.selected.parent),
       ArrowDown: () => this.select(this.childrenOf(this.selected)[0]),
@@ -47,7 +48,7 @@ class FlameGraph {
       onclick: () => this.select(node),
       ondblclick: () => this.zoom(node),
     });
-    return fill(box, width > 0.03 && el('span', name));
+    return fill(box, width > 0.03 && el('span', nameText(name)));
   }
 
   draw() {
@@ -86,7 +87,7 @@ class FlameGraph {
     this.boxes.get(node).setAttribute('aria-current', true);
     this.boxes.get(node).scrollIntoView({block: 'nearest'});
     fill(this.details, describeNode(node, this.metric));
-    remember('tree', {node: node.id, zoom: this.top.id});
+    remember({node: node.id, zoom: this.top.id});
   }
 
   selectSibling(by) {
@@ -103,8 +104,12 @@ class FlameGraph {
 
 export function treeView(metric) {
   const details = el('aside.details'), graph = new FlameGraph(metric, details);
+  const search = text => graph.needle = text.trim().toLowerCase();
+  const value = parameter('filter') ?? '';
+  search(value);
   const oninput = event => {
-    graph.needle = event.target.value.trim().toLowerCase();
+    search(event.target.value);
+    remember({filter: event.target.value});
     graph.show(graph.top, graph.selected);
   };
   const onkeydown = event => {
@@ -116,7 +121,8 @@ export function treeView(metric) {
   const label = 'Find a function or loop';
   const toolbar =
       el('.toolbar',
-         el('input', {type: 'search', placeholder: label, 'aria-label': label, oninput, onkeydown}),
+         el('input',
+            {type: 'search', placeholder: label, 'aria-label': label, value, oninput, onkeydown}),
          el('button.button', {onclick: () => graph.zoom(graph.selected)}, 'Zoom in',
             el('kbd', 'Enter')),
          el('button.button', {onclick: () => graph.zoom(root())}, 'Show all', el('kbd', 'Esc')));
