@@ -16,9 +16,10 @@ enum format parse_format(const char *name) {
 static void print_json(const json_t *rows) {
   putchar('[');
   for (size_t index = 0; index < json_array_size(rows); index++) {
-    char *row = must(json_dumps(json_array_get(rows, index), JSON_REAL_PRECISION(12)));
-    printf("%s\n%s", index ? "," : "", row);
-    free(row);
+    json_t *row = json_incref(json_array_get(rows, index));
+    row = json_is_string(row) ? row : packed_row(row);
+    printf("%s\n%s", index ? "," : "", json_string_value(row));
+    json_decref(row);
   }
   puts("\n]");
 }

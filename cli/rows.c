@@ -116,6 +116,14 @@ void add_once(json_t *list, json_t *value) {
     json_array_append_new(list, value);
 }
 
+json_t *packed_row(json_t *row) {
+  char *text = must(json_dumps(row, JSON_REAL_PRECISION(12)));
+  json_t *packed = json_string_nocheck(text);
+  free(text);
+  json_decref(row);
+  return packed;
+}
+
 const char *get_string(const json_t *row, const char *key) {
   const char *string = json_string_value(json_object_get(row, key));
   return string ? string : "";

@@ -54,6 +54,10 @@ void set_place(json_t *row, const struct profile *profile, row_id place);
 void add_to_list(json_t *row, const char *key, json_t *value);
 void add_once(json_t *list, json_t *value);
 
+/* Takes a row and returns its JSON text, in a sixth of the memory. It can be printed only as JSON.
+ */
+json_t *packed_row(json_t *row);
+
 /* "" and 0 for a key that is absent, or of another type. */
 const char *get_string(const json_t *row, const char *key);
 uint64_t get_count(const json_t *row, const char *key);

@@ -239,6 +239,8 @@ static void seat_row(struct row_sink *sink, json_t *row) {
               json_real(weighing->event_total ? (double)(weight / weighing->event_total) : 0));
   if (weighing->selection.is_tree)
     set_count(row, "depth", arrangement->seats[sink->number].depth);
+  if (weighing->selection.finish)
+    row = weighing->selection.finish(row, weighing->selection.context);
   json_array_set_new(arrangement->rows, arrangement->seats[sink->number].index, row);
 }
 

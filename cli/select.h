@@ -12,6 +12,9 @@ struct selection {
   double threshold;  /* the least share of the order's total, in percent */
   const char *match; /* text that a row must have in one of its names, or NULL */
   bool is_tree;      /* rows have `id` and `parent`, and are kept with their ancestors */
+  /* Unless it is NULL, takes each chosen row as soon as that is made, and returns what to keep. */
+  json_t *(*finish)(json_t *row, const void *context);
+  const void *context;
 };
 
 /* Where rows come from: `make`, or else the array `made`, or else the source_rows of `table`. */

@@ -110,16 +110,22 @@ static const char *read_operands(int argc, char **argv, struct view *view) {
 }
 
 /* Keeps only the columns of a comma list, in its order. */
-static void keep_columns(json_t *rows, const char *columns) {
-  for (size_t index = 0; index < json_array_size(rows); index++) {
-    json_t *row = json_array_get(rows, index), *kept = json_object();
-    struct slice list = slice_of(columns);
-    for (char *name; (name = next_name(&list, ',')); free(name)) {
-      const char *key = find_key(row, name);
-      json_object_set(kept, key, json_object_get(row, key));
-    }
-    json_array_set_new(rows, index, kept);
+static json_t *keep_columns(json_t *row, const char *columns) {
+  json_t *kept = json_object();
+  struct slice list = slice_of(columns);
+  for (char *name; (name = next_name(&list, ',')); free(name)) {
+    const char *key = find_key(row, name);
+    json_object_set(kept, key, json_object_get(row, key));
   }
+  json_decref(row);
+  return kept;
+}
+
+static json_t *finish_for_programs(json_t *row, const void *context) {
+  const struct request *request = context;
+  if (request->columns)
+    row = keep_columns(row, request->columns);
+  return request->format == FORMAT_JSON ? packed_row(row) : row;
 }
 
 static void print_what_is_estimated(const struct view *view, const struct profile *profile,
@@ -167,13 +173,13 @@ static int report(int argc, char **argv) {
     leave_system_headers(&profile);
   if (request.format == FORMAT_TEXT && !request.top_given)
     request.selection.top = TEXT_ROWS;
+  request.selection.finish = request.format == FORMAT_TEXT ? NULL : finish_for_programs;
+  request.selection.context = &request;
   size_t left_out;
   json_t *rows = view_select(&view, &profile, request.selection, &left_out);
   if (!json_array_size(rows) && view.analysis && !profile_ran(&profile, view.analysis))
     complain("this run had no %s analysis; use `memprof run --analyses=all` or MEMPROF_ANALYSES",
              view.analysis);
-  if (request.columns && request.format != FORMAT_TEXT)
-    keep_columns(rows, request.columns);
   redirect_output(request.output);
   if (request.as_warnings)
     print_warnings(rows);

@@ -42,18 +42,17 @@ bool view_is_estimated(const struct view *view, const struct profile *profile) {
 }
 
 /* A row of exact counts may have a few events that are estimates. */
-static void mark_estimates(json_t *rows, const struct view *view, const struct profile *profile) {
+static void mark_estimates(json_t *row, const struct view *view, const struct profile *profile) {
+  if (view_is_estimated(view, profile)) {
+    set_value(row, "estimated", json_true());
+    return;
+  }
   json_t *events = json_array();
   for (uint64_t rest = estimated_costs(profile); rest; rest &= rest - 1)
-    if (json_object_get(json_array_get(rows, 0), cost_names[__builtin_ctzll(rest)]))
+    if (json_object_get(row, cost_names[__builtin_ctzll(rest)]))
       json_array_append_new(events, json_string(cost_names[__builtin_ctzll(rest)]));
-  bool is_estimated = view_is_estimated(view, profile);
-  for (size_t index = 0; index < json_array_size(rows); index++) {
-    if (is_estimated)
-      json_object_set_new(json_array_get(rows, index), "estimated", json_true());
-    else if (json_array_size(events))
-      json_object_set(json_array_get(rows, index), "estimated_events", events);
-  }
+  if (json_array_size(events))
+    json_object_set(row, "estimated_events", events);
   json_decref(events);
 }
 
@@ -66,7 +65,8 @@ json_t *view_rows(const struct view *view, const struct profile *profile) {
   json_t *rows = view->rows   ? view->rows(profile)
                  : view->make ? collect_rows(view->make, profile, NULL)
                               : source_rows(profile, view->table, true);
-  mark_estimates(rows, view, profile);
+  for (size_t index = 0; index < json_array_size(rows); index++)
+    mark_estimates(json_array_get(rows, index), view, profile);
   return rows;
 }
 
@@ -77,6 +77,18 @@ static const char *events_prefix(const char *key) {
   return key && strcmp(key, INCLUSIVE_EVENTS) == 0 ? INCLUSIVE : NULL;
 }
 
+struct marking {
+  const struct view *view;
+  const struct profile *profile;
+  struct selection asked;
+};
+
+static json_t *mark_and_finish(json_t *row, const void *context) {
+  const struct marking *marking = context;
+  mark_estimates(row, marking->view, marking->profile);
+  return marking->asked.finish ? marking->asked.finish(row, marking->asked.context) : row;
+}
+
 json_t *view_select(const struct view *view, const struct profile *profile,
                     struct selection selection, size_t *left_out) {
   char *events = NULL;
@@ -85,10 +97,12 @@ json_t *view_select(const struct view *view, const struct profile *profile,
   if (events_prefix(selection.order))
     selection.order = events = measure_keys(usual_measure(profile), events_prefix(selection.order));
   selection.is_tree = view->is_tree;
+  struct marking marking = {view, profile, selection};
+  selection.finish = mark_and_finish;
+  selection.context = &marking;
   json_t *made = view->rows ? view->rows(profile) : NULL;
   json_t *rows =
       select_from((struct row_source){view->make, made, view->table}, profile, selection, left_out);
-  mark_estimates(rows, view, profile);
   json_decref(made);
   free(events);
   return rows;
