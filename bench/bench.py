@@ -17,6 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean, median
 
+import generated
+
 HERE = Path(__file__).resolve().parent
 MEGABYTE = 1 << 20
 CHUNK = 16
@@ -89,6 +91,7 @@ class Lab:
         self.peers: list[str] = options.peers
         self.repeats: int = options.repeats
         self.heap: int = options.heap
+        self.functions: int = options.functions
         self.scratch = scratch
         self.out = scratch / "out"
         self.plugin: Path = options.build.resolve() / "lib/memprof.so"
@@ -232,6 +235,59 @@ def compiling(lab: Lab) -> None:
                 map(row, lab.workloads))
 
 
+def shapes(lab: Lab) -> None:
+    """compile time of generated code, at one size and at ten times it"""
+    def seconds(text: str, *flags: str) -> float:
+        (lab.scratch / "shape.c").write_text(text)
+        command = [lab.clang, *flags, "-O2", "-gdwarf-4", "-c", "shape.c"]
+        return min(lab.execute(command).cpu for _ in range(lab.repeats))
+
+    def row(name: str) -> list[str]:
+        cells = [name]
+        for flags in [], [f"-fpass-plugin={lab.plugin}"]:
+            small, large = (seconds(generated.SHAPES[name](size), *flags) for size in (300, 3000))
+            cells += [f"{small:.2f}", f"{large:.2f}", f"{large / small:.0f}"]
+        return cells
+
+    print_table("CPU seconds to compile one function",
+                ["Shape", "plain, 300", "3,000", "growth", "plugin, 300", "3,000", "growth"],
+                map(row, generated.SHAPES))
+
+
+def commands(lab: Lab) -> None:
+    """the command on a profile of --functions functions, and of a tenth as many"""
+    def profile(count: int) -> Path:
+        folder = lab.programs / f"functions.{count}"
+        if not (folder / "profile.json").exists():
+            sources = generated.program(count)
+            for name, text in sources.items():
+                (lab.scratch / name).write_text(text)
+            lab.execute([lab.clang, f"-fpass-plugin={lab.plugin}", "-g", *sources, "-o", "many"])
+            lab.execute(["./many"], {**MODES["all"], "MEMPROF_OUT": str(folder),
+                                     "MEMPROF_CONTEXTS": str(4 * count)})
+        return folder
+
+    def row(line: str) -> list[str]:
+        cells = [f"`{line}`"]
+        for folder in folders:
+            words = [folder if word == "P" else word for word in line.split()]
+            run = min((lab.execute([lab.plugin.parent.parent / "bin/memprof", *words])
+                       for _ in range(lab.repeats)), key=lambda run: run.cpu)
+            cells.append(f"{run.cpu:.2f} s, {run.megabytes:.0f} MB")
+        return cells
+
+    counts = lab.functions // 10, lab.functions
+    folders = [profile(count) for count in counts]
+    heads = [f"{count:,} functions, {(folder / 'profile.json').stat().st_size / MEGABYTE:.0f} MB"
+             for count, folder in zip(counts, folders)]
+    print_table("CPU time and peak memory of the command", ["Command", *heads],
+                map(row, ["report P", "report functions P", "report functions P --format json",
+                          "report tree P", "report deps P", "diff P P", "merge P P -o merged",
+                          "html P --no-source -o page.html"]))
+    print(f"\nThe larger page is {(lab.scratch / 'page.html').stat().st_size / MEGABYTE:.1f} MB, "
+          "without sources.")
+
+
 def startup(lab: Lab) -> None:
     """an empty program, from start to report"""
     def row(tool: str) -> list[str]:
@@ -303,8 +359,8 @@ def threads(lab: Lab) -> None:
                    for count in (1, 2, 4, 8, 16, 32, 64)))
 
 
-PARTS = {part.__name__: part for part in (speed, accuracy, compiling, startup, writing, contention,
-                                          longer, heap, threads)}
+PARTS = {part.__name__: part for part in (speed, accuracy, compiling, shapes, commands, startup,
+                                          writing, contention, longer, heap, threads)}
 
 
 def some_of(choices: Iterable[str]) -> Callable[[str], list[str]]:
@@ -328,11 +384,12 @@ def parse_options() -> argparse.Namespace:
                             help=f"some of {','.join(choices)}")
     parser.add_argument("--repeats", type=int, default=3, help="keep the best of this many runs")
     parser.add_argument("--heap", type=int, default=4096, help="the largest heap, in MB")
+    parser.add_argument("--functions", type=int, default=51000, help="in the largest profile")
     options = parser.parse_args()
     if not (options.build / "lib/memprof.so").exists():
         parser.error(f"{options.build} holds no build of memprof")
-    if options.repeats < 1 or options.heap < 16:
-        parser.error("--repeats must be at least 1, and --heap at least 16")
+    if options.repeats < 1 or options.heap < 16 or options.functions < 10:
+        parser.error("--repeats must be at least 1, --heap at least 16 and --functions at least 10")
     return options
 
 
