@@ -24,7 +24,7 @@ struct reader {
   size_t event_count;
   const json_t *string_list;
   struct numbering strings, rows[TABLE_COUNT];
-  struct map line_places; /* for joins_columns */
+  struct map line_places; /* for first_place_of_line */
 };
 
 __attribute__((format(printf, 2, 3))) static bool damaged(struct reader *reader, const char *format,
@@ -165,7 +165,7 @@ static row_id first_place_of_line(struct reader *reader, row_id id) {
  * up in a merged profile. */
 static row_id add_row(struct reader *reader, enum table_id table, union any_row *row) {
   uint64_t *words = (uint64_t *)row;
-  if (table == TABLE_lines && reader->reading.joins_columns)
+  if (table == TABLE_lines && reader->reading.is_for_report)
     row->as_line.place = first_place_of_line(reader, row->as_line.place);
   if (!translate_strings(reader, &schemas[table], words, true) ||
       !profile_find(reader->profile, table, row))
@@ -270,6 +270,8 @@ static bool read_table(struct reader *reader, enum table_id table, const json_t 
     free(numbering->ids);
     *numbering = (struct numbering){0};
   }
+  if (reader->reading.is_for_report)
+    profile_drop_index(reader->profile, table);
   map_release(&reader->line_places);
   document_passed(reader->document, rows.end);
   free(cells);

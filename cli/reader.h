@@ -21,8 +21,10 @@ static inline bool has_table(table_set set, enum table_id table) { return set >>
 
 /* What a command can do without, to save time and memory. Zero-initialised, it asks for all. */
 struct reading {
-  table_set skipped;  /* and so are the tables that refer to these */
-  bool joins_columns; /* the `lines` of places that differ only in their column become one row */
+  table_set skipped; /* and so are the tables that refer to these */
+  /* The `lines` of places that differ only in their column become one row, and a table is indexed
+   * only once it is searched. */
+  bool is_for_report;
 };
 
 /* Skips all but these tables, those that they refer to, and the few that describe the run. */

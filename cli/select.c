@@ -115,17 +115,17 @@ static int compare_items(const void *a, const void *b, void *reversed) {
 struct weighing {
   struct row_sink sink;
   struct selection selection;
-  struct profile profile; /* a view of the real one, with only the events that are sorted by */
-  json_t *keys;           /* those of the order, as the rows spell them */
+  struct profile *profile; /* after the first row, it measures only the events of the order */
+  json_t *keys;            /* those of the order, as the rows spell them */
   bool is_by_events;
   long double event_total, row_total;
   struct vector items;
 };
 
 static void read_order(struct weighing *weighing, json_t *first_row) {
-  struct costs totals = profile_totals(&weighing->profile);
+  struct costs totals = profile_totals(weighing->profile);
   struct slice list = slice_of(weighing->selection.order ? weighing->selection.order : "");
-  weighing->profile.measured = 0;
+  weighing->profile->measured = 0;
   weighing->is_by_events = weighing->selection.order;
   for (char *name; weighing->selection.order && (name = next_name(&list, '+')); free(name)) {
     const char *key = find_key(first_row, name);
@@ -133,7 +133,7 @@ static void read_order(struct weighing *weighing, json_t *first_row) {
     json_array_append_new(weighing->keys, json_string(key));
     weighing->is_by_events &= cost >= 0;
     weighing->event_total += cost >= 0 ? (long double)totals.of[cost] : 0;
-    weighing->profile.measured |= cost >= 0 ? UINT64_C(1) << cost : 0;
+    weighing->profile->measured |= cost >= 0 ? UINT64_C(1) << cost : 0;
   }
 }
 
@@ -246,9 +246,13 @@ static void seat_row(struct row_sink *sink, json_t *row) {
 
 json_t *select_from(struct row_source source, const struct profile *profile,
                     struct selection selection, size_t *left_out) {
-  struct weighing weighing = {
-      .sink.take = weigh_row, .selection = selection, .profile = *profile, .keys = json_array()};
-  offer_rows(source, &weighing.profile, &weighing.sink);
+  struct weighing weighing = {.sink.take = weigh_row,
+                              .selection = selection,
+                              .profile = (struct profile *)profile,
+                              .keys = json_array()};
+  uint64_t measured = profile->measured;
+  offer_rows(source, profile, &weighing.sink);
+  weighing.profile->measured = measured;
   size_t count = weighing.items.count, matching = 0;
   struct item *chosen = allocate(count, sizeof *chosen);
   struct arrangement arrangement = {.sink.take = seat_row,

@@ -39,6 +39,8 @@ bool read_source(const char *path, const struct source_folders *folders, struct 
 
 void leave_system_headers(struct profile *profile) {
   for (row_id id = 1; id <= profile_place_count(profile); id++) {
+    if (!profile_place(profile, id)->inlined_at)
+      continue;
     const struct place_row *own = profile_place(profile, own_place(profile, id, false));
     *profile_place(profile, id) = *own;
   }

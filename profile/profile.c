@@ -128,10 +128,31 @@ static bool same_key(const struct schema *schema, const uint64_t *a, const uint6
   return true;
 }
 
+void profile_drop_index(struct profile *profile, enum table_id table) {
+  vector_release(&profile->tables[table].index);
+}
+
+/* The index is only a cache, so this is no change to the profile. */
+static bool restore_index(struct profile *profile, enum table_id table) {
+  struct vector *index = &profile->tables[table].index;
+  size_t slots = FIRST_SLOTS;
+  while (slots <= 2 * profile_count(profile, table))
+    slots *= 2;
+  if (!vector_extend(index, sizeof(struct slot), slots)) {
+    profile->truncated = true;
+    return false;
+  }
+  for (row_id id = 1; id <= profile_count(profile, table); id++)
+    index_insert(index, (struct slot){hash_key(&schemas[table], profile_words(profile, table, id)),
+                                      (uint32_t)id});
+  return true;
+}
+
 static row_id find_row(const struct profile *profile, enum table_id table, const uint64_t *row,
                        uint32_t hash) {
   const struct vector *index = &profile->tables[table].index;
-  if (profile_count(profile, table))
+  if (profile_count(profile, table) &&
+      (index->count || restore_index((struct profile *)profile, table)))
     for (struct slot *slot = NULL; (slot = next_slot(index, hash, slot))->id;)
       if (same_key(&schemas[table], profile_words(profile, table, slot->id), row))
         return slot->id;

@@ -41,6 +41,9 @@ static inline row_id profile_count(const struct profile *profile, enum table_id 
   return profile->tables[table].rows.count;
 }
 
+/* Frees a table's index, which is made again if a row is added or looked up. */
+void profile_drop_index(struct profile *profile, enum table_id table);
+
 /* `id` is not 0. */
 static inline uint64_t *profile_words(const struct profile *profile, enum table_id table,
                                       row_id id) {

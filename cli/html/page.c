@@ -17,7 +17,7 @@ enum {
   DATA_BUDGET = 8 << 20, /* bytes; with the code and a comparison, a page stays under 10 MB */
   COMPARISON_BUDGET = 1 << 20,
   FEW_ROWS = 150000, /* a profile with more is unlikely to fit whole */
-  FIRST_MOST_ROWS = 5000,
+  FIRST_MOST_ROWS = 4000,
 };
 
 /* The browser shows bytes that are not UTF-8 as U+FFFD, so they need no care here. */
