@@ -165,14 +165,26 @@ private:
     return Copy == MPROF_NONE ? MPROF_NONE : P.Loops[Copy].Row.source;
   }
 
+  // The optimiser merges the step of a counter in memory with its start, and so drops its position.
+  bool stepsCounter(const Site &Access) const {
+    uint32_t Source = sourceOfBlock(Access.Row.block);
+    return Access.Row.kind == MPROF_SITE_STORE && Source != MPROF_NONE &&
+           any_of(Loops.All[Source].Written->Facts.Memory.Locations, [&](const Location &Each) {
+             return Each.Used == Location::Counter && Each.IsInVariable &&
+                    Each.Variable->getName() == originName(Access);
+           });
+  }
+
   void matchSite(Site &Access) {
     mprof_site &Row = Access.Row;
     const WrittenSite *Written = Loops.Code.siteAt(Access.At->getDebugLoc(), actionOf(Access));
     uint32_t Innermost = Loops.around(Access.At->getDebugLoc());
     Row.flags |= (Written ? 0 : MPROF_SITE_UNPLACED) |
                  (isSpeculative(Access, Written, Innermost) ? MPROF_SITE_SPECULATIVE : 0);
-    if (!Written)
+    if (!Written) {
+      Row.flags |= stepsCounter(Access) ? MPROF_SITE_STEPS : 0;
       return;
+    }
     if (!Written->IsAmbiguous) {
       Row.flags |= Written->Reduction && !Row.reduction ? MPROF_SITE_REWORKED : 0;
       Row.reduction = Written->Reduction;

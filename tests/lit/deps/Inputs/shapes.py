@@ -181,11 +181,12 @@ def write_function(number: int, heading: Heading, shape: Shape, rounds: int) -> 
         label = " // loop: never=parallel"
     elif shape.outcome == "pragma" and heading.takes_pragma:
         label = " // loop: pragma=omp"
+    outer = f"for (int round = 0; round < {rounds} * n / {TRIPS}; round++) " if rounds > 1 else ""
     lines = [
         shape.shared,
         "__attribute__((noinline)) long shape@(int n) {",
         f"  {shape.local}",
-        f"  for (int round = 0; round < {rounds} * n / {TRIPS}; round++) {{" if rounds > 1 else "  {",
+        f"  {outer}{{",
         f"    {heading.before}",
         f"    {heading.text} {{{label}",
         f"      {heading.first}",
