@@ -11,8 +11,12 @@
 
 json_t *object_rows(const struct profile *profile) {
   json_t *rows = plain_rows(profile, TABLE_objects);
-  for (row_id id = 1; id <= profile_object_count(profile); id++)
+  for (row_id id = 1; id <= profile_object_count(profile); id++) {
+    const struct object_row *object = profile_object(profile, id);
+    /* A profile of release 0.1.0 has only the largest block. */
+    set_count(row_at(rows, id), "peak", max_u64(object->peak, object->size));
     set_value(row_at(rows, id), "fields", json_array());
+  }
   struct measure measure = usual_measure(profile);
   for (row_id id = 1; id <= profile_field_count(profile); id++) {
     const struct field_row *field = profile_field(profile, id);
@@ -26,6 +30,17 @@ json_t *object_rows(const struct profile *profile) {
             field->offset, figure_count(field->costs.of[COST_DR] + field->costs.of[COST_DW]).text,
             figure_count(measure_of(measure, &field->costs)).text, measure.name)));
     json_array_append_new(json_object_get(row_at(rows, field->object), "fields"), row);
+  }
+  return rows;
+}
+
+/* Objects may share a name, so each field says where its own is. */
+static json_t *field_rows(const struct profile *profile) {
+  json_t *rows = plain_rows(profile, TABLE_fields);
+  for (row_id id = 1; id <= profile_field_count(profile); id++) {
+    const struct object_row *object = profile_object(profile, profile_field(profile, id)->object);
+    set_string(row_at(rows, id), "file", profile, object->file);
+    set_count(row_at(rows, id), "line", object->line);
   }
   return rows;
 }
@@ -82,7 +97,7 @@ const struct view data_views[] = {
      .is_of_data = true,
      .columns = (const struct shown[]){{"share", AS_PERCENT, NULL},
                                        {OWN_EVENTS, AS_VALUE, NULL},
-                                       {"size", AS_BYTES, NULL},
+                                       {"peak", AS_BYTES, "live"},
                                        {"blocks", AS_VALUE, NULL},
                                        {"kind", AS_VALUE, NULL},
                                        {"name", AS_NAME, "object"},
@@ -92,7 +107,7 @@ const struct view data_views[] = {
     {.name = "fields",
      .help = "The same for each field of a struct.",
      .analysis = "objects",
-     .table = TABLE_fields,
+     .rows = field_rows,
      .order = OWN_EVENTS,
      .is_of_data = true,
      .columns = (const struct shown[]){{"share", AS_PERCENT, NULL},
@@ -102,6 +117,7 @@ const struct view data_views[] = {
                                        {"name", AS_NAME, "field"},
                                        {"type", AS_NAME, NULL},
                                        {"object", AS_NAME, NULL},
+                                       {"file", AS_WHERE, "where"},
                                        {0}}},
     {.name = "heap",
      .help = "Each allocation site's peak, lifetimes, and bytes that were never used.",

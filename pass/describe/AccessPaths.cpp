@@ -27,12 +27,6 @@ bool isStruct(const DIType *Type) {
   return hasTag(Type, dwarf::DW_TAG_structure_type) || hasTag(Type, dwarf::DW_TAG_class_type);
 }
 
-const DIType *withoutArrays(const DIType *Type) {
-  while (hasTag(Type, dwarf::DW_TAG_array_type))
-    Type = cast<DICompositeType>(plainType(Type))->getBaseType();
-  return Type;
-}
-
 // Moves to the element of an array, or of the array that any pointer may point into.
 void enterElement(const DIType *&Type, int64_t &Offset) {
   Type = withoutArrays(Type);
@@ -95,6 +89,35 @@ void improve(AccessPath &Path, AccessPath Other) {
     Path = {std::move(Other.Name), Path.Type, Path.Offset, Other.ThroughPointer, Other.InLibrary};
 }
 
+// Whether `Outer` is `Inner`, or begins with one as a base or a member.
+bool beginsWith(const DIType *Outer, const DIType *Inner) {
+  Outer = plainType(withoutArrays(Outer));
+  const auto *Whole = dyn_cast_or_null<DICompositeType>(Outer);
+  return Outer == plainType(withoutArrays(Inner)) ||
+         (Whole && any_of(Whole->getElements(), [&](const DINode *Node) {
+            const auto *Part = dyn_cast_or_null<DIDerivedType>(Node);
+            return Part && !Part->getOffsetInBits() && !Part->isStaticMember() &&
+                   beginsWith(Part->getBaseType(), Inner);
+          }));
+}
+
+// Whether only a cast can give one address both types.
+bool areUnrelatedStructs(const AccessPath &A, const AccessPath &B) {
+  return isStruct(withoutArrays(A.Type)) && isStruct(withoutArrays(B.Type)) && !A.Offset &&
+         !B.Offset && !beginsWith(A.Type, B.Type) && !beginsWith(B.Type, A.Type);
+}
+
+// Whether a variable is in scope at a position, or at a call that this was inlined at.
+bool isInScopeAt(const Binding &B, const DILocation *At) {
+  for (; At; At = At->getInlinedAt())
+    if (At->getInlinedAt() == B.Location->getInlinedAt())
+      for (const DIScope *Scope = At->getScope(); isa_and_nonnull<DILocalScope>(Scope);
+           Scope = Scope->getScope())
+        if (Scope == B.Variable->getScope())
+          return true;
+  return false;
+}
+
 // Where a pointer that only steps through one array starts, or null.
 const Value *startOf(const PHINode &Phi) {
   const Value *Start = nullptr;
@@ -121,6 +144,23 @@ const DIType *plainType(const DIType *Type) {
     Type = Derived->getBaseType();
   }
   return Type;
+}
+
+const DIType *withoutArrays(const DIType *Type) {
+  while (hasTag(Type, dwarf::DW_TAG_array_type))
+    Type = cast<DICompositeType>(plainType(Type))->getBaseType();
+  return Type;
+}
+
+bool isPointerOrReference(const DIType *Type) {
+  return hasTag(Type, dwarf::DW_TAG_pointer_type) || hasTag(Type, dwarf::DW_TAG_reference_type) ||
+         hasTag(Type, dwarf::DW_TAG_rvalue_reference_type);
+}
+
+StringRef nameOfType(const DIType *Type) {
+  while (Type->getName().empty() && isa<DIDerivedType>(Type))
+    Type = cast<DIDerivedType>(Type)->getBaseType();
+  return Type->getName();
 }
 
 const DIType *pointeeOf(const DIType *Type) {
@@ -161,21 +201,36 @@ Element elementAt(const AccessPath &Path) {
     if (!Inner)
       return Found;
     // Containers such as std::array are looked through.
-    if (IsElement && !isInternalName(plainType(Type)->getName().empty() ? "struct" : Inner->Name)) {
-      while (Type->getName().empty() && isa<DIDerivedType>(Type))
-        Type = cast<DIDerivedType>(Type)->getBaseType();
-      Found = {plainType(Type), Type->getName(), static_cast<size_t>(Inner - Members.begin())};
-    }
+    if (IsElement && !isInternalName(plainType(Type)->getName().empty() ? "struct" : Inner->Name))
+      Found = {plainType(Type), nameOfType(Type), static_cast<size_t>(Inner - Members.begin())};
     Type = Inner->Type;
     Offset -= static_cast<int64_t>(Inner->Offset);
   }
 }
 
-AccessPath AccessPaths::fromBindings(const Value *Pointer) const {
-  AccessPath Path;
-  for (const Binding &B : Names.bindingsOf(Pointer)) {
+void AccessPaths::standAt(const DILocation *NewPosition) {
+  if (std::exchange(DependsOnPosition, false))
+    Resolved.clear();
+  Position = NewPosition;
+}
+
+AccessPath AccessPaths::fromBindings(const Value *Pointer) {
+  ArrayRef<Binding> Bindings = Names.bindingsOf(Pointer);
+  SmallVector<AccessPath, 4> Views;
+  SmallDenseMap<const DIType *, size_t, 4> FirstOfType;
+  for (const Binding &B : Bindings) {
     AccessPath Variable = pathTo(*B.Variable, B.Offset);
-    improve(Path, B.IsAddress ? Variable : dereference(innermostMember(Variable)));
+    Views.push_back(B.IsAddress ? Variable : dereference(innermostMember(Variable)));
+    FirstOfType.try_emplace(Views.back().Type, Views.size() - 1);
+  }
+  AccessPath Path;
+  for (size_t Index = 0; Index < Views.size(); ++Index) {
+    bool IsDisputed = any_of(FirstOfType, [&](const auto &Other) {
+      return areUnrelatedStructs(Views[Index], Views[Other.second]);
+    });
+    DependsOnPosition |= IsDisputed;
+    if (!IsDisputed || isInScopeAt(Bindings[Index], Position))
+      improve(Path, Views[Index]);
   }
   return Path;
 }

@@ -30,6 +30,10 @@ public:
   AccessPaths(const llvm::DataLayout &Layout, const VariableNames &Names)
       : Layout(Layout), Names(Names) {}
 
+  // From now on, paths are those of an access at this position, which may be null. It chooses
+  // between variables that see one pointer as unrelated structs.
+  void standAt(const llvm::DILocation *Position);
+
   // The variable or block that a pointer points into.
   AccessPath resolve(const llvm::Value *Pointer, unsigned Depth = 0);
   // The innermost member that a pointer points into.
@@ -37,15 +41,22 @@ public:
 
 private:
   AccessPath fromOperands(const llvm::Value *Pointer, unsigned Depth);
-  AccessPath fromBindings(const llvm::Value *Pointer) const;
+  AccessPath fromBindings(const llvm::Value *Pointer);
 
   const llvm::DataLayout &Layout;
   const VariableNames &Names;
   llvm::DenseMap<const llvm::Value *, AccessPath> Resolved;
+  const llvm::DILocation *Position = nullptr;
+  bool DependsOnPosition = false; // of some entry of Resolved
 };
 
 // A type without its typedefs and qualifiers.
 const llvm::DIType *plainType(const llvm::DIType *Type);
+// The element of an array of any rank; any other type itself.
+const llvm::DIType *withoutArrays(const llvm::DIType *Type);
+bool isPointerOrReference(const llvm::DIType *Type);
+// The name of a struct, or of the typedef that names it.
+llvm::StringRef nameOfType(const llvm::DIType *Type);
 // What a pointer or reference refers to; null for void * and for any other type.
 const llvm::DIType *pointeeOf(const llvm::DIType *Type);
 // The members of a struct or class in order of offset; none for any other type.

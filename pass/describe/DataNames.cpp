@@ -53,6 +53,7 @@ void nameData(Plan &P, FunctionAnalysisManager &Analyses) {
         S.Row.place = P.place(Known.front().Location);
       continue;
     }
+    Paths.standAt(S.At->getDebugLoc());
     AccessPath Path = Paths.resolve(S.Pointer);
     // A member of `this` has only its own name.
     S.Row.variable =

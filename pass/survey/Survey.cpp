@@ -253,7 +253,7 @@ private:
     if (I.isDebugOrPseudoInst())
       return false;
     if (!Current.Row.place)
-      Current.Row.place = placeOf(I);
+      Current.Row.place = P.place(I.getDebugLoc().get());
 
     std::vector<Site> Found;
     bool IsCall = !findAccesses(I, Found) && !isHarmlessAssembly(cast<CallBase>(I));
@@ -264,10 +264,14 @@ private:
     return IsCall;
   }
 
-  // The optimiser drops the position of what it moves or merges, so fall back on the block's.
+  // The optimiser drops the position of what it moves or merges. A neighbour's would blame a line
+  // that may touch no memory, so it gets that of the innermost thing that is known to hold it: an
+  // inlined call, a loop, or the function.
   uint32_t placeOf(const Instruction &I) {
-    uint32_t Place = P.place(I.getDebugLoc().get());
-    return Place ? Place : P.Blocks.back().Row.place;
+    if (uint32_t Place = P.place(I.getDebugLoc().get()))
+      return Place;
+    uint32_t Around = P.Blocks.back().Row.loop;
+    return Around == MPROF_NONE ? 0 : P.Loops[Around].Row.place;
   }
 
   void addSite(Site New, uint32_t Place) {

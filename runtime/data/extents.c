@@ -223,10 +223,10 @@ static bool assign_pages(struct extents *extents, uint64_t first, uint64_t end, 
 bool extents_assign(struct extents *extents, uint64_t address, uint64_t size, uint32_t value,
                     loss_handler *lose) {
   /* The first page always gets a list, which tells where the extent starts. */
-  uint64_t end = address + size, head_end = min_u64(end, align_up(address + 1, PAGE));
-  uint64_t tail = max_u64(head_end, end & -(uint64_t)PAGE);
+  uint64_t end = address + size, body = min_u64(end, align_up(address + 1, PAGE));
+  uint64_t tail = max_u64(body, end & -(uint64_t)PAGE);
   struct piece head = {.value = value, .starts_extent = true}, rest = {.value = value};
-  return !size || (assign_part(extents, address, head_end, head, lose) &&
-                   assign_pages(extents, head_end, tail, value, lose) &&
+  return !size || (assign_part(extents, address, body, head, lose) &&
+                   assign_pages(extents, body, tail, value, lose) &&
                    (tail == end || assign_part(extents, tail, end, rest, lose)));
 }

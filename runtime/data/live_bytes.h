@@ -11,7 +11,7 @@ struct live_bytes {
 /* A locked instruction costs as much as the rest of an allocation, so one thread does without. */
 static inline uint64_t live_bytes_change(struct live_bytes *live, uint64_t change) {
   if (threads_are_many)
-    return live->now += change;
+    return atomic_fetch_add(&live->now, change) + change;
   uint64_t now = live->now + change;
   atomic_store_explicit(&live->now, now, memory_order_relaxed);
   return now;

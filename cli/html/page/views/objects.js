@@ -9,6 +9,9 @@ import {causeSection, namedPlaceColumn, numberColumn, objectColumn, placeColumn,
 import {costColumns, Table, tableWithDetails} from 'table.js';
 import {action, actions, analysisOff, card, costList, facts, placeLink} from 'widgets.js';
 
+// A profile of release 0.1.0 has only the largest block.
+const liveBytes = object => object.peak || object.size;
+
 // The type's bytes from left to right, each field shaded by its cost. Gaps are padding.
 function layout(fields, metric) {
   const size = fields[0].type_size;
@@ -79,15 +82,24 @@ function sharingSections(object) {
 function describe(object, metric) {
   const isHeap = object.kind === 'heap';
   const hasCurve = related('reuse', 'object', object).length;
+  const [site] = related('heap', 'object', object);
   return card(
       object.name, facts([
         ['kind', object.kind],
         [isHeap ? 'allocated' : 'defined', placeLink(object)],
-        [object.blocks > 1 ? 'largest' : 'size', object.size && bytes(object.size)],
+        [
+          object.blocks > 1 && isHeap ? 'most live' : 'size',
+          liveBytes(object) && bytes(liveBytes(object))
+        ],
         ['in', object.function],
-        ['blocks', isHeap && count(object.blocks)],
+        [
+          'blocks',
+          isHeap && object.blocks && `${count(object.blocks)} of up to ${bytes(object.size)}`
+        ],
       ]),
-      actions(hasCurve && action('Misses by cache size', href('reuse', {object: object.id}))),
+      actions(
+          hasCurve && action('Misses by cache size', href('reuse', {object: object.id})),
+          site && action('Lifetimes and contexts', href('heap', {id: site.id}))),
       fieldSections(object, metric), touchSection(object, metric),
       causeSection(related('causes', 'object', object), placeColumn('Line', cause => cause.place)),
       evictionSection(object), sharingSections(object), costList(object.costs, 'Costs'));
@@ -102,7 +114,7 @@ export function objectsView(chosen) {
   const columns = [
     namedPlaceColumn('Object', object => object.name, object => object),
     {title: 'Kind', value: object => object.kind},
-    {title: 'Size', value: object => object.size || undefined, format: bytes},
+    {title: 'Size', value: object => liveBytes(object) || undefined, format: bytes},
     ...costColumns(metric, object => object.costs),
   ];
   const link = ({id}) => href('objects', {id});
