@@ -40,6 +40,9 @@ void thread_lifetime(struct thread *thread, struct frame_site *site, enum event_
                      uint64_t address, uint64_t extent) {
   if (!site || !analyses_want(WANTS_LIFETIMES))
     return;
+  if (thread->visits && kind == EVENT_STACK_ALLOCATE &&
+      visits_log_variable(thread, site, address, extent))
+    return;
   if (thread->visits)
     visits_add_lifetime(
         thread, (struct event){.kind = kind, .site = site, .address = address, .extent = extent});

@@ -3,6 +3,7 @@
 #include "runtime/dispatch/analyses.h"
 #include "runtime/dispatch/records.h"
 #include "runtime/dispatch/sampling.h"
+#include "runtime/dispatch/stack_log.h"
 #include "runtime/dispatch/tracker.h"
 #include "runtime/model/frames.h"
 
@@ -205,6 +206,8 @@ void thread_flush(struct thread *thread) {
   decode_queue(thread);
   if (thread->decoder)
     decoder_deliver(thread->decoder);
+  if (thread->visits && thread == thread_current())
+    stack_log_replay(thread);
   if (thread->visits)
     sampling_flush(thread);
   analyses_flush(thread);

@@ -63,11 +63,13 @@ static void run_burst(struct caches *caches, struct request *end,
 static size_t settle_visits(struct thread *thread, const struct visit *end, uint32_t position) {
   struct caches *caches = caches_of(thread);
   struct visit *visit = thread->visits->taken;
-  for (; visit != end && visit->position + visit->is_requested <= position; visit++)
-    if (visit->is_requested)
-      settle(&visit->outcome,
-             thread->mode == MODE_ON ? &visit->event.site->misses : &caches->uncounted,
-             &visit->event);
+  for (; visit != end && visit->position + visit->is_requested <= position; visit++) {
+    if (!visit->is_requested)
+      continue;
+    settle(&visit->outcome,
+           thread->mode == MODE_ON ? &visit->event.site->misses : &caches->uncounted,
+           &visit->event);
+  }
   return (size_t)(visit - thread->visits->taken);
 }
 
@@ -98,7 +100,10 @@ void sampling_flush(struct thread *thread) {
         .counted = thread->mode == MODE_ON};
     if (analysis_is_running(ANALYSIS_EXPLAIN) && !explain_take(thread, &batch))
       analysis_stop(ANALYSIS_EXPLAIN);
-    queue->taken += batch.visit_count;
+    for (; batch.visit_count--; queue->taken++)
+      if (is_own && queue->taken->is_requested &&
+          sample_has(thread->watch.period, queue->taken->event.address >> caches->watched_shift))
+        window_note_heat(thread, queue->taken->event.address, queue->taken->is_hot);
   } while (caches->taken_request != end);
   if (!is_own)
     return;
@@ -146,6 +151,8 @@ void sampling_tick(struct thread *thread) {
   explain_end_stretch(thread, thread->shared.clock);
   sampling_flush(thread);
   explain_begin_stretch(thread, thread->shared.clock);
-  if (thread->watch.every_access)
+  if (thread->watch.every_access) {
+    stack_log_replay(thread);
     windows_switch(thread, thread->mode);
+  }
 }

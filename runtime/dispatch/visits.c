@@ -3,12 +3,13 @@
 #include "runtime/analyses/cache/cache.h"
 #include "runtime/analyses/explain/explain.h"
 #include "runtime/data/site_objects.h"
+#include "runtime/dispatch/windows.h"
 #include "runtime/model/task.h"
 
 static struct visit *append(struct thread *thread, const struct request *position) {
   struct visit *visit = thread->visits->next++;
   visit->position = (uint32_t)(position - caches_of(thread)->requests);
-  visit->is_probed = visit->is_requested = visit->is_streamed = false;
+  visit->is_probed = visit->is_requested = visit->is_streamed = visit->is_hot = false;
   return visit;
 }
 
@@ -33,6 +34,7 @@ static void describe_access(struct visit *visit, struct frame_site *site, uint64
 static void charge_to(struct visit *visit, struct request *request) {
   struct frame_site *site = visit->event.site;
   visit->is_requested = true;
+  visit->is_hot = line_is_hot(site->frame->thread, visit->event.address & -settings.line_size);
   for (enum depth depth = 0; depth < DEPTH_COUNT; depth++)
     visit->outcome.misses[depth] = visit->outcome.write_backs[depth] = 0;
   visit->outcome.site = site;
@@ -87,6 +89,10 @@ void visits_add(struct thread *thread, struct frame_site *site, uint64_t address
 }
 
 void visits_add_lifetime(struct thread *thread, struct event event) {
+  if (event.kind == EVENT_STACK_ALLOCATE && event.extent >= LARGE_VARIABLE) {
+    thread->visits->stack_log.large_site = event.site;
+    thread->visits->stack_log.large_address = event.address;
+  }
   append_unrequested(thread)->event = event;
   visits_publish(thread->visits);
 }

@@ -7,6 +7,7 @@
 #define RUNTIME_DISPATCH_VISITS_H
 
 #include "runtime/analyses/cache/caches.h"
+#include "runtime/dispatch/stack_log.h"
 #include "runtime/events/visit.h"
 #include "runtime/model/thread.h"
 #include "simulator/line_sample.h"
@@ -19,6 +20,7 @@ struct visit_queue {
   struct visit *next, *taken;
   struct visit *_Atomic published; /* the visits before this have their requests committed */
   uint32_t unrequested;
+  struct stack_log stack_log;
   struct visit visits[REQUEST_QUEUE_SIZE + MOST_UNREQUESTED_VISITS];
 };
 
@@ -29,6 +31,16 @@ static inline void visits_publish(struct visit_queue *queue) {
 /* For a thread that has a queue. */
 ALWAYS_INLINE bool is_watched(const struct thread *thread, uint64_t line) {
   return thread->watch.every_access || sample_has(thread->watch.period, line);
+}
+
+/* Whether explain can do without hearing of a stack variable, which this logs, until the next
+ * probe. */
+ALWAYS_INLINE bool visits_log_variable(struct thread *thread, struct frame_site *site,
+                                       uint64_t address, uint64_t size) {
+  struct stack_log *log = &thread->visits->stack_log;
+  return stack_log_add(log, site, address, size) && !thread->watch.every_access &&
+         (size < LARGE_VARIABLE ||
+          (log->large_site == site && log->large_address == address && site->info->size));
 }
 
 /* Makes sure that explain sees at least one access of each site, however few it makes. */

@@ -66,13 +66,14 @@ ALWAYS_INLINE struct misses *charged_for(struct thread *thread, struct frame_sit
 ALWAYS_INLINE unsigned line_shift(void) { return (unsigned)__builtin_ctzll(settings.line_size); }
 
 /* The used bytes around an address of a watched line. */
-static struct mprof_bounds used_bounds(const struct thread *thread,
-                                       const struct mprof_window *window, uint64_t address) {
+static struct mprof_bounds used_bounds(struct thread *thread, const struct mprof_window *window,
+                                       uint64_t address) {
   /* A line whose scattered fields are used over and over has no more to tell. */
   enum { MOST_IDLE_TRAPS = 8 };
   if (thread->watch.every_access)
     return nothing;
-  if (window->kept[WINDOW_IDLE_TRAPS] >= MOST_IDLE_TRAPS)
+  if (window->kept[WINDOW_IDLE_TRAPS] >= MOST_IDLE_TRAPS ||
+      line_is_hot(thread, address & -settings.line_size))
     return everything;
   unsigned unit_shift = unit_shift_for(line_shift());
   uint64_t unit = address >> unit_shift, bit = (address & (settings.line_size - 1)) >> unit_shift;
@@ -121,7 +122,8 @@ static void visit_lines(struct thread *thread, struct frame_site *site, struct r
   for (uint64_t at = request.address, piece = 0; at < end; at += piece) {
     uint64_t offset = at & (settings.line_size - 1);
     piece = min_u64(end - at, settings.line_size - offset);
-    if (is_watched(thread, at >> line_shift())) {
+    if (is_watched(thread, at >> line_shift()) &&
+        (thread->watch.every_access || !line_is_hot(thread, at - offset))) {
       uint64_t units = unit_mask(offset, piece, unit_shift_for(line_shift()));
       uint64_t *kept = window_of(thread, at)->kept;
       bool is_idle = !(units & ~kept[WINDOW_USED]) && at - offset != news;

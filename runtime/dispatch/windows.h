@@ -10,12 +10,28 @@
 #include "support/compiler.h"
 
 /* The words of a window's `kept`: its class's word in cache/newest.h; and if that line is watched,
- * the units that have been used since it became the newest, and the traps that found no more. */
-enum { WINDOW_NEWEST, WINDOW_USED, WINDOW_IDLE_TRAPS };
+ * the units that have been used since it became the newest, and the traps that found no more. The
+ * last is the start of the watched line that is hottest, plus its lead over any other. */
+enum { WINDOW_NEWEST, WINDOW_USED, WINDOW_IDLE_TRAPS, WINDOW_HOT };
 
 ALWAYS_INLINE struct mprof_window *window_of(struct thread *thread, uint64_t address) {
   return (struct mprof_window *)((char *)thread->shared.windows +
                                  (address & thread->shared.window_mask));
+}
+
+/* A watched line is hot if it has been used again at once, and has hit, as many times in a row as a
+ * line has bytes. It has no more to tell, and is left alone until a probe finds otherwise. */
+ALWAYS_INLINE bool line_is_hot(struct thread *thread, uint64_t start) {
+  return window_of(thread, start)->kept[WINDOW_HOT] == start + settings.line_size - 1;
+}
+
+static inline void window_note_heat(struct thread *thread, uint64_t address, bool is_hot) {
+  uint64_t *hot = &window_of(thread, address)->kept[WINDOW_HOT];
+  uint64_t start = address & -settings.line_size, lead = *hot & (settings.line_size - 1);
+  if (*hot - lead == start)
+    *hot = is_hot ? start + min_u64(lead + 1, settings.line_size - 1) : start;
+  else if (is_hot)
+    *hot = lead ? *hot - 1 : start;
 }
 
 /* Lets it be found when windows must be closed. */

@@ -18,11 +18,12 @@ struct visit {
   /* The access, with the levels that it missed, or else an allocation or a free, which must keep
    * its place among the accesses. */
   struct event event;
-  uint32_t position;     /* how many of its batch's requests came before it */
-  bool is_probed;        /* it is one of a stretch in which every access is a visit */
-  bool is_requested;     /* it went to the caches, and so has `outcome` and `loops` */
-  bool is_streamed;      /* `units` includes what later iterations will use */
-  uint64_t units;        /* of the line that holds event.address: see unit_mask */
+  uint32_t position; /* how many of its batch's requests came before it */
+  bool is_probed;    /* it is one of a stretch in which every access is a visit */
+  bool is_requested; /* it went to the caches, and so has `outcome` and `loops` */
+  bool is_streamed;  /* `units` includes what later iterations will use */
+  bool is_hot;    /* its line was; explain then says whether it hit, and was used again at once */
+  uint64_t units; /* of the line that holds event.address: see unit_mask */
   struct misses outcome; /* where the caches count its misses, in place of its site's */
   struct loop_times loops[MOST_VISIT_LOOPS]; /* innermost first */
 };

@@ -9,13 +9,14 @@
 #include "runtime/hooks/hooks.h"
 #include "runtime/model/task.h"
 
-enum { LINE = MPROF_WINDOW_SIZE };
+enum { LINE = MPROF_WINDOW_SIZE, USUAL_CHUNK = 16, CHUNKS_IN_LINE = LINE / USUAL_CHUNK };
 
 _Static_assert((int)FORM_SIZE_SHIFT == MPROF_ACCESS_SIZE_SHIFT && REQUEST_WRITE == 1,
                "an access word holds a request's form");
 
 struct work {
   bool simulates, marks, watches;
+  bool has_usual_chunks;
 };
 
 /* Makes the compiler read the probe's words again, and not save registers to keep them in. */
@@ -90,6 +91,61 @@ ALWAYS_INLINE bool mark_in_line(struct thread *thread, const struct record *prob
   return true;
 }
 
+/* The marked bytes around each chunk of a line, for each way in which its chunks can be marked. */
+#define MARKED(marks, chunk) ((marks) << 4 >> ((chunk) + 4) & 1)
+#define RUN(marks, chunk, step)                                                                    \
+  (MARKED(marks, chunk) *                                                                          \
+   (1 + MARKED(marks, (chunk) + (step)) * (1 + MARKED(marks, (chunk) + 2 * (step)) *               \
+                                                   (1 + MARKED(marks, (chunk) + 3 * (step))))))
+#define AROUND(marks, chunk)                                                                       \
+  {                                                                                                \
+    ((chunk) + 1 - RUN(marks, chunk, -1)) * USUAL_CHUNK,                                           \
+        ((chunk) + RUN(marks, chunk, 1)) * USUAL_CHUNK                                             \
+  }
+#define IN_LINE(marks)                                                                             \
+  { AROUND(marks, 0), AROUND(marks, 1), AROUND(marks, 2), AROUND(marks, 3) }
+#define FOUR_WAYS(marks)                                                                           \
+  IN_LINE(marks), IN_LINE((marks) + 1), IN_LINE((marks) + 2), IN_LINE((marks) + 3)
+static const struct marked_bytes {
+  uint8_t low, high;
+} marked_around[1 << CHUNKS_IN_LINE][CHUNKS_IN_LINE] = {FOUR_WAYS(0), FOUR_WAYS(4), FOUR_WAYS(8),
+                                                        FOUR_WAYS(12)};
+
+ALWAYS_INLINE void open_marked(struct mprof_bounds *bounds, uint64_t address, uint64_t group_bits) {
+  uint64_t marks =
+      (group_bits >> address / LINE * CHUNKS_IN_LINE % CHUNKS_IN_GROUP) % (1 << CHUNKS_IN_LINE);
+  const struct marked_bytes *bytes = &marked_around[marks][address % LINE / USUAL_CHUNK];
+  bounds->low = (address & -LINE) + bytes->low;
+  bounds->high = (address & -LINE) + bytes->high;
+}
+
+/* simulate and mark_in_line in one, without a branch on whether the line is wholly marked. On a
+ * heap of small blocks, that is unpredictable. */
+ALWAYS_INLINE bool simulate_and_mark(struct thread *thread, const struct record *probe) {
+  struct chunk_group *group =
+      marks_hinted_group(marks_of(thread), probe->address / USUAL_CHUNK / CHUNKS_IN_GROUP);
+  if (unlikely(!group))
+    return false;
+  forget_values();
+  struct mprof_window *window = window_of(thread, probe->address);
+  if (likely(!newest_absorbs(window->kept[WINDOW_NEWEST], probe->address & -LINE,
+                             access_is_store(probe->word)))) {
+    if (!queue_request(thread, probe))
+      return false;
+    window->kept[WINDOW_NEWEST] =
+        newest_after(probe->address & -LINE, access_is_store(probe->word));
+    window_set_open(thread, window);
+  }
+  forget_values();
+  group->bits[access_is_store(probe->word)] |= bits_between(
+      probe->address / USUAL_CHUNK, (probe->address + access_size(probe->word) - 1) / USUAL_CHUNK);
+  forget_values();
+  open_marked(&window->bounds[MARK_LOAD], probe->address, group->bits[MARK_LOAD]);
+  open_marked(&window->bounds[MARK_STORE], probe->address,
+              group->bits[MARK_STORE] & -(window->kept[WINDOW_NEWEST] & NEWEST_DIRTY));
+  return true;
+}
+
 /* For the footprint alone. In the first line of a full group, access_hook looks further. */
 ALWAYS_INLINE bool mark_in_group(struct thread *thread, const struct record *probe) {
   struct marks *marks = marks_of(thread);
@@ -114,11 +170,14 @@ ALWAYS_INLINE bool access_quickly(struct thread *thread, const struct record *pr
   if (unlikely(2 * (probe->address % LINE) + (uint8_t)probe->word > 2 * LINE + 1))
     return false;
   forget_values();
-  if (work.watches && unlikely(is_watched(thread, probe->address / LINE)))
+  if (work.watches && unlikely(is_watched(thread, probe->address / LINE)) &&
+      (thread->watch.every_access || !line_is_hot(thread, probe->address & -LINE)))
     return false;
   forget_values();
   if (!work.simulates)
     return mark_in_group(thread, probe);
+  if (work.has_usual_chunks)
+    return simulate_and_mark(thread, probe);
   if (!simulate(thread, probe, work.marks))
     return false;
   forget_values();
@@ -150,10 +209,15 @@ ALWAYS_INLINE bool end_quickly(struct thread *thread, bool is_done) {
 QUICK_HOOK(cache_hook, .simulates = true)
 QUICK_HOOK(footprint_hook, .marks = true)
 QUICK_HOOK(cache_and_footprint_hook, .simulates = true, .marks = true)
+QUICK_HOOK(cache_and_usual_footprint_hook, .simulates = true, .marks = true,
+           .has_usual_chunks = true)
+QUICK_HOOK(default_hook, .simulates = true, .marks = true, .watches = true,
+           .has_usual_chunks = true)
 QUICK_HOOK(watching_hook, .simulates = true, .watches = true)
 QUICK_HOOK(watching_and_footprint_hook, .simulates = true, .marks = true, .watches = true)
 
-/* A range of run-time length that lies in its window has only to be counted. */
+/* A range of run-time length that lies in its window has only to be counted, and a small
+ * stack variable only to be logged. */
 ALWAYS_INLINE bool range_quickly(struct thread *thread, const struct record *probe) {
   const struct frame *frame = frame_of_cells(probe->subject);
   struct frame_site *site = frame->sites[probe->word % (1U << MPROF_SITE_BITS)];
@@ -161,6 +225,8 @@ ALWAYS_INLINE bool range_quickly(struct thread *thread, const struct record *pro
   if (unlikely(frame->thread != thread || !site))
     return false;
   const struct mprof_site *info = site->info;
+  if (info->kind == MPROF_SITE_STACK_ALLOCATE)
+    return thread->visits && size && visits_log_variable(thread, site, address, size);
   if (unlikely(info->flags != (MPROF_SITE_RANGE | MPROF_SITE_DYNAMIC) ||
                info->kind > MPROF_SITE_STORE))
     return false;
@@ -191,6 +257,9 @@ hook_function *quick_access_hook(const struct thread *thread) {
     return marks ? (hook_function *)footprint_hook : access_trampoline;
   if (!data->size || !data->write_allocate)
     return access_trampoline;
+  if (marks && settings.chunk == USUAL_CHUNK)
+    return thread->visits ? (hook_function *)default_hook
+                          : (hook_function *)cache_and_usual_footprint_hook;
   if (thread->visits)
     return marks ? (hook_function *)watching_and_footprint_hook : (hook_function *)watching_hook;
   return marks ? (hook_function *)cache_and_footprint_hook : (hook_function *)cache_hook;

@@ -4,11 +4,11 @@
 #include "runtime/data/owners.h"
 
 enum {
-  MEASURED = 2048,
-  WARMING_FOR_EACH_LINE = 4, /* a program that has not filled the cache by then never may */
-  SHORTEST_GAP = 1 << 12,
+  MEASURED = 1024,
+  WARMING_FOR_EACH_LINE = 3, /* a program that has not filled the cache by then never may */
+  SHORTEST_GAP = 1 << 13,
   LONGEST_GAP = 1 << 18,
-  GAPS_IN_RUN = 64,
+  GAPS_IN_RUN = 32,
 };
 
 bool bursts_start(struct bursts *bursts) {

@@ -55,6 +55,10 @@ static bool take_visit(struct explain_thread *state, struct visit *visit, bool c
   bool notes_objects = is_estimated(ANALYSIS_OBJECTS);
   if (!event_is_access(event))
     return !notes_objects || owners_follow(event);
+  if (visit->units && !visit->is_requested && !visit->is_probed && !threads_are_many) {
+    watched_add_units(&state->watched, event->address >> explained_line_shift(), visit->units);
+    return true;
+  }
   if (notes_objects)
     event->object = object_of_access(event->site, event->address);
   /* A visit to no units only introduces its site. */
@@ -83,7 +87,7 @@ bool explain_take(struct thread *thread, const struct visit_batch *batch) {
     if (!burst_take(state, &batch->burst[taken], batch->counted))
       return false;
   bursts_pass(&state->bursts, batch->request_count - burst_count);
-  return watched_keep_pace(&state->watched);
+  return watched_keep_pace(&state->watched, batch->request_count);
 }
 
 bool explain_is_bursting(const struct thread *thread) {
@@ -132,6 +136,7 @@ static bool visit_lines(struct thread *thread, const struct event *access, bool 
       continue;
     struct visit visit = {.event = *access,
                           .is_probed = thread->watch.every_access,
+                          .is_requested = true,
                           .units = unit_mask(offset, piece, unit_shift_for(shift))};
     visit.event.address = at;
     /* An access that straddles is taken to have missed its last line. */
@@ -186,7 +191,7 @@ static bool consume(struct thread *thread, struct batch *batch) {
       if (fill->evicted != NO_LINE && !take_eviction(state, event, fill->level, fill->evicted))
         return false;
   }
-  bool has_memory = watched_keep_pace(&state->watched);
+  bool has_memory = watched_keep_pace(&state->watched, batch->access_count);
   explain_thin_out(thread);
   return has_memory;
 }

@@ -1,22 +1,26 @@
-/* Visits cost time, and watched lines memory. So the period doubles whenever the visits outrun a
- * budget, until it is USUAL_PERIOD, and from then on only if the lines grow too many. Probes come
- * at random intervals that lengthen with the run, so a short run has as many as a long one needs.
- */
+/* Visits cost time, and watched lines memory. Up to USUAL_PERIOD, each period is allowed so many
+ * visits. Beyond it the period doubles only if the lines grow too many, or if the visits
+ * are many beside the requests and there are lines to spare. Probes come at random
+ * intervals that lengthen with the run, so that a short run has as many as a long one needs. */
 #include "runtime/analyses/explain/pace.h"
 
 #include "runtime/model/run_settings.h"
 
 enum {
   USUAL_PERIOD = 64,
-  LONGEST_PERIOD = 1024, /* beyond it, too few lines would stand for an outer level */
+  /* At these, few enough lines are left to stand for an outer level. */
+  LONGEST_PERIOD_FOR_TIME = 256,
+  LONGEST_PERIOD_FOR_MEMORY = 1024,
+  FEWEST_WATCHED_LINES = 1 << 10,
   MOST_WATCHED_LINES = 1 << 16,
-  VISITS_OF_EVERY_ACCESS = 1 << 17,
-  VISITS_FOR_EACH_PERIOD = 1 << 16,
-  INSTRUCTIONS_FOR_A_VISIT = 2048,
+  VISITS_OF_EVERY_ACCESS = 1 << 16,
+  VISITS_FOR_EACH_PERIOD = 1 << 13,
+  VISITS_TO_SPARE = 1 << 16,
+  REQUESTS_FOR_A_VISIT = 128,
 };
 
 /* In instructions. */
-enum { PROBE_LENGTH = 256, SHORTEST_GAP = 1 << 14, LONGEST_GAP = 1 << 20, GAPS_IN_RUN = 256 };
+enum { PROBE_LENGTH = 256, SHORTEST_GAP = 1 << 15, LONGEST_GAP = 1 << 20, GAPS_IN_RUN = 128 };
 
 static _Atomic uint64_t period;
 static _Atomic int64_t budget; /* of visits, at this period */
@@ -34,13 +38,16 @@ void pace_start_thread(struct pace *pace, struct watch *watch, uint32_t thread_n
   pace_begin_stretch(pace, watch, 0);
 }
 
-void pace_spend(uint64_t visits, uint64_t lines) {
+void pace_spend(uint64_t visits, uint64_t requests, uint64_t lines) {
   uint64_t now = pace_period();
-  bool is_too_slow = now < USUAL_PERIOD && (budget -= (int64_t)visits) < 0;
-  bool is_too_large = now < LONGEST_PERIOD && lines > MOST_WATCHED_LINES;
+  int64_t earned = now < USUAL_PERIOD ? 0 : (int64_t)(requests / REQUESTS_FOR_A_VISIT);
+  bool may_save_time =
+      now < USUAL_PERIOD || (now < LONGEST_PERIOD_FOR_TIME && lines > FEWEST_WATCHED_LINES);
+  bool is_too_slow = may_save_time && (budget += earned - (int64_t)visits) < 0;
+  bool is_too_large = now < LONGEST_PERIOD_FOR_MEMORY && lines > MOST_WATCHED_LINES;
   if (!settings.sample && (is_too_slow || is_too_large) &&
       atomic_compare_exchange_strong(&period, &now, 2 * now))
-    budget = VISITS_FOR_EACH_PERIOD;
+    budget = 2 * now < USUAL_PERIOD ? VISITS_FOR_EACH_PERIOD : VISITS_TO_SPARE;
 }
 
 void pace_thin_out(struct watch *watch) {
@@ -54,8 +61,6 @@ static void weigh_probe(struct pace *pace, uint64_t length) {
 
 void pace_end_stretch(struct pace *pace, const struct watch *watch, uint64_t clock) {
   uint64_t length = max_u64(clock - min_u64(clock, pace->began), 1);
-  if (watch->period < USUAL_PERIOD)
-    budget += (int64_t)(length / MPROF_TICKS_PER_INSTRUCTION / INSTRUCTIONS_FOR_A_VISIT);
   /* A probe can end only where a deadline is tested, and so may have run on. */
   if (watch->every_access && watch->period > 1)
     weigh_probe(pace, length);

@@ -18,8 +18,8 @@ uint64_t pace_period(void);
 void pace_start(void);
 void pace_start_thread(struct pace *pace, struct watch *watch, uint32_t thread_number);
 
-/* Accounts for so many visits to watched lines, after which a thread has so many of those. */
-void pace_spend(uint64_t visits, uint64_t lines);
+/* Accounts for so many visits and requests, after which a thread has so many watched lines. */
+void pace_spend(uint64_t visits, uint64_t requests, uint64_t lines);
 
 /* See the functions of explain.h that have these names. */
 void pace_thin_out(struct watch *watch);

@@ -4,6 +4,9 @@
 
 enum { WARMING = 1 << 13, MEASURED = 1 << 14, HEAVIEST = 32 };
 
+/* Above the number of any page. */
+#define GENERATION (UINT64_C(1) << 44)
+
 bool pages_start(struct pages *pages) {
   *pages = (struct pages){.phase = PAGES_MEASURING, .left = MEASURED, .weight = 1};
   return tlb_start(&pages->tlb, &settings.tlb);
@@ -22,28 +25,36 @@ static void begin_next_phase(struct pages *pages) {
   pages->misses = 0;
 }
 
-static void count_miss(struct pages *pages, const struct request *request, unsigned levels,
-                       uint64_t weight) {
-  const struct frame_site *site = request->charged->site;
-  pages->misses++;
-  if (site)
-    tlb_counts_add(&explain_site(site)->tlb_misses, levels, weight);
+__attribute__((noinline)) static void look_up(struct pages *pages, const struct request *request,
+                                              uint64_t weight) {
+  if (request_kind(request) == REQUEST_FETCH)
+    return;
+  unsigned shift = pages->tlb.page_shift;
+  uint64_t last =
+      request->address + (request_count(request) - 1) * USUAL_LINE + request_size(request) - 1;
+  for (uint64_t page = request->address >> shift; page <= last >> shift; page++) {
+    unsigned levels = tlb_access(&pages->tlb, page << shift, 1);
+    const struct frame_site *site = levels ? request->charged->site : NULL;
+    if (site)
+      tlb_counts_add(&explain_site(site)->tlb_misses, levels, weight);
+    pages->misses += levels != 0;
+    pages->generation += levels || pace_period() == 1 ? GENERATION : 0;
+    pages->held[page % COUNT_OF(pages->held)] = pages->generation + page;
+  }
 }
 
-static void look_up(struct pages *pages, const struct request *request, const struct request *end,
-                    uint64_t weight) {
-  const struct tlb tlb = pages->tlb;
-  for (; request != end; request++) {
-    if (request_kind(request) == REQUEST_FETCH)
+/* Between two misses, only a page's first use moves it up. That blurs the order a little, and
+ * spares nearly every search. */
+static void look_up_all(struct pages *pages, const struct request *request,
+                        const struct request *end, uint64_t weight) {
+  const unsigned shift = pages->tlb.page_shift;
+  for (uint64_t generation = pages->generation; request != end; request++) {
+    uint64_t page = request->address >> shift;
+    if (likely(pages->held[page % COUNT_OF(pages->held)] == generation + page &&
+               request_is_simple(request)))
       continue;
-    uint64_t last =
-        request->address + (request_count(request) - 1) * USUAL_LINE + request_size(request) - 1;
-    for (uint64_t page = request->address >> tlb.page_shift; page <= last >> tlb.page_shift;
-         page++) {
-      unsigned levels = tlb_access(&tlb, page << tlb.page_shift, 1);
-      if (levels)
-        count_miss(pages, request, levels, weight);
-    }
+    look_up(pages, request, weight);
+    generation = pages->generation;
   }
 }
 
@@ -51,8 +62,8 @@ void pages_take(struct pages *pages, const struct request *requests, size_t coun
   for (size_t now = 0; count; requests += now, count -= now) {
     now = min_u64(count, pages->left);
     if (pages->phase != PAGES_SKIPPING)
-      look_up(pages, requests, requests + now,
-              counted && pages->phase == PAGES_MEASURING ? pages->weight : 0);
+      look_up_all(pages, requests, requests + now,
+                  counted && pages->phase == PAGES_MEASURING ? pages->weight : 0);
     pages->left -= now;
     if (!pages->left)
       begin_next_phase(pages);

@@ -15,6 +15,12 @@ static struct watched_level *level_at(struct watched_lines *watched, int depth) 
   return is_shared(depth) ? &last_level : &watched->levels[depth];
 }
 
+/* Another thread may have thinned out the shared level already. */
+static bool is_still_watched(struct watched_lines *watched, int depth, uint64_t number) {
+  uint64_t period = level_at(watched, depth)->period;
+  return period == watched_period(watched) || sample_has(period, number);
+}
+
 static void lock_outer_levels(void) {
   if (threads_are_many)
     lock_acquire(&last_level_lock);
@@ -40,10 +46,10 @@ bool watched_start_thread(struct watched_lines *watched) {
   return stack_start(&watched->stack, FIRST_STAMPS);
 }
 
-bool watched_keep_pace(struct watched_lines *watched) {
+bool watched_keep_pace(struct watched_lines *watched, uint64_t requests) {
   struct watched_level *first = &watched->levels[0];
-  if (watched->visits && first->period == pace_period())
-    pace_spend(watched->visits, first->count);
+  if (first->period == pace_period())
+    pace_spend(watched->visits, requests, first->count);
   watched->visits = 0;
   uint64_t period = pace_period();
   if (period == first->period)
@@ -79,10 +85,10 @@ static void end_stay(const struct watched_level *level, struct line *line, int d
 
 /* Only the first level sees every visit, so the others learn from it what was used. */
 static void pass_on_used(struct watched_lines *watched, const struct watched_line *first) {
-  for (int depth = 1; first->line.used && depth < explained_depths.count; depth++) {
-    struct watched_line *outer = watched_level_find(level_at(watched, depth), first->number);
-    if (outer)
-      outer->line.used |= first->line.used;
+  const struct watched_line *line = first;
+  for (int depth = 1; line->outer && is_still_watched(watched, depth, first->number); depth++) {
+    line->outer->line.used |= first->line.used;
+    line = line->outer;
   }
 }
 
@@ -127,15 +133,15 @@ static bool reach_level(struct explain_thread *state, const struct miss *miss, s
   return !miss->observations || count_miss(state, miss, line, depth, cause);
 }
 
-static bool reach_outer_levels(struct explain_thread *state, const struct miss *miss) {
+static bool reach_outer_levels(struct explain_thread *state, const struct miss *miss,
+                               struct watched_line *line) {
   for (int depth = 1; depth < explained_depths.count &&
-                      missed_at(&explained_depths, &miss->visit->event, depth - 1);
+                      missed_at(&explained_depths, &miss->visit->event, depth - 1) &&
+                      is_still_watched(&state->watched, depth, miss->number);
        depth++) {
-    struct watched_level *level = level_at(&state->watched, depth);
-    /* Another thread may have thinned out the shared level already. */
-    if (!sample_has(level->period, miss->number))
-      break;
-    struct watched_line *line = watched_level_reach(level, miss->number);
+    if (!line->outer)
+      line->outer = watched_level_reach(level_at(&state->watched, depth), miss->number);
+    line = line->outer;
     if (!line || !reach_level(state, miss, &line->line, depth))
       return false;
   }
@@ -163,7 +169,7 @@ static bool miss_first_level(struct explain_thread *state, const struct miss *mi
   line->offset = offset;
   lock_outer_levels();
   pass_on_used(&state->watched, first);
-  bool has_memory = reach_level(state, miss, line, 0) && reach_outer_levels(state, miss);
+  bool has_memory = reach_level(state, miss, line, 0) && reach_outer_levels(state, miss, first);
   unlock_outer_levels();
   return has_memory;
 }
@@ -180,17 +186,22 @@ static bool count_reuse(struct explain_thread *state, const struct event *access
                                     (unsigned)min_u64(bin, BIN_COUNT - 1), period);
 }
 
-bool watched_visit(struct explain_thread *state, const struct visit *visit, bool counted) {
+bool watched_visit(struct explain_thread *state, struct visit *visit, bool counted) {
   struct watched_lines *watched = &state->watched;
   const struct event *access = &visit->event;
   struct miss miss = {visit, NULL, access->address >> explained_line_shift()};
   struct watched_line *first = watched_level_reach(&watched->levels[0], miss.number);
   uint32_t depth;
   watched->visits++;
-  if (!first || !stack_touch(&watched->stack, first->id, 0, &depth) ||
-      (counted && !count_reuse(state, access, depth)))
+  if (!first || !stack_touch(&watched->stack, first->id, 0, &depth))
     return false;
-  if (explained_depths.count && missed_at(&explained_depths, access, 0)) {
+  bool has_missed = explained_depths.count && missed_at(&explained_depths, access, 0);
+  /* A hot line's uses since the last probe have not been seen. */
+  depth = visit->is_hot && !has_missed && !visit->is_streamed ? 1 : depth;
+  visit->is_hot = depth == 1 && !has_missed && watched_period(watched) > 1;
+  if (counted && !count_reuse(state, access, depth))
+    return false;
+  if (has_missed) {
     miss.observations = counted ? observations_of(state, access) : NULL;
     if ((counted && !miss.observations) ||
         !miss_first_level(state, &miss, first, (uint64_t)depth * watched_period(watched)))
@@ -200,6 +211,13 @@ bool watched_visit(struct explain_thread *state, const struct visit *visit, bool
   }
   first->line.used |= visit->units;
   return true;
+}
+
+void watched_add_units(struct watched_lines *watched, uint64_t line, uint64_t units) {
+  struct watched_line *first = watched_level_find(&watched->levels[0], line);
+  watched->visits++;
+  if (first)
+    first->line.used |= units;
 }
 
 bool watched_note_eviction(struct explain_thread *state, const struct event *access, int depth,

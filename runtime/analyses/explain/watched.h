@@ -24,15 +24,18 @@ void watched_start(void);
 bool watched_start_thread(struct watched_lines *watched);
 void watched_end_thread(struct watched_lines *watched);
 
-/* Tells the pace what the latest visits have cost, and follows it to any sparser sample. */
-bool watched_keep_pace(struct watched_lines *watched);
+/* Tells the pace of the latest visits and requests, and follows it to any sparser sample. */
+bool watched_keep_pace(struct watched_lines *watched, uint64_t requests);
 
 static inline uint64_t watched_period(const struct watched_lines *watched) {
   return watched->levels[0].period;
 }
 
 /* Takes a visit to a line of the sample, whose object has been noted. */
-bool watched_visit(struct explain_thread *state, const struct visit *visit, bool counted);
+bool watched_visit(struct explain_thread *state, struct visit *visit, bool counted);
+
+/* Takes the units of a visit that made no request. */
+void watched_add_units(struct watched_lines *watched, uint64_t line, uint64_t units);
 
 /* The access has evicted a line of the sample. */
 bool watched_note_eviction(struct explain_thread *state, const struct event *access, int depth,

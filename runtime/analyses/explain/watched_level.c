@@ -93,7 +93,13 @@ bool watched_level_thin_out(struct watched_level *level, uint64_t period) {
     return true;
   level->ideal.room -= (int64_t)(room_for(level, level->period) - room_for(level, period));
   level->period = period;
-  if (!rebuild(level, max_u64(level->capacity, FIRST_CAPACITY)))
+  size_t kept = 0, capacity = FIRST_CAPACITY;
+  const struct watched_line *each;
+  for (size_t position = 0; (each = watched_level_next(level, &position));)
+    kept += sample_has(period, each->number);
+  while (capacity <= 2 * kept)
+    capacity *= 2;
+  if (!rebuild(level, capacity))
     return false;
   while (level->ideal.room < 0)
     ideal_drop(&level->ideal, level->ideal.ring.newer);

@@ -11,7 +11,8 @@
 struct watched_line {
   struct line line;
   uint64_t number;
-  uint32_t id; /* dense, and used again once the line is dropped */
+  struct watched_line *outer; /* the same line in the next level, once it has reached that */
+  uint32_t id;                /* dense, and used again once the line is dropped */
 };
 
 /* Zero-initialise it. */

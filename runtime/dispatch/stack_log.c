@@ -1,0 +1,25 @@
+#include "runtime/dispatch/stack_log.h"
+
+#include "runtime/dispatch/visits.h"
+#include "support/sort.h"
+
+static int by_age(const void *first, const void *second, void *entries) {
+  const struct logged_variable *variables = entries;
+  return compare_u64(variables[*(const uint16_t *)first].number,
+                     variables[*(const uint16_t *)second].number);
+}
+
+void stack_log_replay(struct thread *thread) {
+  struct stack_log *log = &thread->visits->stack_log;
+  sort(log->used, log->count, sizeof *log->used, by_age, log->entries);
+  for (uint32_t index = 0; index < log->count; index++) {
+    struct logged_variable *variable = &log->entries[log->used[index]];
+    visits_add_lifetime(thread, (struct event){.kind = EVENT_STACK_ALLOCATE,
+                                               .site = variable->site,
+                                               .address = variable->address,
+                                               .extent = variable->size});
+    variable->site = NULL;
+  }
+  log->count = 0;
+  log->large_site = NULL;
+}

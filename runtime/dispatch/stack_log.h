@@ -1,0 +1,46 @@
+/* Calls allocate small stack variables far too often to tell explain of each. So only the latest at
+ * each address is kept, and explain learns of those before each probe. */
+#ifndef RUNTIME_DISPATCH_STACK_LOG_H
+#define RUNTIME_DISPATCH_STACK_LOG_H
+
+#include "runtime/model/thread.h"
+#include "support/compiler.h"
+
+enum { STACK_LOG_ENTRIES = 2048 };
+
+/* A variable of this size may well miss, and so is queued at once as well. */
+enum { LARGE_VARIABLE = 1024 };
+
+/* Only its thread uses it. Zero-initialise it. */
+struct stack_log {
+  uint64_t allocations;
+  uint32_t count;
+  uint64_t large_address; /* this and the next are of the latest large variable that was queued */
+  const struct frame_site *large_site;
+  uint16_t used[STACK_LOG_ENTRIES]; /* indices of the entries that have a site */
+  struct logged_variable {
+    struct frame_site *site;
+    uint64_t address, size, number;
+  } entries[STACK_LOG_ENTRIES]; /* by address */
+};
+
+/* Hook-safe. False if the variable's place is taken by one at another address. */
+ALWAYS_INLINE bool stack_log_add(struct stack_log *log, struct frame_site *site, uint64_t address,
+                                 uint64_t size) {
+  uint64_t index = address / sizeof(int) % STACK_LOG_ENTRIES;
+  struct logged_variable *entry = &log->entries[index];
+  if (unlikely(!entry->site))
+    log->used[log->count++] = (uint16_t)index;
+  else if (unlikely(entry->address != address))
+    return false;
+  entry->site = site;
+  entry->address = address;
+  entry->size = size;
+  entry->number = log->allocations++;
+  return true;
+}
+
+/* For a task of the thread: queues the variables, oldest first, and empties the log. */
+void stack_log_replay(struct thread *thread);
+
+#endif
