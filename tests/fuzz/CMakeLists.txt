@@ -30,4 +30,4 @@ memprof_fuzzer(alarms RUNS 10000 PRODUCT ${settings} runtime/control/plan.c)
 
 memprof_sources_of(report memprof_profile memprof_simulator memprof_report)
 memprof_fuzzer(profile RUNS 4000 FLAGS -ljansson SEEDS ../lit/command/Inputs/version-*.json
-               PRODUCT ${settings} ${report} cli/output.c cli/reader.c cli/tree.c)
+               PRODUCT ${settings} ${report} cli/outline.c cli/output.c cli/reader.c cli/tree.c)
