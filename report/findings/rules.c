@@ -56,7 +56,16 @@ int costliest_depth(const struct inquiry *inquiry, const struct suspect *suspect
   return costliest;
 }
 
+/* One line that misses every level again and again is being flushed, not crowded out. */
+static bool is_flushed(const struct inquiry *inquiry, const struct suspect *suspect) {
+  return inquiry->depths > 1 && !suspect->step.stride &&
+         is_most(suspect->step.strided, suspect->levels[0].misses) &&
+         is_most(suspect->levels[inquiry->depths - 1].misses, suspect->levels[0].misses);
+}
+
 int conflict_depth(const struct inquiry *inquiry, const struct suspect *suspect) {
+  if (is_flushed(inquiry, suspect))
+    return -1;
   /* Scattered accesses to data that nearly fits have conflicts too, which no padding removes. */
   if (!is_regular(suspect) && !is_most(suspect->aligned, suspect->levels[0].misses))
     return -1;

@@ -93,6 +93,7 @@ void hardware_empty(struct hardware *hardware) {
   for (struct tlb_level *level = hardware->tlb.levels;
        level < hardware->tlb.levels + TLB_LEVELS && level->tags; level++)
     memset(level->tags, 0, (size_t)level->sets * level->ways * sizeof *level->tags);
+  hardware->lines_seen = 0;
   memset(hardware->seen, 0, sizeof hardware->seen);
 }
 

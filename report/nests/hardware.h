@@ -29,6 +29,7 @@ struct hardware {
   struct tlb tlb; /* without tags if the run had none */
   size_t queued;
   struct request queue[PASSED_REQUESTS];
+  uint64_t lines_seen;
   uint64_t seen[(1 << SEEN_BITS) / 64]; /* a bit for each line, folded */
 };
 
@@ -44,6 +45,7 @@ static inline bool hardware_is_new(struct hardware *hardware, uint64_t line) {
   uint64_t bit = (line + hash_mix(0, line >> SEEN_BITS)) % (1 << SEEN_BITS);
   uint64_t before = hardware->seen[bit / 64];
   hardware->seen[bit / 64] |= UINT64_C(1) << bit % 64;
+  hardware->lines_seen += before != hardware->seen[bit / 64];
   return before != hardware->seen[bit / 64];
 }
 

@@ -339,10 +339,16 @@ static void run_body(struct replaying *state, const struct part *first, const st
   }
 }
 
-static struct miss_rates rates_of(struct history *history, bool is_cut) {
+/* Once a slice has pushed all that came before it out of a stage, a new line surely misses there. */
+static bool has_filled(const struct replaying *state, int stage) {
+  const struct hardware *hardware = state->hardware;
+  return state->is_cut && hardware->lines_seen << hardware->line_shift >= 2 * hardware->capacity[stage];
+}
+
+static struct miss_rates rates_of(const struct replaying *state, struct history *history) {
   const struct epoch *last = current_epoch(history);
   last -= last > history->epochs && !last->iterations;
-  const struct epoch *first = is_cut && last > history->epochs ? last - 1 : history->epochs;
+  const struct epoch *first = state->is_cut && last > history->epochs ? last - 1 : history->epochs;
   struct miss_rates rates = {.is_known = history->iterations};
   double iterations = 0;
   for (const struct epoch *epoch = first; epoch <= last; epoch++)
@@ -353,7 +359,7 @@ static struct miss_rates rates_of(struct history *history, bool is_cut) {
         for (int is_prefetched = 0; is_prefetched < 2; is_prefetched++) {
           double rate =
               (double)tallied_at(&epoch->tallies[is_new][is_prefetched], stage) / iterations;
-          (is_new ? rates.new_lines : rates.old_lines)[stage] += rate;
+          (is_new && !has_filled(state, stage) ? rates.new_lines : rates.old_lines)[stage] += rate;
           rates.prefetched[stage] += is_prefetched ? rate : 0;
         }
   return rates;
@@ -378,7 +384,7 @@ uint64_t replay(const struct nest *nest, const struct change *change, struct sli
     run_body(state, nest->parts, nest->parts->end, slicing.steps);
     hardware_flush(hardware);
     for (int index = 0; index < nest->count; index++)
-      rates[index] = state->histories[index] ? rates_of(state->histories[index], state->is_cut)
+      rates[index] = state->histories[index] ? rates_of(state, state->histories[index])
                                              : (struct miss_rates){0};
     steps = state->steps + 1;
   }

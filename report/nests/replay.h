@@ -1,7 +1,7 @@
 /* Runs a slice of a nest, changed or not, through the caches and the TLB.
  *
  * A slice cannot tell how long ago the lines that it meets for the first time were last used, so
- * their misses are kept apart. */
+ * their misses are kept apart wherever that matters. */
 #ifndef REPORT_NESTS_REPLAY_H
 #define REPORT_NESTS_REPLAY_H
 
