@@ -42,6 +42,7 @@ enum mprof_part_flag {
   /* Of a loop. */
   MPROF_PART_OPAQUE = 1 << 1,      /* it makes calls or atomic accesses, or can be left early */
   MPROF_PART_INITIALISES = 1 << 2, /* a store before an inner loop has become a register's value */
+  MPROF_PART_THREADED = 1 << 7,    /* OpenMP shares it out */
   /* Of a scalar. */
   MPROF_PART_REDUCES = 1 << 3, /* it only accumulates, so the order of the updates is free, */
   MPROF_PART_ROUNDS = 1 << 4,  /* but for the rounding of floating point */
@@ -62,6 +63,8 @@ struct mprof_part {
   uint32_t name;   /* an mprof_string: of the counter or the scalar */
   uint32_t start;  /* a term: the counter's first value, or the address */
   uint32_t extent; /* a term: the trips, or the size */
+  /* The cycles from a load to the last store that needs it, or from a scalar to its next value. */
+  uint32_t latency;
 };
 
 #endif

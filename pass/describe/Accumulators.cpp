@@ -79,7 +79,36 @@ Update updateOf(Instruction &I, unsigned Operand) {
   }
 }
 
+uint32_t cyclesOf(const Instruction &I, unsigned Operand) {
+  enum : uint32_t { Simple = 4, Divide = 14 };
+  const auto *Builtin = dyn_cast<IntrinsicInst>(&I);
+  if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv ||
+      (Builtin && Builtin->getIntrinsicID() == Intrinsic::sqrt))
+    return Divide;
+  if (!isa<FPMathOperator>(I) || I.hasAllowReassoc() || !(Builtin || isa<BinaryOperator>(I)))
+    return 0;
+  return Builtin && Builtin->getIntrinsicID() == Intrinsic::fmuladd && Operand < 2 ? 2 * Simple
+                                                                                   : Simple;
+}
+
 } // namespace
+
+uint32_t latencyFrom(const Instruction &Start, const Value *End, const llvm::Loop &L) {
+  constexpr size_t LongestSearch = 128;
+  SmallVector<std::pair<const Instruction *, uint32_t>> Reached = {{&Start, 0}};
+  uint32_t Longest = 0;
+  for (size_t Index = 0; Index < std::min(Reached.size(), LongestSearch); Index++) {
+    auto [I, Cycles] = Reached[Index];
+    if (End ? I == End : isa<StoreInst>(I))
+      Longest = std::max(Longest, Cycles);
+    for (const Use &Each : I->uses()) {
+      const auto *By = cast<Instruction>(Each.getUser());
+      if (L.contains(By) && !(isa<PHINode>(By) && By->getParent() == L.getHeader()))
+        Reached.emplace_back(By, Cycles + cyclesOf(*By, Each.getOperandNo()));
+    }
+  }
+  return Longest;
+}
 
 uint32_t accumulationOf(PHINode &Phi, const llvm::Loop &L) {
   SmallSetVector<Value *, 8> Versions;

@@ -2,6 +2,7 @@
 
 #include "pass/describe/Accumulators.h"
 #include "pass/describe/NestTerms.h"
+#include "pass/support/Compat.h"
 #include "pass/support/Library.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -64,6 +65,22 @@ BasicBlock *onlyTestOf(const llvm::Loop &L) {
   return Exits.size() == 1 ? const_cast<BasicBlock *>(Exits[0].first) : nullptr;
 }
 
+// Whether the OpenMP runtime has just been asked for this thread's part of the loop.
+bool isSharedOut(const llvm::Loop &L) {
+  constexpr unsigned FurthestBlock = 4;
+  SmallSetVector<const BasicBlock *, 8> Before;
+  Before.insert(L.getLoopPredecessor());
+  for (size_t Index = 0; Index < std::min<size_t>(Before.size(), FurthestBlock); Index++) {
+    for (const Instruction &I : *Before[Index])
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        if (StringRef Name = Call->getCalledOperand()->getName();
+            hasPrefix(Name, "__kmpc_for_static_init") || hasPrefix(Name, "__kmpc_dispatch_next"))
+          return true;
+    Before.insert(pred_begin(Before[Index]), pred_end(Before[Index]));
+  }
+  return false;
+}
+
 class Modeller {
 public:
   Modeller(llvm::Loop &Root, LoopInfo &Loops, ScalarEvolution &SE, const VariableNames &Names)
@@ -104,7 +121,7 @@ private:
   static NestModel::Part makePart(mprof_part_kind Kind, DebugLoc At, uint32_t Start,
                                   uint32_t Extent) {
     uint32_t Flags = Start == MPROF_NONE || Extent == MPROF_NONE ? MPROF_PART_IRREGULAR : 0;
-    return {{Kind, Flags, MPROF_NONE, 0, 0, Start, Extent}, std::move(At), ""};
+    return {{Kind, Flags, MPROF_NONE, 0, 0, Start, Extent, 0}, std::move(At), ""};
   }
 
   void append(const llvm::Loop &L, Item New) {
@@ -122,6 +139,8 @@ private:
     Bodies[&L].Heading = makePart(MPROF_PART_LOOP, L.getStartLoc(), Bounds.Start, Bounds.Trips);
     if (!Only)
       flag(L, MPROF_PART_OPAQUE);
+    if (&L == &Root && isSharedOut(L))
+      flag(L, MPROF_PART_THREADED);
     if (&L != &Root)
       append(*L.getParentLoop(), {{}, &L});
     for (PHINode &Phi : L.getHeader()->phis())
@@ -145,6 +164,7 @@ private:
     NestModel::Part Scalar = makePart(MPROF_PART_SCALAR, L.getStartLoc(), 0, 0);
     bool GoesOn = isa<PHINode>(First) && Root.contains(cast<PHINode>(First));
     Scalar.Row.flags = accumulationOf(Phi, L) | (GoesOn ? 0 : MPROF_PART_FRESH);
+    Scalar.Row.latency = latencyFrom(Phi, Phi.getIncomingValueForBlock(L.getLoopLatch()), L);
     Scalar.Name = nameOf(&Phi);
     append(L, {Scalar, nullptr});
   }
@@ -158,7 +178,8 @@ private:
     const SCEV *Address = SE.getSCEV(getLoadStorePointerOperand(Previous));
     if (const auto *Steps = dyn_cast<SCEVAddRecExpr>(Address); Steps && Steps->getLoop() == &L)
       Address = SE.getMinusSCEV(Address, Steps->getStepRecurrence(SE));
-    addAccess(MPROF_PART_LOAD, *Previous, L, Address, sizeOf(Phi.getType()));
+    addAccess(MPROF_PART_LOAD, *Previous, L, Address, sizeOf(Phi.getType()),
+              latencyFrom(Phi, Next, L));
     if (&L != &Root && !isa<LoadInst, PHINode>(First))
       flag(*L.getParentLoop(), MPROF_PART_INITIALISES);
     return true;
@@ -188,15 +209,18 @@ private:
   }
 
   void addAccess(mprof_part_kind Kind, Instruction &I, const llvm::Loop &Home, const SCEV *Address,
-                 uint32_t Size) {
-    append(Home, {makePart(Kind, I.getDebugLoc(), Terms.of(Address, Home), Size), nullptr});
+                 uint32_t Size, uint32_t Latency) {
+    NestModel::Part Access = makePart(Kind, I.getDebugLoc(), Terms.of(Address, Home), Size);
+    Access.Row.latency = Latency;
+    append(Home, {Access, nullptr});
   }
 
   void addInstruction(Instruction &I, const llvm::Loop &L) {
     if (!I.mayReadOrWriteMemory())
       return;
     auto Add = [&](mprof_part_kind Kind, Value *Pointer, uint32_t Size) {
-      addAccess(Kind, I, *homeOf(I, &L), SE.getSCEVAtScope(Pointer, &L), Size);
+      addAccess(Kind, I, *homeOf(I, &L), SE.getSCEVAtScope(Pointer, &L), Size,
+                L.isInnermost() ? latencyFrom(I, nullptr, L) : 0);
     };
     auto *Call = dyn_cast<CallBase>(&I);
     if (auto *Load = dyn_cast<LoadInst>(&I)) {

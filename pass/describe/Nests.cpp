@@ -34,7 +34,7 @@ uint32_t addTables(Plan &P, const NestModel &Model) {
   for (const auto &[Row, At, Name] : Model.Parts)
     P.Parts.push_back({Row.kind, Row.flags, Moved(Row.parent, FirstPart), P.place(At.get()),
                        P.Strings.add(Name), Moved(Row.start, FirstTerm),
-                       Moved(Row.extent, FirstTerm)});
+                       Moved(Row.extent, FirstTerm), Row.latency});
   return FirstPart;
 }
 

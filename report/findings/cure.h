@@ -42,7 +42,7 @@ struct loop_change {
   enum legality legality;
   row_id suspected;   /* a loop that `deps` found serial */
   string_id obstacle; /* the variable whose dependence forbids the change, or may */
-  bool splits, rounds, has_clauses;
+  bool splits, moves_threads, rounds, has_clauses;
   string_id rounded, expanded[MOST_EXPANDED]; /* the names of scalars, or 0 */
   int expanded_count;
   struct named_loop bounded; /* whose bounds must be rewritten */

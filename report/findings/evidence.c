@@ -46,7 +46,8 @@ static void explain_set_conflict(struct draft *draft) {
   depth = depth < 0 ? 0 : depth;
   const struct cache_row *cache = cache_at(draft, depth);
   say_share(draft, depth);
-  if (draft->cure.pitch)
+  if (draft->cure.pitch &&
+      (draft->cure.action == PAD_ROWS || root_stride(draft) == draft->cure.pitch))
     text_format(&draft->evidence, "accesses %s B apart", figure_count(draft->cure.pitch).text);
   else
     text_format(&draft->evidence, "%s a multiple of %s apart",

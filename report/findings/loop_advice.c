@@ -97,6 +97,10 @@ static void say_sequels(struct text *out, const struct draft *draft) {
     text_add(out, "; do the same for ");
     say_loops(out, draft, change->followers, change->follower_count);
   }
+  if (change->moves_threads) {
+    text_add(out, "; do this within each thread's share of ");
+    say_loop(out, draft, &change->loops[change->top]);
+  }
   say_legality(out, draft);
 }
 

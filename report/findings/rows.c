@@ -85,13 +85,14 @@ static void add_lists(const struct draft *draft, row_id finding) {
              (struct finding_item_row){.finding = finding,
                                        .number = (uint64_t)at,
                                        .name = profile_field(profile, cure->fields[at])->name});
+  uint64_t listed = 0;
   for (int at = 0; at < cure->change.count; at++) {
     const struct named_loop *loop = &cure->change.loops[cure->change.order[at]];
-    struct finding_item_row item = {.finding = finding,
-                                    .number = (uint64_t)at,
-                                    .value = profile_place(profile, loop->place)->line};
-    if (cure->action == REORDER_LOOPS || loop->tile)
-      add_item(profile, loop->tile ? "loops" : "order", item);
+    if (cure->action != REORDER_LOOPS && !loop->tile)
+      continue;
+    struct finding_item_row item = {
+        .finding = finding, .number = listed++, .value = profile_place(profile, loop->place)->line};
+    add_item(profile, loop->tile ? "loops" : "order", item);
     item.value = loop->tile;
     if (loop->tile)
       add_item(profile, "sizes", item);

@@ -125,11 +125,21 @@ static bool is_mostly_padding(const struct inquiry *inquiry, const struct suspec
          is_most(hot_bytes(inquiry, suspect), packed.amount);
 }
 
-/* As down one column of a matrix, where no loop goes on to the next column. */
+static bool is_linear_in_a_nest(const struct profile *profile, row_id place) {
+  for (row_id id = 1; id <= profile_nest_part_count(profile); id++)
+    if (profile_nest_part(profile, id)->place == place &&
+        !(profile_nest_part(profile, id)->flags & MPROF_PART_IRREGULAR))
+      return true;
+  return false;
+}
+
+/* As down one column of a matrix, where no loop goes on to the next column. An index that wraps
+ * around has a steady stride too, but no layout suits it. */
 static bool picks_at_intervals(const struct inquiry *inquiry, const struct suspect *suspect) {
   return steady_stride(suspect) && !suspect->site_object.chases &&
          uses_at_most(&suspect->levels[costliest_depth(inquiry, suspect)], 1, 4) &&
-         suspect->refetch.stepping <= suspect->refetch.misses / 3;
+         suspect->refetch.stepping <= suspect->refetch.misses / 3 &&
+         is_linear_in_a_nest(inquiry->profile, suspect->place);
 }
 
 uint64_t prefetch_distance(const struct inquiry *inquiry, const struct suspect *suspect) {
@@ -139,6 +149,9 @@ uint64_t prefetch_distance(const struct inquiry *inquiry, const struct suspect *
   if (!loop || !misses || !accesses || is_regular(suspect) || suspect->site_object.chases ||
       !is_most(misses * LAST_LEVEL_CYCLES,
                cache_cycles(inquiry->profile, &suspect->site_object.costs)))
+    return 0;
+  /* An access that few iterations make, as in an interpreter, cannot be foreseen. */
+  if (!is_most(accesses, profile_loop(inquiry->profile, loop)->iterations))
     return 0;
   uint64_t instructions = costs_within(inquiry->profile, loop).of[COST_IR];
   /* Twice the latency, since the loop will run faster than its instructions suggest. */
@@ -195,8 +208,9 @@ uint64_t refetches_per_line(const struct inquiry *inquiry, row_id object, int de
 static bool is_reused_too_late(const struct inquiry *inquiry, const struct suspect *suspect) {
   int depth = costliest_depth(inquiry, suspect);
   const struct level_evidence *level = &suspect->levels[depth];
-  if ((depth == 0 && inquiry->depths > 1) || !is_regular(suspect) || suspect->site_object.chases ||
-      !is_most(level->capacity, level->misses) ||
+  struct miss_pattern pattern = pattern_of(suspect);
+  if ((depth == 0 && inquiry->depths > 1) || !is_prefetched(&pattern) ||
+      suspect->site_object.chases || !is_most(level->capacity, level->misses) ||
       refetches_per_line(inquiry, suspect->object, depth) <= FEWEST_REFETCHES)
     return false;
   uint64_t accessed = 0, fetched = 0;

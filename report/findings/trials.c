@@ -75,6 +75,7 @@ static struct loop_change describe_change(const struct inquiry *inquiry,
                                   .legality = conditions->legality,
                                   .obstacle = variable_at(inquiry, conditions->obstacle),
                                   .splits = conditions->splits,
+                                  .moves_threads = conditions->moves_threads,
                                   .expanded_count = conditions->expanded_count,
                                   .rounds = conditions->rounded,
                                   .rounded = conditions->rounded ? conditions->rounded->name : 0,
@@ -92,6 +93,24 @@ static struct loop_change describe_change(const struct inquiry *inquiry,
   return described;
 }
 
+/* The distance that most of the arrays in a loop keep from the next, as rows do; or 0. */
+static uint64_t spacing_of_arrays(const struct part *loop) {
+  uint64_t spacing = 0;
+  int64_t votes = 0;
+  FOR_EACH_WITHIN (part, loop) {
+    uint64_t nearest = UINT64_MAX;
+    FOR_EACH_WITHIN (other, loop)
+      if (is_linear_access(part) && is_linear_access(other) &&
+          other->array->range.low > part->array->range.low)
+        nearest = min_u64(nearest, (uint64_t)(other->array->range.low - part->array->range.low));
+    if (nearest == UINT64_MAX)
+      continue;
+    spacing = votes ? spacing : nearest;
+    votes += nearest == spacing ? 1 : -1;
+  }
+  return votes > 1 ? spacing : 0;
+}
+
 static enum finding_kind describe_outcome(const struct inquiry *inquiry,
                                           const struct outcome *outcome, struct cure *cure) {
   const struct change *change = &outcome->change;
@@ -106,26 +125,25 @@ static enum finding_kind describe_outcome(const struct inquiry *inquiry,
   }
   cure->action = change->padding ? PAD_ROWS : STAGGER_BLOCKS;
   cure->amount = change->padding ? change->padding : change->stagger;
-  cure->pitch = change->pitch;
+  cure->pitch = change->padding ? change->pitch : spacing_of_arrays(change->inner);
   return SET_CONFLICT;
 }
 
 static void adopt(struct inquiry *inquiry, struct suspect *culprit, const struct outcome *outcome,
                   bool fits) {
   const struct change *change = &outcome->change;
-  uint64_t gain = (uint64_t)(outcome->before.memory + outcome->before.work - outcome->after.memory -
-                             outcome->after.work);
   /* Smaller structs are less work than tiles, and help every loop. */
   bool is_struct = culprit->kind == COLD_FIELDS || culprit->kind == STRUCT_PADDING;
+  bool is_certain = fits && outcome->conditions.legality != FORBIDDEN;
   bool reorders = moves_loops(change) && !is_tiling(change);
   /* A model that does not fit still knows the strides, and so the order, of loops that the rules
    * blame. */
-  if (!reorders ? is_struct || !fits : !fits && !culprit->cost)
+  if (!reorders ? is_struct || !fits : !is_certain && !culprit->cost)
     return;
   struct cure *cure = arena_allocate(&inquiry->arena, sizeof *cure);
   if (!cure)
     return;
-  if (fits && outcome->conditions.legality != FORBIDDEN)
+  if (is_certain)
     cure->prediction.basis = SIMULATED;
   enum finding_kind kind = describe_outcome(inquiry, outcome, cure);
   const struct part *scope =
@@ -137,7 +155,7 @@ static void adopt(struct inquiry *inquiry, struct suspect *culprit, const struct
     suspect->is_tried = true;
     suspect->cure = cure;
     suspect->kind = is_named ? kind : HEALTHY;
-    suspect->cost = suspect == culprit ? gain : is_named;
+    suspect->cost = suspect == culprit ? gain_of(outcome) : is_named;
   }
 }
 

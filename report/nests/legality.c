@@ -200,6 +200,8 @@ struct conditions conditions_of(const struct change *change, struct prover *prov
       check_bounds(&examination, &unit);
     }
   }
+  found->moves_threads = top->flags & MPROF_PART_THREADED &&
+                         (change->order[change->top] != change->top || is_tiling(change));
   found->splits |= found->expanded_count != 0;
   FOR_EACH_PART (part, top, top->end)
     if (part->flags & MPROF_PART_OPAQUE)

@@ -14,7 +14,8 @@ enum { MOST_EXPANDED = 8 };
 
 struct conditions {
   enum legality legality;
-  bool splits; /* the band holds more than its inner loop, and must be split first */
+  bool splits;        /* the band holds more than its inner loop, and must be split first */
+  bool moves_threads; /* a loop that OpenMP shares out comes to lie inside another */
   const struct part *obstacle; /* the store whose dependence forbids it */
   const struct part *bounded;  /* a loop that leaves another on which its bounds depend, or NULL */
   const struct part *rounded;  /* a floating-point sum whose terms change places, or NULL */

@@ -34,8 +34,8 @@ static bool measure(struct part *part) {
     last.factors[depth] += part->extent.factors[depth];
   bool is_known = find_range(&last, part, limit, &end);
   part->range = (struct interval){start.low, end.high};
-  return is_known && start.low <= end.high &&
-         (part->kind == MPROF_PART_LOOP || extent.low == extent.high);
+  bool has_one_size = extent.low == part->extent.constant && extent.high == extent.low;
+  return is_known && start.low <= end.high && (part->kind == MPROF_PART_LOOP || has_one_size);
 }
 
 static void read_part(struct part *part, const struct profile *profile, row_id id) {
@@ -43,6 +43,7 @@ static void read_part(struct part *part, const struct profile *profile, row_id i
   *part = (struct part){.kind = (enum mprof_part_kind)row->kind,
                         .flags = (uint32_t)row->flags,
                         .depth = (int)row->depth,
+                        .latency = row->latency,
                         .place = row->place,
                         .name = row->name,
                         .start.constant = row->start,

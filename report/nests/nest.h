@@ -15,6 +15,7 @@ struct part {
   enum mprof_part_kind kind;
   uint32_t flags;
   int depth;
+  uint64_t latency;
   row_id place;
   string_id name;
   struct linear start, extent;

@@ -7,7 +7,8 @@
 /* A piece's tallies start afresh whenever its iterations have doubled. Unless the slice was the
  * whole nest, only the last two count, and the earlier ones warmed the caches up. */
 enum { EPOCHS = 24, FIRST_EPOCH_BITS = 8 };
-enum { STEPS_TO_LEARN = 4 }; /* steady ones, before a prefetcher runs ahead */
+enum { STEPS_TO_LEARN = 2 };           /* steady ones, before a prefetcher runs ahead */
+enum { BYTES_EMPTIED_IN_STEP = 4096 }; /* of a cache, in the time that a step takes */
 enum { LONGEST_CHUNK = 64, SETS_COMPARED = 64 };
 
 struct epoch {
@@ -339,10 +340,12 @@ static void run_body(struct replaying *state, const struct part *first, const st
   }
 }
 
-/* Once a slice has pushed all that came before it out of a stage, a new line surely misses there. */
+/* Once a slice has pushed all that came before it out of a stage, a new line surely misses there.
+ */
 static bool has_filled(const struct replaying *state, int stage) {
   const struct hardware *hardware = state->hardware;
-  return state->is_cut && hardware->lines_seen << hardware->line_shift >= 2 * hardware->capacity[stage];
+  return state->is_cut &&
+         hardware->lines_seen << hardware->line_shift >= 2 * hardware->capacity[stage];
 }
 
 static struct miss_rates rates_of(const struct replaying *state, struct history *history) {
@@ -386,7 +389,7 @@ uint64_t replay(const struct nest *nest, const struct change *change, struct sli
     for (int index = 0; index < nest->count; index++)
       rates[index] = state->histories[index] ? rates_of(state, state->histories[index])
                                              : (struct miss_rates){0};
-    steps = state->steps + 1;
+    steps = state->steps + 1 + hardware->capacity[DEPTH_LL] / BYTES_EMPTIED_IN_STEP;
   }
   arena_release(&arena);
   return steps;

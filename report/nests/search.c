@@ -2,9 +2,10 @@
 
 #include "support/sort.h"
 
-/* A change is worth making if its loops get this much faster, and their misses this much cheaper.
- */
+/* A change is worth making if its loops get this much faster, and at least this part of their time
+ * is saved on misses. */
 static const double worthwhile_speedup = 1.3;
+enum { MEMORY_DIVISOR = 12 };
 
 /* A change must gain a sixteenth more than a simpler one for each point of further effort. */
 enum {
@@ -15,6 +16,7 @@ enum {
   EFFORT_OF_CHECK = 2,
   EFFORT_OF_BOUNDS = 4,
   EFFORT_OF_TILES = 4,
+  EFFORT_OF_THREADS = 16,
 };
 
 enum { MOST_ORDERS_EXAMINED = 12, MOST_ORDERS_TRIED = 3, MOST_PITCHES = 2 };
@@ -35,29 +37,56 @@ int first_moving_depth(const struct part *loop) {
   return depth;
 }
 
+static double larger(double a, double b) { return a > b ? a : b; }
+
+static double usual_time(const struct cycles *cycles) {
+  return larger(cycles->memory + cycles->work, cycles->chain);
+}
+
+/* On a processor that is twice as wide as the cost model's, and hides misses as well as any. */
+static double wide_time(const struct cycles *cycles) {
+  return larger(cycles->best_memory + cycles->work / 2, cycles->chain);
+}
+
+/* If the misses and the work ran side by side. */
+static double overlapped_time(const struct cycles *cycles) {
+  return larger(larger(cycles->memory, cycles->work), cycles->chain);
+}
+
+static bool pays(const struct outcome *outcome, double (*time)(const struct cycles *)) {
+  return time(&outcome->before) > time(&outcome->after) * worthwhile_speedup;
+}
+
+/* A new chain costs for certain, and tiles save nothing but misses. So those must also pay where
+ * misses cost least. */
 static bool is_worthwhile(const struct outcome *outcome) {
-  return outcome->before.memory > outcome->after.memory * worthwhile_speedup &&
-         outcome->before.memory + outcome->before.work >
-             (outcome->after.memory + outcome->after.work) * worthwhile_speedup;
+  const struct cycles *before = &outcome->before, *after = &outcome->after;
+  return before->memory - after->memory > usual_time(before) / MEMORY_DIVISOR &&
+         pays(outcome, usual_time) && (after->chain <= before->chain || pays(outcome, wide_time)) &&
+         (!is_tiling(&outcome->change) || pays(outcome, overlapped_time));
+}
+
+uint64_t gain_of(const struct outcome *outcome) {
+  return (uint64_t)((outcome->before.memory + outcome->before.work) *
+                    (1 - usual_time(&outcome->after) / usual_time(&outcome->before)));
 }
 
 static int effort_of(const struct outcome *outcome) {
   const struct conditions *conditions = &outcome->conditions;
   return (outcome->change.inner->depth + 1 - outcome->change.top) * EFFORT_OF_LOOP +
-         conditions->splits * EFFORT_OF_SPLIT + !!conditions->expanded_count * EFFORT_OF_ARRAY +
+         conditions->splits * EFFORT_OF_SPLIT + conditions->moves_threads * EFFORT_OF_THREADS +
+         !!conditions->expanded_count * EFFORT_OF_ARRAY +
          (conditions->legality != LEGAL) * EFFORT_OF_CHECK +
          !!conditions->bounded * EFFORT_OF_BOUNDS + is_tiling(&outcome->change) * EFFORT_OF_TILES;
 }
 
 /* What is left of a common whole. An array in place of a scalar costs what vectorising gains. */
 static double handicap(const struct outcome *outcome, const struct outcome *rival) {
-  double own = outcome->before.memory + outcome->before.work;
-  double other = rival->before.memory + rival->before.work;
-  double work = outcome->conditions.expanded_count && outcome->after.work < outcome->before.work
-                    ? outcome->before.work
-                    : outcome->after.work;
-  return ((other > own ? other - own : 0) + outcome->after.memory + work) *
-         (EFFORT_DIVISOR + effort_of(outcome));
+  struct cycles after = outcome->after;
+  if (outcome->conditions.expanded_count)
+    after.work = larger(after.work, outcome->before.work);
+  double unchanged = larger(usual_time(&rival->before) - usual_time(&outcome->before), 0);
+  return (unchanged + usual_time(&after)) * (EFFORT_DIVISOR + effort_of(outcome));
 }
 
 static void offer(struct search *search, struct outcome outcome) {

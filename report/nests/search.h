@@ -9,6 +9,9 @@
 bool search_changes(struct bench *bench, const struct part *access, bool has_conflicts,
                     struct outcome *best);
 
+/* The part of its loops' cost that a worthwhile change saves. */
+uint64_t gain_of(const struct outcome *outcome);
+
 /* The least that makes rows of this pitch use all of a level's sets. */
 uint64_t padding_for(uint64_t pitch, uint64_t line, uint64_t sets);
 

@@ -8,8 +8,9 @@ enum {
   REPLAYS_IN_BUDGET = 20, /* a nest takes about half as many, which leaves time for the next */
   SHORTEST_SLICE = 1 << 14,
   LONGEST_SLICE = 1 << 22,
-  VECTOR_GAIN = 2,    /* the least that vectorising gives: two lanes */
-  TRIPS_OF_ENTRY = 4, /* starting a loop costs about as much as so many of its iterations */
+  VECTOR_GAIN = 2,     /* the least that vectorising gives: two lanes */
+  SHORTEST_CHAIN = 32, /* in iterations */
+  TRIPS_OF_ENTRY = 4,  /* starting a loop costs about as much as so many of its iterations */
 };
 
 /* A model fits if it gets no more than this share wrong. */
@@ -154,10 +155,12 @@ static double predicted(const struct stage_totals *totals, bool holds_all) {
   if (!holds_all)
     new_misses += more_new < 0 ? more_new * new_misses / totals->before.new_lines : more_new;
   double after = totals->after.old_lines + new_misses;
-  /* What the model did not explain stays, and what it overstated is scaled away. */
-  if (before <= totals->measured)
-    return after + totals->measured - before;
-  return after <= before ? after * totals->measured / before : totals->measured + after - before;
+  /* A small error is that of the slice, and says nothing of the change. Of a large one, what the
+   * model did not explain stays, and what it overstated is scaled away. */
+  double error = before - totals->measured, tolerance = totals->measured * largest_misfit;
+  if (error >= -tolerance && error <= tolerance)
+    return after;
+  return error > 0 && after <= before ? after * totals->measured / before : after - error;
 }
 
 /* The share of the misses' cycles that the unchanged replay gets wrong. */
@@ -213,12 +216,15 @@ bool bench_prepare(struct bench *bench, const struct part *access) {
 }
 
 /* A prefetcher stops at the end of a page, and so hides no miss of the TLB. */
-static double cycles_of(const struct bench *bench, int stage, double misses,
-                        const struct replayed *like) {
-  double all = like->old_lines + like->new_lines;
-  double prefetched = stage >= DATA_LEVELS ? 0 : all > 0 ? like->prefetched / all : 1;
-  return misses * (double)bench->hardware.cycles[stage] *
-         (prefetched / PREFETCHED_OVERLAP + (1 - prefetched) / INDEPENDENT_OVERLAP);
+static double prefetched_share(const struct replayed *misses, int stage) {
+  double all = misses->old_lines + misses->new_lines;
+  return stage >= DATA_LEVELS ? 0 : all > 0 ? misses->prefetched / all : 1;
+}
+
+static void add_misses(struct cycles *sum, double misses, uint64_t cycles, double prefetched) {
+  double whole = misses * (double)cycles;
+  sum->memory += whole * (prefetched / PREFETCHED_OVERLAP + (1 - prefetched) / INDEPENDENT_OVERLAP);
+  sum->best_memory += whole / PREFETCHED_OVERLAP;
 }
 
 /* Whether the compiler could vectorise a loop's body along the loop at a depth. */
@@ -251,6 +257,47 @@ static double work_within(const struct bench *bench, const struct part *first,
   return instructions / INSTRUCTIONS_PER_CYCLE;
 }
 
+/* Whether a load gets what the iteration before, of the loop at a depth, stored. */
+static bool is_recurrent(const struct part *load, int depth) {
+  FOR_EACH_WITHIN (store, load->loops[load->depth - 1])
+    if (store->kind == MPROF_PART_STORE && !is_irregular(store) &&
+        memcmp(store->start.factors, load->start.factors, sizeof load->start.factors) == 0 &&
+        store->start.constant - load->start.constant == load->start.factors[depth])
+      return true;
+  return false;
+}
+
+/* For an innermost loop's body, run along the loop at a depth. The processor overlaps the chains of
+ * entries that are short. */
+static double chain_of(const struct bench *bench, const struct part *loop, int depth) {
+  struct interval range = loop->loops[depth]->range;
+  uint64_t latency = 0;
+  double runs = 0;
+  FOR_EACH_WITHIN (part, loop) {
+    if (part->kind == MPROF_PART_LOOP)
+      return 0;
+    bool waits = part->kind == MPROF_PART_SCALAR
+                     ? depth == loop->depth || !(part->flags & MPROF_PART_FRESH)
+                     : part->kind == MPROF_PART_LOAD && is_recurrent(part, depth);
+    latency = max_u64(latency, waits ? part->latency : 0);
+    runs += bench->pieces[part - bench->nest.parts].runs;
+  }
+  return range.high - range.low < SHORTEST_CHAIN ? 0 : runs * (double)latency;
+}
+
+static void add_chains(const struct bench *bench, const struct part *scope,
+                       struct outcome *outcome) {
+  FOR_EACH_PART (loop, scope, scope->end)
+    if (loop->kind == MPROF_PART_LOOP && !is_irregular(loop))
+      outcome->before.chain += chain_of(bench, loop, loop->depth);
+  const struct change *change = &outcome->change;
+  outcome->after.chain = outcome->before.chain;
+  for (struct unit unit = {0}; moves_loops(change) && next_unit(change, &unit);)
+    if (unit.is_changed)
+      outcome->after.chain += chain_of(bench, unit.loop, change->order[unit.loop->depth]) -
+                              chain_of(bench, unit.loop, unit.loop->depth);
+}
+
 bool bench_try(struct bench *bench, struct outcome *outcome) {
   const struct change *change = &outcome->change;
   if (!run_replay(bench, change, bench->changed))
@@ -262,9 +309,14 @@ bool bench_try(struct bench *bench, struct outcome *outcome) {
     outcome->misses_before[stage] = (uint64_t)totals.measured;
     outcome->misses_after[stage] =
         bench->hardware.cycles[stage] ? (uint64_t)clamp(after, 0, 1e18) : 0;
-    outcome->before.memory += cycles_of(bench, stage, totals.measured, &totals.before);
-    outcome->after.memory += cycles_of(bench, stage, after, &totals.after);
+    /* A stream that tiles cut up goes on in the next tile, where a prefetcher takes it up again. */
+    double was_prefetched = prefetched_share(&totals.before, stage);
+    double now_prefetched =
+        clamp(prefetched_share(&totals.after, stage), is_tiling(change) ? was_prefetched : 0, 1);
+    add_misses(&outcome->before, totals.measured, bench->hardware.cycles[stage], was_prefetched);
+    add_misses(&outcome->after, after, bench->hardware.cycles[stage], now_prefetched);
   }
+  add_chains(bench, scope, outcome);
   outcome->before.work = outcome->after.work = work_within(bench, scope, scope->end);
   for (struct unit unit = {0}; moves_loops(change) && next_unit(change, &unit);)
     if (unit.is_changed)

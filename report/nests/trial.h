@@ -28,14 +28,18 @@ struct bench {
   struct miss_rates unchanged[MPROF_MOST_NEST_PARTS], changed[MPROF_MOST_NEST_PARTS];
 };
 
+struct cycles {
+  double memory, work; /* as the cost model has them */
+  double chain;        /* of arithmetic that waits for the iteration before; it hides those two */
+  double best_memory;  /* if every miss overlapped as well as a prefetched one does */
+};
+
 struct outcome {
   struct change change;
   struct conditions conditions;
   /* For the loops that it concerns, over the whole run. */
   uint64_t misses_before[STAGES], misses_after[STAGES];
-  struct {
-    double memory, work;
-  } before, after; /* cycles */
+  struct cycles before, after;
 };
 
 /* Given the bench's nest: measures it, and replays it unchanged. False if time or memory has

@@ -1,0 +1,1 @@
+memprof_unit_test(legality SOURCES legality_test.c)
