@@ -16,7 +16,7 @@ static void print_usage(void) {
   printf(
       "\n`memprof COMMAND --help` describes a command; `memprof --version` gives the version.\n\n"
       "To begin:\n  memprof-cc -O2 -g app.c -o app\n"
-      "  memprof run --analyses=all -- ./app\n  memprof report findings\n");
+      "  memprof run -- ./app\n  memprof report findings\n");
 }
 
 static const struct command *find_command(const char *name) {
