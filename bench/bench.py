@@ -237,15 +237,17 @@ def compiling(lab: Lab) -> None:
 
 def shapes(lab: Lab) -> None:
     """compile time of generated code, at one size and at ten times it"""
-    def seconds(text: str, *flags: str) -> float:
+    def seconds(text: str, instrumented: bool) -> float:
         (lab.scratch / "shape.c").write_text(text)
-        command = [lab.clang, *flags, "-O2", "-gdwarf-4", "-c", "shape.c"]
+        plugin = [f"-fpass-plugin={lab.plugin}"] if instrumented else []
+        command = [lab.clang, *plugin, "-O2", "-gdwarf-4", "-c", "shape.c"]
         return min(lab.execute(command).cpu for _ in range(lab.repeats))
 
     def row(name: str) -> list[str]:
         cells = [name]
-        for flags in [], [f"-fpass-plugin={lab.plugin}"]:
-            small, large = (seconds(generated.SHAPES[name](size), *flags) for size in (300, 3000))
+        for instrumented in False, True:
+            small, large = (seconds(generated.SHAPES[name](size), instrumented)
+                            for size in (300, 3000))
             cells += [f"{small:.2f}", f"{large:.2f}", f"{large / small:.0f}"]
         return cells
 
