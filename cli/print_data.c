@@ -48,42 +48,50 @@ static void add_cell(struct text *cell, const json_t *value) {
 
 /* As RFC 4180 has it. A spreadsheet would run text that starts like a formula, so an apostrophe
  * goes before that. */
-static void print_field(const char *field, bool is_text) {
+static void add_field(struct text *record, const char *field, bool is_text) {
   bool is_formula = is_text && *field && strchr("=+-@\t\r", *field);
   if (!is_formula && !strpbrk(field, "\",\r\n")) {
-    fputs(field, stdout);
+    text_add(record, field);
     return;
   }
-  fputs(is_formula ? "\"'" : "\"", stdout);
-  for (; *field; field++) {
-    if (*field == '"')
-      putchar('"');
-    putchar(*field);
-  }
-  putchar('"');
+  text_add(record, is_formula ? "\"'" : "\"");
+  for (; *field; field++)
+    text_append(record, *field == '"' ? "\"\"" : field, *field == '"' ? 2 : 1);
+  text_add(record, "\"");
 }
 
-/* The heading if `row` is NULL. */
-static void print_record(json_t *keys, const json_t *row, struct text *cell) {
+/* The heading if `row` is NULL. The result lasts until the next call. */
+static const char *record_of(json_t *keys, const json_t *row) {
+  static struct text record, cell; /* kept, since mapping pages for each row would be slow */
+  text_clear(&record);
   for (void *at = json_object_iter(keys); at;) {
     const json_t *value = json_object_get(row, json_object_iter_key(at));
-    text_clear(cell);
-    add_cell(cell, value);
-    print_field(row ? text_string(cell) : json_object_iter_key(at), !json_is_number(value));
+    text_clear(&cell);
+    add_cell(&cell, value);
+    add_field(&record, row ? text_string(&cell) : json_object_iter_key(at), !json_is_number(value));
     at = json_object_iter_next(keys, at);
-    putchar(at ? ',' : '\n');
+    text_add(&record, at ? "," : "\n");
   }
+  if (record.truncated || cell.truncated)
+    fail("out of memory");
+  return text_string(&record);
+}
+
+json_t *packed_record(json_t *row) {
+  json_t *packed = json_string_nocheck(record_of(row, row));
+  json_decref(row);
+  return packed;
 }
 
 static void print_csv(const json_t *rows) {
   json_t *keys = json_object();
-  struct text cell = {0};
   for (size_t index = 0; index < json_array_size(rows); index++)
     json_object_update_missing(keys, json_array_get(rows, index));
-  print_record(keys, NULL, &cell);
-  for (size_t index = 0; index < json_array_size(rows); index++)
-    print_record(keys, json_array_get(rows, index), &cell);
-  text_release(&cell);
+  fputs(record_of(keys, NULL), stdout);
+  for (size_t index = 0; index < json_array_size(rows); index++) {
+    const json_t *row = json_array_get(rows, index);
+    fputs(json_is_string(row) ? json_string_value(row) : record_of(keys, row), stdout);
+  }
   json_decref(keys);
 }
 

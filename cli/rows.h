@@ -57,6 +57,8 @@ void add_once(json_t *list, json_t *value);
 /* Takes a row and returns its JSON text, in a sixth of the memory. It can be printed only as JSON.
  */
 json_t *packed_row(json_t *row);
+/* Likewise for CSV, if every row has the same keys and one is left as it is, for the heading. */
+json_t *packed_record(json_t *row);
 
 /* "" and 0 for a key that is absent, or of another type. */
 const char *get_string(const json_t *row, const char *key);

@@ -121,11 +121,20 @@ static json_t *keep_columns(json_t *row, const char *columns) {
   return kept;
 }
 
+struct packing {
+  const struct request *request;
+  bool rows_are_alike, *has_heading;
+};
+
 static json_t *finish_for_programs(json_t *row, const void *context) {
-  const struct request *request = context;
-  if (request->columns)
-    row = keep_columns(row, request->columns);
-  return request->format == FORMAT_JSON ? packed_row(row) : row;
+  const struct packing *packing = context;
+  if (packing->request->columns)
+    row = keep_columns(row, packing->request->columns);
+  if (packing->request->format == FORMAT_JSON)
+    return packed_row(row);
+  bool is_packed = packing->rows_are_alike && *packing->has_heading;
+  *packing->has_heading = true;
+  return is_packed ? packed_record(row) : row;
 }
 
 static void print_what_is_estimated(const struct view *view, const struct profile *profile,
@@ -174,7 +183,7 @@ static int report(int argc, char **argv) {
   if (request.format == FORMAT_TEXT && !request.top_given)
     request.selection.top = TEXT_ROWS;
   request.selection.finish = request.format == FORMAT_TEXT ? NULL : finish_for_programs;
-  request.selection.context = &request;
+  request.selection.context = &(struct packing){&request, !view.rows, &(bool){false}};
   size_t left_out;
   json_t *rows = view_select(&view, &profile, request.selection, &left_out);
   if (!json_array_size(rows) && view.analysis && !profile_ran(&profile, view.analysis))

@@ -28,9 +28,10 @@ function divide(name) {
 
 export const shortName = name => divide(name).join('');
 
-// Where room is short, the scope gives way.
+// Where room is short, the start of the scope gives way.
 export function nameText(name) {
   if (!name?.includes('::') && !name?.includes('(')) return name;
   const [scope, own] = divide(name);
-  return el('span.name', {title: name}, scope && el('span.scope', scope), el('span', own));
+  return el(
+      'span.name', {title: name}, scope && el('span.scope', el('bdi', scope)), el('span', own));
 }

@@ -2,7 +2,7 @@
 
 import {el} from 'dom.js';
 import {baseName, count, percent} from 'format.js';
-import {nameText} from 'names.js';
+import {nameText, shortName} from 'names.js';
 import {estimated, fact, mainMetrics, otherMetrics, ran, total} from 'profile.js';
 import {href} from 'route.js';
 import {nodeName} from 'tree.js';
@@ -31,6 +31,14 @@ export const action = (text, target) => el('a.button', {href: target}, text);
 export const actions = (...links) => el('.actions', links);
 export const hint = (...text) => el('p.hint', text);
 export const card = (title, ...content) => el('section.card', title && el('h2', title), content);
+
+// A card whose title is a function's name, which may run to many lines.
+export function namedCard(name, ...content) {
+  const full = shortName(name) !== name &&
+      el('details.full-name', el('summary', 'Full name'), el('code', name));
+  return card(shortName(name), full, content);
+}
+
 export const verdictBadge = (verdict, text = verdict) =>
     el('span.badge', {'data-verdict': verdict}, text);
 

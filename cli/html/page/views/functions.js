@@ -10,7 +10,7 @@ import {href} from 'route.js';
 import {nameColumn, namedPlaceColumn, numberColumn, section} from 'sections.js';
 import {costColumns, Table, tableWithDetails} from 'table.js';
 import {costliest, nodeKind, nodesOf} from 'tree.js';
-import {action, actions, card, costList, facts, functionHref as link, placeLink, sourceHref} from 'widgets.js';
+import {action, actions, costList, facts, functionHref as link, namedCard, placeLink, sourceHref} from 'widgets.js';
 
 function callSection(title, calls, otherEnd, metric) {
   const columns = [
@@ -44,7 +44,7 @@ function describe(entry, metric) {
   const nodes = nodesOf('function', entry).filter(it => nodeKind(it) === 'function');
   const node = nodes.length && costliest(nodes, metric);
   const lines = linesCompiledInto(entry, metric), start = lines[0]?.place ?? entry;
-  return card(
+  return namedCard(
       entry.name, facts([
         ['defined', placeLink(entry)], ['image', entry.image], ['calls', count(entry.report.calls)]
       ]),

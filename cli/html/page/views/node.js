@@ -6,7 +6,7 @@ import {href} from 'route.js';
 import {dependenceTable, nameColumn, numberColumn, section} from 'sections.js';
 import {costColumns} from 'table.js';
 import {nodeKind, nodeName} from 'tree.js';
-import {action, actions, card, costList, facts, missingParts, nodeLink, placeLink} from 'widgets.js';
+import {action, actions, costList, facts, missingParts, namedCard, nodeLink, placeLink} from 'widgets.js';
 
 function trips(node) {
   const average = node.iterations / node.entries, [seen] = related('trips', 'node', node);
@@ -43,7 +43,7 @@ export function describeNode(node, metric) {
         ...costColumns(metric, child => child.inclusive),
       ],
       {link: child => href('tree', {node: child.id})});
-  return card(
+  return namedCard(
       nodeName(node), facts([
         [isFunction ? 'called at' : 'at', node.place && placeLink(node.place)],
         ['entries', node.entries && count(node.entries)],

@@ -1,7 +1,7 @@
 // The cache lines of an object that threads contend for.
 
 import {el} from 'dom.js';
-import {count, plural} from 'format.js';
+import {plural} from 'format.js';
 import {related} from 'profile.js';
 import {numberColumn, objectColumn, placeColumn} from 'sections.js';
 import {table} from 'table.js';
@@ -42,7 +42,7 @@ export function sharingSection(object) {
   groups.sort((a, b) => b.transfers - a.transfers);
   return groups.length && [
     el('h3', 'Shared between threads', estimateBadge('sharing')),
-    hint(`${count(groups.length)} in all. Each opens on what the threads did to its worst line.`),
+    hint('Lines are grouped by their busiest writer. Each table is of a group’s worst line.'),
     groups.map(group),
   ];
 }
