@@ -218,12 +218,15 @@ static void suit_layout_to_data(struct draft *draft) {
   struct cure *cure = &draft->cure;
   const struct object_row *object = profile_object(draft->profile, draft->root->object);
   bool has_many_blocks = object->peak > object->size;
-  if (cure->action == PAD_ROWS && has_many_blocks && cure->pitch >= object->size)
+  bool is_one_block = !has_many_blocks && draft->object_count < 2;
+  bool has_separate_rows = has_many_blocks && cure->pitch >= object->size;
+  if ((cure->action == PAD_ROWS && has_separate_rows) ||
+      (cure->action == CHANGE_LENGTH && !is_one_block)) {
     cure->action = STAGGER_BLOCKS;
-  else if (cure->action == CHANGE_LENGTH && (has_many_blocks || draft->object_count > 1))
-    cure->action = STAGGER_BLOCKS;
-  else if (cure->action == STAGGER_BLOCKS && !has_many_blocks && draft->object_count < 2)
+    cure->amount = line_size(draft);
+  } else if (cure->action == STAGGER_BLOCKS && is_one_block) {
     cure->action = PAD_ROWS;
+  }
 }
 
 static void cure_cold_fields(struct draft *draft) {

@@ -150,7 +150,7 @@ void advise_reordering(struct text *out, const struct draft *draft) {
     advise_transposing(out, draft);
     return;
   }
-  struct named_loop moved[DEEPEST];
+  struct named_loop moved[DEEPEST] = {0};
   int count = 0;
   for (int depth = change->top; depth < change->count; depth++)
     if (change->order[depth] != depth)

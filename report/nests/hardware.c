@@ -85,7 +85,10 @@ void hardware_release(struct hardware *hardware) {
 }
 
 void hardware_empty(struct hardware *hardware) {
-  for (struct cache_level *level = hardware->levels; level; level = level->next) {
+  for (struct cache_level *level = hardware->levels; level < hardware->levels + DATA_LEVELS;
+       level++) {
+    if (!level->storage.sets)
+      continue;
     memset(level->storage.sets, 0, level->storage.shape.sets * level->storage.shape.set_size);
     memset(level->regions, 0, sizeof level->regions);
     level->is_packed = 1U << hardware->line_shift <= USUAL_LINE && packed_suits(level);
