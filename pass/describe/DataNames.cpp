@@ -66,6 +66,12 @@ void nameData(Plan &P, FunctionAnalysisManager &Analyses) {
 
   HeapBlockNamer Blocks(P.F, Names, Paths);
   for (Call &C : P.Calls) {
+    if (any_of(C.At->args(), [&](const Use &Passed) {
+          return Passed->getType()->isPointerTy() && Chased.contains(Passed);
+        }))
+      C.Row.flags |= MPROF_CALL_CHASES;
+    if (C.Row.model != MPROF_NONE && C.Row.flags & MPROF_CALL_CHASES)
+      P.Sites[C.FirstSite].Row.flags |= MPROF_SITE_CHASES;
     C.Row.variable = P.Strings.add(Blocks.nameBlockOf(*C.At));
     if (C.Row.model != MPROF_NONE)
       P.Sites[C.FirstSite + 1].Row.variable = C.Row.variable;

@@ -150,8 +150,10 @@ uint64_t prefetch_distance(const struct inquiry *inquiry, const struct suspect *
       !is_most(misses * LAST_LEVEL_CYCLES,
                cache_cycles(inquiry->profile, &suspect->site_object.costs)))
     return 0;
-  /* An access that few iterations make, as in an interpreter, cannot be foreseen. */
-  if (!is_most(accesses, profile_loop(inquiry->profile, loop)->iterations))
+  /* An access that few iterations make, as in an interpreter, cannot be foreseen. A linear
+   * one is not scattered, whatever a sample says. */
+  if (!is_most(accesses, profile_loop(inquiry->profile, loop)->iterations) ||
+      is_linear_in_a_nest(inquiry->profile, suspect->place))
     return 0;
   uint64_t instructions = costs_within(inquiry->profile, loop).of[COST_IR];
   /* Twice the latency, since the loop will run faster than its instructions suggest. */

@@ -64,6 +64,8 @@ static void add_steps_and_refetches(const struct profile *profile, const struct 
     struct suspect *suspect = find(index, step->place, step->object);
     if (!suspect)
       continue;
+    if (!(step->stride || step->strided || step->regular || step->aligned))
+      suspect->stepless += step->misses;
     suspect->regular += step->regular;
     suspect->aligned += step->aligned;
     if (step->strided > suspect->step.strided)
@@ -77,6 +79,16 @@ static void add_steps_and_refetches(const struct profile *profile, const struct 
     if (suspect && refetch->stepping > suspect->across.stepping)
       suspect->across = *refetch;
   }
+}
+
+/* Copies of an access, as in an unrolled loop, step alike. */
+static void extend_steps(struct suspect *suspect) {
+  uint64_t misses = suspect->levels[0].misses, seen = misses - min_u64(suspect->stepless, misses);
+  if (!seen)
+    return;
+  suspect->regular = scale_u64(suspect->regular, misses, seen);
+  suspect->aligned = scale_u64(suspect->aligned, misses, seen);
+  suspect->step.strided = scale_u64(suspect->step.strided, misses, seen);
 }
 
 static void add_false_sharing(struct inquiry *inquiry) {
@@ -102,6 +114,8 @@ bool gather_suspects(struct inquiry *inquiry, struct profile *profile) {
     FOR_EACH_SUSPECT (suspect, inquiry)
       add_causes(inquiry, suspect);
     add_steps_and_refetches(profile, &index);
+    FOR_EACH_SUSPECT (suspect, inquiry)
+      extend_steps(suspect);
     add_false_sharing(inquiry);
   }
   map_release(&index);

@@ -32,6 +32,7 @@ struct suspect {
   /* By depth: the data levels that are on, nearest first. */
   struct level_evidence levels[DATA_LEVELS];
   uint64_t regular, aligned;
+  uint64_t stepless;          /* misses of which the sample saw no step */
   struct miss_step_row step;  /* for its commonest stride */
   struct refetch_row refetch; /* for its commonest carrier */
   struct refetch_row across;  /* for the carrier that most often moves along its lines */

@@ -43,6 +43,23 @@ static row_id collect_field(struct profile *profile, const struct frame_site *si
   return profile_add_field(profile, row);
 }
 
+/* A function that is handed a node, as one that compares keys is, waits for the chain too. Its own
+ * loops do not. */
+static bool chases(const struct frame_site *site) {
+  enum { DEEPEST_HELPER = 4 };
+  const struct frame *frame = site->frame;
+  uint32_t loop = site_loop(site);
+  for (int depth = 0; depth < DEEPEST_HELPER && loop == MPROF_NONE && frame->call != MPROF_NONE;
+       depth++) {
+    const struct function *caller = frame->parent->function;
+    if (caller->calls[frame->call].flags & MPROF_CALL_CHASES)
+      return true;
+    loop = caller->blocks[caller->calls[frame->call].block].loop;
+    frame = frame->parent;
+  }
+  return site->info->flags & MPROF_SITE_CHASES;
+}
+
 void collect_site_object(struct collector *collector, const struct site_object *pair,
                          const struct access_totals *totals) {
   struct profile *profile = collector_profile(collector);
@@ -52,7 +69,7 @@ void collect_site_object(struct collector *collector, const struct site_object *
       .place = collect_site(collector, site),
       .object = collect_object(collector, pair->object),
       .loop = collect_loop(collector, function, site_loop(site)),
-      .chases = (site->info->flags & MPROF_SITE_CHASES) != 0,
+      .chases = chases(site),
       .variable = profile_intern(profile, function_string(function, site->info->variable)),
       .costs = costs_of(site, totals)};
   if (!row.object)
