@@ -45,16 +45,15 @@ static json_t *field_rows(const struct profile *profile) {
   return rows;
 }
 
-static json_t *cause_rows(const struct profile *profile) {
-  json_t *rows = source_rows(profile, TABLE_causes, true);
-  for (size_t index = 0; index < json_array_size(rows); index++) {
-    json_t *row = json_array_get(rows, index);
-    set_count(row, "misses",
-              get_count(row, "cold") + get_count(row, "capacity") + get_count(row, "conflict"));
-    set_value(row, "used",
-              ratio_value(get_count(row, "bytes_used"), get_count(row, "bytes_fetched")));
-  }
-  return rows;
+static void complete_cause(json_t *row) {
+  set_count(row, "misses",
+            get_count(row, "cold") + get_count(row, "capacity") + get_count(row, "conflict"));
+  set_value(row, "used",
+            ratio_value(get_count(row, "bytes_used"), get_count(row, "bytes_fetched")));
+}
+
+static void offer_causes(const struct profile *profile, struct row_sink *sink) {
+  offer_source_rows(profile, TABLE_causes, true, complete_cause, sink);
 }
 
 static json_t *sharing_rows(const struct profile *profile) {
@@ -136,7 +135,8 @@ const struct view data_views[] = {
     {.name = "causes",
      .help = "Cold, capacity and conflict misses, and how much of each line was used.",
      .analysis = "causes",
-     .rows = cause_rows,
+     .make = offer_causes,
+     .tables = TABLE_BIT(causes),
      .order = "misses",
      .columns = (const struct shown[]){{"level", AS_VALUE, NULL},
                                        {"misses", AS_VALUE, NULL},
