@@ -44,8 +44,9 @@ int main(int argc, char **argv) {
   words_add(&command, format("-idirafter%s/include", prefix));
   inform_ccache(&command, &arguments, prefix, plugin);
   if (arguments.is_static && arguments.has_input && !arguments.makes_no_program) {
-    /* Instrumented code refers to the runtime only weakly, which pulls nothing from an archive. */
-    words_add(&command, "-Wl,--undefined=mprof_attach");
+    /* Instrumented code refers to the runtime only weakly, which pulls nothing from an archive.
+     * For --wrap, see static_interposers.c. */
+    words_add(&command, "-Wl,--undefined=mprof_attach,--wrap=sigaction,--wrap=signal");
     words_add(&command, "-Xlinker");
     words_add(&command, format("%s/lib/libmemprof.a", prefix));
   }

@@ -3,6 +3,8 @@
 // RUN: %cc %guest_flags %s -lgc -o %t
 // RUN: %observe %t | FileCheck %s
 // RUN: %observe %all %t | FileCheck %s
+// RUN: %build/bin/memprof-cc %guest_flags -static %s -lgc -o %t
+// RUN: %observe %t | FileCheck %s
 // CHECK:      status 0
 // 3 threads, 20 trees each, 4,095 nodes in a tree, and one read of each node's three fields.
 // CHECK-NEXT: out: exited with status 0; work 737100
