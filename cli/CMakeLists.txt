@@ -4,8 +4,8 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
 
 # All of the command but main, which the manual's generator shares.
 add_library(memprof_cli STATIC
-  command.c compare.c folder.c match.c outline.c output.c print_data.c print_table.c reader.c rows.c
-  select.c source.c tree.c
+  command.c compare.c folder.c launch.c match.c outline.c output.c print_data.c print_table.c
+  reader.c rows.c select.c source.c tree.c
   commands/annotate.c commands/commands.c commands/cpu.c commands/diff.c commands/dot.c
   commands/export.c commands/html.c commands/merge.c commands/report.c commands/run.c
   views/code.c views/data.c views/heap.c

@@ -21,9 +21,9 @@ _memprof() {
 
   help=$("$memprof" "$command" --help 2>/dev/null)
   case $previous in
-    --format | -f) words='text json csv gcc' ;;
+    --format | -f) words='text json csv gcc markdown' ;;
     --color) words='auto always never' ;;
-    --by | -b) words='function loop object' ;;
+    --by | -b) words='total function loop object region' ;;
     --cpu) words=$("$memprof" cpu --help | _memprof_listed Presets) ;;
     --analyses)
       words=$(_memprof_listed Analyses <<<"$help")

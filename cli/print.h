@@ -34,6 +34,8 @@ bool shows_own_position(const struct shown *column);
 /* As JSON or CSV. */
 void print_data(const json_t *rows, enum format format);
 void print_table(const json_t *rows, const struct shown *columns);
+/* The same as a table of GitHub's Markdown, without details. */
+void print_markdown(const json_t *rows, const struct shown *columns);
 /* Below a table, says how many rows it lacks, if any. */
 void print_left_out(size_t count);
 

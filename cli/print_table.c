@@ -170,6 +170,39 @@ void print_table(const json_t *rows, const struct shown *columns) {
   free(layouts);
 }
 
+static void print_escaped(const char *text) {
+  for (; *text; text++)
+    printf(strchr("\\`*_~[]<>|&#@$!", *text) ? "\\%c" : "%c", *text);
+}
+
+void print_markdown(const json_t *rows, const struct shown *columns) {
+  enum { HEADING, RULE, FIRST_ROW };
+  struct text cell = {0};
+  uint64_t shown = 0, numbers = 0; /* a bit for each column */
+  for (unsigned index = 0; columns[index].key; index++) {
+    struct layout layout = measure_column(rows, &columns[index], &cell);
+    shown |= (uint64_t)(layout.width > 0) << index;
+    numbers |= (uint64_t)layout.is_number << index;
+  }
+  for (size_t line = HEADING; line < FIRST_ROW + json_array_size(rows); line++) {
+    for (uint64_t rest = shown; rest; rest &= rest - 1) {
+      const struct shown *column = &columns[__builtin_ctzll(rest)];
+      fputs("| ", stdout);
+      if (line == HEADING) {
+        print_escaped(heading_of(column));
+      } else if (line == RULE) {
+        fputs(numbers & rest & -rest ? "--:" : "---", stdout);
+      } else {
+        format_cell(&cell, json_array_get(rows, line - FIRST_ROW), column);
+        print_escaped(text_string(&cell));
+      }
+      putchar(' ');
+    }
+    puts("|");
+  }
+  text_release(&cell);
+}
+
 void print_left_out(size_t count) {
   if (count)
     printf("%zu more; --top 0 shows all.\n", count);

@@ -2,6 +2,7 @@
  * introduced by fi=. A name is spelled out at its first use, and known by number afterwards. */
 #include "profile/queries.h"
 #include "profile/schema.h"
+#include "report/cost_model.h"
 #include "report/figures.h"
 #include "report/files.h"
 #include "report/layout.h"
@@ -156,6 +157,14 @@ void write_event_names(struct text *out, const struct profile *profile) {
   text_add(out, "\n");
 }
 
+/* KCachegrind's own estimate takes L2 for the last level, and charges a miss there 100 cycles. */
+static void write_cycle_estimate(struct text *out, const struct profile *profile) {
+  if (profile_measures(profile, COST_D2MR) && profile_measures(profile, COST_DLMR))
+    text_format(out,
+                "event: CEst = Ir + 10 Bm + 10 L1m + 20 Ge + %d L2m + 100 LLm : Cycle Estimation\n",
+                MIDDLE_LEVEL_CYCLES);
+}
+
 static void write_header(struct text *out, const struct profile *profile) {
   text_add(out, "# callgrind format\nversion: 1\ncreator: memprof-" MEMPROF_VERSION "\n");
   const char *pid = profile_get_fact(profile, "pid");
@@ -166,6 +175,7 @@ static void write_header(struct text *out, const struct profile *profile) {
   for (int cost = 0; cost < COST_COUNT; cost++)
     if (profile_measures(profile, cost))
       text_format(out, "event: %s : %s\n", cost_names[cost], cost_meanings[cost]);
+  write_cycle_estimate(out, profile);
   write_event_names(out, profile);
   struct costs totals = profile_totals(profile);
   text_add(out, "summary:");

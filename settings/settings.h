@@ -53,4 +53,7 @@ const char *analysis_name(enum analysis_id analysis);
 /* Begins the line that refuses a value, up to the reason. */
 void settings_refuse(struct text *messages, const char *variable, struct slice value);
 
+/* Names an empty folder, which the runtime removes to tell `memprof run` that it has started. */
+#define WITNESS_VARIABLE "MPROF_WITNESS"
+
 #endif

@@ -4,13 +4,47 @@
 #include "cli/folder.h"
 #include "cli/match.h"
 #include "cli/output.h"
+#include "cli/tree.h"
 #include "cli/views/views.h"
+#include "report/cost_model.h"
+#include "report/figures.h"
 
 #include <getopt.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BEFORE, AFTER, SIDES };
 enum { TEXT_ROWS = 10 };
+enum subject_id { BY_FUNCTION, BY_LOOP, BY_OBJECT, BY_REGION, BY_TOTAL };
+
+/* All the nodes of one name make one region. */
+static json_t *region_rows(const struct profile *profile) {
+  struct region {
+    uint64_t entries;
+    struct costs costs;
+  } *by_name = allocate(profile->strings.rows.count + 1, sizeof *by_name);
+  struct tree tree = tree_build(profile);
+  for (row_id id = 1; id <= profile_node_count(profile); id++) {
+    const struct node_row *node = profile_node(profile, id);
+    if (node->kind != NODE_REGION)
+      continue;
+    by_name[node->name].entries += node->entries;
+    costs_add(&by_name[node->name].costs, &tree.of_node[id]);
+  }
+  json_t *rows = json_array();
+  for (string_id name = 1; name <= profile->strings.rows.count; name++) {
+    if (!by_name[name].entries)
+      continue;
+    json_t *row = json_pack("{sssi}", "file", "", "line", 0);
+    set_string(row, "name", profile, name);
+    set_count(row, "entries", by_name[name].entries);
+    set_costs(row, profile, &by_name[name].costs, true);
+    json_array_append_new(rows, row);
+  }
+  tree_release(&tree);
+  free(by_name);
+  return rows;
+}
 
 static const struct subject {
   const char *name, *row_name;
@@ -18,7 +52,9 @@ static const struct subject {
   const char *prefix; /* of the events that are compared */
 } subjects[] = {{"functions", "function", brief_function_rows, ""},
                 {"loops", "loop", brief_loop_rows, INCLUSIVE},
-                {"objects", "object", object_rows, ""}};
+                {"objects", "object", object_rows, ""},
+                {"regions", "region", region_rows, INCLUSIVE},
+                {"totals", "total", NULL, ""}};
 
 struct comparison {
   struct profile profiles[SIDES];
@@ -26,6 +62,7 @@ struct comparison {
   struct measure measure;
   unsigned subjects; /* a bit for each */
   enum format format;
+  bool is_markdown; /* which is a kind of text */
   uint64_t top;
   bool has_threshold;
   double threshold;
@@ -34,18 +71,24 @@ struct comparison {
 
 static const struct flag *diff_flags(void) {
   static const struct flag flags[] = {
-      {"by", 'b', "WHAT", "function, loop or object, or a comma list. All three by default."},
+      {"by", 'b', "WHAT",
+       "A comma list of total, function, loop, object and region. The default is function, loop "
+       "and object. Regions are compared per entry."},
       {"event", 'e', "EVENTS",
        "What to compare, such as Ir or DLmr+DLmw. By default, the misses of the first data level."},
       {"threshold", 't', "PERCENT",
        "Exit with status 1 if the total, or any one function, loop or object, grew by more than "
-       "this share of the earlier total."},
-      {"format", 'f', "FORMAT", "text, json or csv."},
+       "this share of the earlier total, or a region by more than this share of itself."},
+      {"format", 'f', "FORMAT", "text, markdown, json or csv."},
       {"top", 'n', "N", "Show the N largest changes of each kind, or with 0 all. Text shows 10."},
       {"output", 'o', "PATH", "Write to a file."},
       {0},
   };
   return flags;
+}
+
+static bool is_named(const struct comparison *comparison, enum subject_id subject) {
+  return comparison->subjects >> subject & 1;
 }
 
 static unsigned parse_subjects(const char *text) {
@@ -57,7 +100,7 @@ static unsigned parse_subjects(const char *text) {
            !same_name(name, subjects[index].row_name))
       index++;
     if (index == COUNT_OF(subjects))
-      fail("--by has \"%s\", but must be function, loop or object", name);
+      fail("--by has \"%s\", but must be total, function, loop, object or region", name);
     chosen |= 1U << index;
   }
   return chosen;
@@ -71,18 +114,55 @@ static uint64_t cost_of(const struct comparison *comparison, const json_t *row,
   return sum;
 }
 
-static json_t *change_row(struct comparison *comparison, const char *kind, const char *name,
+static void set_regressed(struct comparison *comparison, json_t *row, bool regressed) {
+  set_value(row, "regressed", json_boolean(regressed));
+  comparison->regressions += regressed;
+}
+
+/* Regions are for runs of any length, whose totals mean nothing. An estimate counts only if it was
+ * asked for by name. */
+static bool gates(const struct comparison *comparison, enum subject_id subject) {
+  if (!comparison->has_threshold || is_named(comparison, subject))
+    return comparison->has_threshold;
+  if (subject == BY_OBJECT)
+    return !profile_estimates(&comparison->profiles[BEFORE], "objects") &&
+           !profile_estimates(&comparison->profiles[AFTER], "objects");
+  return !is_named(comparison, BY_REGION);
+}
+
+static json_t *change_row(struct comparison *comparison, enum subject_id subject, const char *name,
                           uint64_t before, uint64_t after) {
-  json_t *row = json_pack("{ssss}", "kind", kind, "name", name);
+  json_t *row = json_pack("{ssss}", "kind", subjects[subject].row_name, "name", name);
   set_count(row, "before", before);
   set_count(row, "after", after);
   set_count(row, "change", after - before);
   set_value(row, "relative", before ? json_real((double)after / (double)before - 1) : json_null());
-  bool regressed = comparison->has_threshold && after > before &&
-                   100 * (long double)(after - before) >
-                       comparison->threshold * (long double)comparison->totals[BEFORE];
-  set_value(row, "regressed", json_boolean(regressed));
-  comparison->regressions += regressed;
+  set_regressed(comparison, row,
+                gates(comparison, subject) && after > before &&
+                    100 * (long double)(after - before) >
+                        comparison->threshold * (long double)comparison->totals[BEFORE]);
+  return row;
+}
+
+static double per_entry(const struct comparison *comparison, const json_t *region) {
+  return (double)cost_of(comparison, region, INCLUSIVE) /
+         (double)max_u64(get_count(region, "entries"), 1);
+}
+
+static json_t *region_change_row(struct comparison *comparison, const char *name,
+                                 const json_t *earlier, const json_t *later) {
+  /* Less is what the first entry's cold misses make, spread over more or fewer entries. */
+  const double least_growth = 0.5;
+  double before = per_entry(comparison, earlier), after = per_entry(comparison, later);
+  json_t *row = json_pack("{sssssfsfsf}", "kind", subjects[BY_REGION].row_name, "name", name,
+                          "before", before, "after", after, "change", after - before);
+  set_value(row, "relative", before > 0 ? json_real(after / before - 1) : json_null());
+  set_regressed(comparison, row,
+                gates(comparison, BY_REGION) && !json_is_null(earlier) &&
+                    after - before >= least_growth &&
+                    100 * (after - before) > comparison->threshold * before);
+  set_count(row, "entries_before", get_count(earlier, "entries"));
+  set_count(row, "entries", get_count(later, "entries"));
   return row;
 }
 
@@ -90,10 +170,12 @@ static json_t *pair_row(struct comparison *comparison, const struct subject *sub
                         const json_t *pair) {
   const json_t *before = json_object_get(pair, "before"), *after = json_object_get(pair, "after");
   const json_t *latest = json_is_null(after) ? before : after;
-  json_t *row = change_row(
-      comparison, subject->row_name,
-      get_string(latest, json_object_get(latest, "name") ? "name" : "function"),
-      cost_of(comparison, before, subject->prefix), cost_of(comparison, after, subject->prefix));
+  const char *name = get_string(latest, json_object_get(latest, "name") ? "name" : "function");
+  json_t *row = subject == &subjects[BY_REGION]
+                    ? region_change_row(comparison, name, before, after)
+                    : change_row(comparison, subject - subjects, name,
+                                 cost_of(comparison, before, subject->prefix),
+                                 cost_of(comparison, after, subject->prefix));
   json_object_set(row, "file", json_object_get(latest, "file"));
   json_object_set(row, "line", json_object_get(latest, "line"));
   json_object_set(row, "line_before",
@@ -103,7 +185,7 @@ static json_t *pair_row(struct comparison *comparison, const struct subject *sub
   return row;
 }
 
-/* The rows that changed, largest change first. */
+/* The rows that changed, largest change first. Regions are few, and all are shown. */
 static json_t *changes_of(struct comparison *comparison, const struct subject *subject,
                           size_t *left_out) {
   json_t *before = subject->rows(&comparison->profiles[BEFORE]);
@@ -111,12 +193,13 @@ static json_t *changes_of(struct comparison *comparison, const struct subject *s
   json_t *pairs = match_rows(before, after), *rows = json_array();
   for (size_t index = 0; index < json_array_size(pairs); index++) {
     const json_t *pair = json_array_get(pairs, index);
-    uint64_t from = cost_of(comparison, json_object_get(pair, "before"), subject->prefix);
-    uint64_t to = cost_of(comparison, json_object_get(pair, "after"), subject->prefix);
-    if (from == to)
+    if (subject != &subjects[BY_REGION] &&
+        cost_of(comparison, json_object_get(pair, "before"), subject->prefix) ==
+            cost_of(comparison, json_object_get(pair, "after"), subject->prefix))
       continue;
     json_t *row = pair_row(comparison, subject, pair);
-    set_count(row, "size", max_u64(from, to) - min_u64(from, to));
+    double change = json_number_value(json_object_get(row, "change"));
+    set_value(row, "size", json_real(change < 0 ? -change : change));
     json_array_append_new(rows, row);
   }
   json_decref(pairs);
@@ -129,41 +212,59 @@ static json_t *changes_of(struct comparison *comparison, const struct subject *s
   return rows;
 }
 
-static void print_changes(const json_t *rows, const char *heading) {
-  print_table(rows, (const struct shown[]){{"before", AS_VALUE, NULL},
-                                           {"after", AS_VALUE, NULL},
-                                           {"change", AS_CHANGE, NULL},
-                                           {"relative", AS_CHANGE, NULL},
-                                           {"regressed", AS_VALUE, "too much"},
-                                           {"name", AS_NAME, heading},
-                                           {"file", AS_WHERE, "where"},
-                                           {"status", AS_VALUE, NULL},
-                                           {0}});
+static void print_changes(const struct comparison *comparison, const json_t *rows,
+                          const char *heading) {
+  bool are_counts = json_is_integer(json_object_get(json_array_get(rows, 0), "change"));
+  const struct shown columns[] = {
+      {"before", AS_VALUE, NULL},
+      {"after", AS_VALUE, NULL},
+      {are_counts ? "change" : "entries", are_counts ? AS_CHANGE : AS_VALUE, NULL},
+      {"relative", AS_CHANGE, NULL},
+      {"regressed", AS_VALUE, "too much"},
+      {"name", AS_NAME, heading},
+      {"file", AS_WHERE, "where"},
+      {"status", AS_VALUE, NULL},
+      {0}};
+  (comparison->is_markdown ? print_markdown : print_table)(rows, columns);
+}
+
+static bool has_regions(const struct profile *profile) {
+  for (row_id id = 1; id <= profile_node_count(profile); id++)
+    if (profile_node(profile, id)->kind == NODE_REGION)
+      return true;
+  return false;
 }
 
 /* An analysis that only one run had would make all of its rows seem added or removed. */
-static bool can_compare(const struct comparison *comparison, const struct subject *subject) {
-  return subject->rows != object_rows || (profile_object_count(&comparison->profiles[BEFORE]) &&
-                                          profile_object_count(&comparison->profiles[AFTER]));
+static bool is_compared(const struct comparison *comparison, enum subject_id subject) {
+  const struct profile *profiles = comparison->profiles;
+  bool has_objects =
+      profile_object_count(&profiles[BEFORE]) && profile_object_count(&profiles[AFTER]);
+  if (!is_named(comparison, subject))
+    return !comparison->subjects && subject != BY_REGION && (subject != BY_OBJECT || has_objects);
+  if (subject == BY_OBJECT && !has_objects)
+    fail("both runs need the objects analysis to be compared by object");
+  if (subject == BY_REGION && !(has_regions(&profiles[BEFORE]) && has_regions(&profiles[AFTER])))
+    fail("both runs need to call memprof_region_begin to be compared by region");
+  return true;
 }
 
 static void compare(struct comparison *comparison) {
-  json_t *all = json_pack("[o]", change_row(comparison, "total", comparison->measure.name,
+  static const char *const headings[] = {"function", "loop in", "object", "region, per entry"};
+  json_t *all = json_pack("[o]", change_row(comparison, BY_TOTAL, comparison->measure.name,
                                             comparison->totals[BEFORE], comparison->totals[AFTER]));
   if (comparison->format == FORMAT_TEXT)
-    print_changes(all, "total");
-  for (size_t index = 0; index < COUNT_OF(subjects); index++) {
-    const struct subject *subject = &subjects[index];
-    bool named = comparison->subjects >> index & 1;
-    if (named && !can_compare(comparison, subject))
-      fail("both runs need the objects analysis to be compared by object");
-    if (!named && (comparison->subjects || !can_compare(comparison, subject)))
+    print_changes(comparison, all, "total");
+  for (enum subject_id subject = 0; subject < BY_TOTAL; subject++) {
+    if (!is_compared(comparison, subject))
       continue;
     size_t left_out;
-    json_t *rows = changes_of(comparison, subject, &left_out);
+    json_t *rows = changes_of(comparison, &subjects[subject], &left_out);
     if (comparison->format == FORMAT_TEXT && json_array_size(rows)) {
       putchar('\n');
-      print_changes(rows, *subject->prefix ? "loop in" : subject->row_name);
+      print_changes(comparison, rows, headings[subject]);
+      if (comparison->is_markdown && left_out)
+        putchar('\n');
       print_left_out(left_out);
     }
     json_array_extend(all, rows);
@@ -174,11 +275,23 @@ static void compare(struct comparison *comparison) {
   json_decref(all);
 }
 
+/* A run that stopped early, or measured nothing, has fewer misses than any other. */
+static void require_whole_run(const struct profile profiles[SIDES], const char *path) {
+  const char *ended = profile_get_fact(&profiles[AFTER], "ended");
+  if (*ended && strcmp(ended, "exited with status 0") != 0 &&
+      strcmp(ended, profile_get_fact(&profiles[BEFORE], "ended")) != 0)
+    fail("%s cannot pass a gate: its run did not end as the earlier one did (%s)", path, ended);
+  if (!profile_totals(&profiles[AFTER]).of[COST_IR])
+    fail("%s cannot pass a gate: its run counted no instructions", path);
+}
+
 static void load_both(struct comparison *comparison, char **paths, const char *events) {
   struct profile *profiles = comparison->profiles;
   struct reading reading = {all_tables_but(BRIEF_TABLES), true};
   load_profile_part(&profiles[BEFORE], paths[BEFORE], reading);
   load_profile_part(&profiles[AFTER], paths[AFTER], reading);
+  if (comparison->has_threshold)
+    require_whole_run(profiles, paths[AFTER]);
   const char *setting = differing_setting(&profiles[BEFORE], &profiles[AFTER]);
   if (setting)
     complain("the two runs have different %s, which may explain a change", setting);
@@ -189,6 +302,13 @@ static void load_both(struct comparison *comparison, char **paths, const char *e
     comparison->totals[side] = measure_of(comparison->measure, &totals);
     profiles[side].measured = comparison->measure.costs; /* so that rows have no others */
   }
+}
+
+static void choose_format(struct comparison *comparison, const char *name) {
+  enum { MARKDOWN = FORMAT_CSV + 1 };
+  int chosen = choose("--format", name, (const char *[]){"text", "json", "csv", "markdown", NULL});
+  comparison->is_markdown = chosen == MARKDOWN;
+  comparison->format = comparison->is_markdown ? FORMAT_TEXT : (enum format)chosen;
 }
 
 static int diff(int argc, char **argv) {
@@ -203,7 +323,7 @@ static int diff(int argc, char **argv) {
     else if (key == 't')
       comparison.threshold = parse_percent("--threshold", optarg);
     else if (key == 'f')
-      comparison.format = parse_format(optarg);
+      choose_format(&comparison, optarg);
     else if (key == 'n')
       top = optarg;
     else
@@ -218,8 +338,8 @@ static int diff(int argc, char **argv) {
   redirect_output(output);
   compare(&comparison);
   if (comparison.regressions)
-    complain("%s grew by more than %g%% of the earlier total", comparison.measure.name,
-             comparison.threshold);
+    complain("%s grew by more than %g%%%s", comparison.measure.name, comparison.threshold,
+             is_named(&comparison, BY_REGION) ? "" : " of the earlier total");
   profile_release(&comparison.profiles[BEFORE]);
   profile_release(&comparison.profiles[AFTER]);
   return comparison.regressions ? STATUS_REGRESSED : EXIT_SUCCESS;
@@ -228,7 +348,7 @@ static int diff(int argc, char **argv) {
 const struct command diff_command = {
     .name = "diff",
     .operands = "BEFORE AFTER",
-    .brief = "Compare two profiles by function, loop and object",
+    .brief = "Compare two profiles by function, loop, object or region",
     .description = "Shows what changed between the profiles in two folders, largest change first. "
                    "Functions, loops and objects are paired by name and order, so lines may have "
                    "moved. A loop's costs include what it calls.",

@@ -49,6 +49,13 @@ struct folding {
   struct text path; /* each frame is followed by a semicolon */
 };
 
+/* flamegraph.pl would take the 0 of "thread 0" for the count of an earlier profile. */
+static void join_final_number(char *name) {
+  char *space = strrchr(name, ' ');
+  if (space && !space[1 + strspn(space + 1, "0123456789.")])
+    *space = '_';
+}
+
 static void fold_node(size_t id, size_t depth, bool leaving, void *context) {
   (void)depth;
   struct folding *folding = context;
@@ -61,6 +68,7 @@ static void fold_node(size_t id, size_t depth, bool leaving, void *context) {
   char *name = node_name(folding->profile, id);
   for (char *semicolon = name; (semicolon = strchr(semicolon, ';'));)
     *semicolon = ':';
+  join_final_number(name);
   layout_printable(path, name);
   free(name);
   uint64_t cost = measure_of(folding->measure, &profile_node(folding->profile, id)->self);

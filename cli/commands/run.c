@@ -1,5 +1,6 @@
-/* memprof run: sets the runtime's variables from flags, and becomes the program. */
+/* memprof run: sets the runtime's variables from flags, and starts the program. */
 #include "cli/commands/commands.h"
+#include "cli/launch.h"
 #include "cli/output.h"
 #include "settings/settings.h"
 
@@ -12,9 +13,6 @@
 
 #define PREFIX "MEMPROF_"
 #define RUNTIME "libmemprof.so"
-
-/* As in the shell. */
-enum { STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127 };
 
 static const struct variable {
   const char *type, *name, *usual, *help;
@@ -113,14 +111,26 @@ static void preload_runtime(void) {
   free(self);
 }
 
+/* If this run writes no profile, an earlier one must not pass for it. The runtime deletes the file
+ * when it takes the folder. */
+static void set_profile_aside(const char *folder) {
+  char *profile = format_string("%s/profile.json", folder);
+  char *aside = format_string("%s.old", profile);
+  rename(profile, aside);
+  free(aside);
+  free(profile);
+}
+
 /* Warnings are left to the runtime, which would repeat them. */
-static void check_settings(void) {
+static void prepare_settings(void) {
   struct settings settings;
   struct text messages = {0};
   if (!settings_read(&settings, environ, &messages)) {
     fputs(text_string(&messages), stderr);
     exit(STATUS_TROUBLE);
   }
+  if (settings.analyses)
+    set_profile_aside(settings.out);
   settings_release(&settings);
   text_release(&messages);
 }
@@ -134,17 +144,10 @@ static int run(int argc, char **argv) {
         set_variable(variables[index].name, optarg ? optarg : "1");
   }
   expect_operands(&run_command, argc, argv, 1, argc);
-  check_settings();
+  prepare_settings();
   if (preload)
     preload_runtime();
-  const char *program = argv[optind];
-  execvp(program, argv + optind);
-  int error = errno;
-  if (error == ENOENT && !strchr(program, '/') && access(program, X_OK) == 0)
-    complain("cannot run %s: it is not on PATH; did you mean ./%s?", program, program);
-  else
-    complain("cannot run %s: %s", program, strerror(error));
-  return error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE;
+  return launch(argv + optind);
 }
 
 const struct command run_command = {
@@ -152,7 +155,8 @@ const struct command run_command = {
     .operands = "[--] PROGRAM [ARGUMENT]...",
     .brief = "Run an instrumented program",
     .description = "Runs a program that was compiled with memprof-cc or with the plugin; one that "
-                   "was not leaves no profile. Each option sets an environment variable. The "
+                   "was not leaves no profile, and gets a message. Each option sets an environment "
+                   "variable. The "
                    "runtime is preloaded, so that it also sees the allocations and system calls of "
                    "libraries that were not rebuilt. The exit status is the program's.",
     .flags = run_flags,

@@ -38,6 +38,11 @@ MPROF_INLINE void memprof_stop(void);
 MPROF_INLINE void memprof_start_thread(void);
 MPROF_INLINE void memprof_stop_thread(void);
 
+/* Stop counting, but go on simulating, so that the caches are warm when counting starts again. One
+ * acts on every thread, and the other on the calling thread alone. */
+MPROF_INLINE void memprof_warm(void);
+MPROF_INLINE void memprof_warm_thread(void);
+
 /* Forgets what every thread has counted. The caches keep their contents. */
 MPROF_INLINE void memprof_reset(void);
 
@@ -67,7 +72,12 @@ enum memprof_event_kind {
   MEMPROF_EVENT_WARMUP_START,
   MEMPROF_EVENT_THREADID,
   MEMPROF_EVENT_STATS_EMIT,
-  MEMPROF_EVENT_STATS_RESET
+  MEMPROF_EVENT_STATS_RESET,
+  MEMPROF_EVENT_WARMUP_STOP,
+  MEMPROF_EVENT_PROLOG_START,
+  MEMPROF_EVENT_PROLOG_STOP,
+  MEMPROF_EVENT_EPILOG_START,
+  MEMPROF_EVENT_EPILOG_STOP
 };
 
 /* An alarm of MEMPROF_CONTROL has fired: a line of control.log. */
@@ -102,7 +112,9 @@ enum mprof_operation {
   MPROF_REGION_END,
   MPROF_NAME_OBJECT,
   MPROF_WORKING_SET,
-  MPROF_ON_EVENT
+  MPROF_ON_EVENT,
+  MPROF_WARM,
+  MPROF_WARM_THREAD
 };
 
 typedef size_t mprof_api_function(enum mprof_operation operation, const char *name,
@@ -127,6 +139,8 @@ MPROF_INLINE void memprof_start(void) { MPROF_TELL(MPROF_START, MPROF_NULL, 0); 
 MPROF_INLINE void memprof_stop(void) { MPROF_TELL(MPROF_STOP, MPROF_NULL, 0); }
 MPROF_INLINE void memprof_start_thread(void) { MPROF_TELL(MPROF_START_THREAD, MPROF_NULL, 0); }
 MPROF_INLINE void memprof_stop_thread(void) { MPROF_TELL(MPROF_STOP_THREAD, MPROF_NULL, 0); }
+MPROF_INLINE void memprof_warm(void) { MPROF_TELL(MPROF_WARM, MPROF_NULL, 0); }
+MPROF_INLINE void memprof_warm_thread(void) { MPROF_TELL(MPROF_WARM_THREAD, MPROF_NULL, 0); }
 MPROF_INLINE void memprof_reset(void) { MPROF_TELL(MPROF_RESET, MPROF_NULL, 0); }
 MPROF_INLINE void memprof_dump(const char *label) { MPROF_TELL(MPROF_DUMP, label, 0); }
 MPROF_INLINE void memprof_mark(uint64_t mark) { MPROF_TELL(MPROF_MARK, MPROF_NULL, mark); }

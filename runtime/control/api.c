@@ -56,6 +56,10 @@ static void serve(struct thread *thread, void *argument) {
   case MPROF_STOP_THREAD:
     set_mode(thread, request, MODE_OFF, request->operation == MPROF_STOP);
     break;
+  case MPROF_WARM:
+  case MPROF_WARM_THREAD:
+    set_mode(thread, request, MODE_WARM, request->operation == MPROF_WARM);
+    break;
   case MPROF_RESET:
     threads_stop(thread);
     threads_reset();

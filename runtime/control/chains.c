@@ -52,7 +52,7 @@ static void step_uniform(struct walker *self, struct cursor *cursor, uintptr_t a
     }
   }
   walkers_announce(firing);
-  walker_obey(self, firing.event);
+  walkers_obey(firing);
 }
 
 static void fire_due(struct walker *self, uintptr_t address, uint64_t now) {

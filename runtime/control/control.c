@@ -12,6 +12,7 @@
 #include "runtime/process/signals.h"
 #include "runtime/threads/mode.h"
 #include "runtime/threads/threads.h"
+#include "support/paths.h"
 #include "support/shadow.h"
 
 #include <string.h>
@@ -85,10 +86,19 @@ void control_notice(struct thread *thread, struct occurrence occurrence) {
 
 bool control_wants_marks(void) { return plan_has(&plan, ALARM_MARK); }
 
+static bool is_at_offset(const struct alarm *alarm, const struct function *function) {
+  const struct module *module = function->module;
+  return alarm->value == function->address - module->image_start &&
+         (pattern_matches(alarm->image, slice_of(module->image)) ||
+          pattern_matches(alarm->image, slice_of(base_name(module->image))));
+}
+
 /* An address may be as the process sees it, or as nm prints it. */
 static bool names(const struct alarm *alarm, const struct function *function) {
   if (!alarm_is_on_function(alarm))
     return false;
+  if (!slice_is_empty(alarm->image))
+    return is_at_offset(alarm, function);
   if (slice_is_empty(alarm->function))
     return alarm->value == function->address ||
            alarm->value == function->address - function->module->image_base;

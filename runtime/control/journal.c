@@ -36,8 +36,9 @@ bool event_queue_take(struct event_queue *queue, struct memprof_event *event) {
 }
 
 void journal_record(struct memprof_event event, struct event_queue *queue) {
-  static const char *const names[] = {"Start",    "Stop",       "Warmup-Start",
-                                      "ThreadID", "Stats-Emit", "Stats-Reset"};
+  static const char *const names[] = {"Start",       "Stop",         "Warmup-Start", "ThreadID",
+                                      "Stats-Emit",  "Stats-Reset",  "Warmup-Stop",  "Prolog-Start",
+                                      "Prolog-Stop", "Epilog-Start", "Epilog-Stop"};
   if (sizeof unwritten - unwritten_size < LONGEST_LOG_LINE)
     journal_flush();
   unwritten_size += (size_t)snprintf(unwritten + unwritten_size, LONGEST_LOG_LINE,

@@ -6,7 +6,9 @@
 #include <signal.h>
 #include <string.h>
 
-#define EVENTS "start, stop, warmup-start, precond, threadid, stats-emit or stats-reset"
+#define EVENTS                                                                                     \
+  "start, stop, warmup-, prolog- or epilog-start or -stop, precond, threadid, stats-emit or "      \
+  "stats-reset"
 #define KINDS "icount, enter_func, exit_func, address, ssc, signal or timeout"
 
 struct parser {
@@ -46,8 +48,14 @@ static bool end_item(struct parser *parser) {
   return !has_field(parser) || expected(parser, next_field(parser), "\",\" or \";\"");
 }
 
+static bool is_hexadecimal(struct slice word) { return slice_take(&word, "0x"); }
+
+static bool to_number(struct slice word, uint64_t *number) {
+  return is_hexadecimal(word) ? slice_to_hexadecimal(word, number) : slice_to_size(word, number);
+}
+
 static bool to_count(struct slice word, uint64_t *count) {
-  return slice_to_size(word, count) && *count > 0;
+  return to_number(word, count) && *count > 0;
 }
 
 /* Faults are left out: the program could not go on after one. */
@@ -96,11 +104,15 @@ static bool to_nanoseconds(struct slice word, uint64_t *nanoseconds) {
 }
 
 static bool read_function(struct parser *parser, struct alarm *alarm, struct slice value) {
-  struct slice digits = value;
-  if (slice_take(&digits, "0x") ? slice_to_hexadecimal(value, &alarm->value)
-                                : !slice_is_empty(alarm->function = value))
+  const char *plus = memrchr(value.begin, '+', slice_size(value));
+  if (plus && plus != value.begin && is_hexadecimal((struct slice){plus + 1, value.end})) {
+    alarm->image = (struct slice){value.begin, plus};
+    value.begin = plus + 1;
+  }
+  if (is_hexadecimal(value) ? slice_to_hexadecimal(value, &alarm->value)
+                            : !slice_is_empty(alarm->function = value))
     return true;
-  return expected(parser, value, "a function's name or its 0x address");
+  return expected(parser, value, "a function's name, its 0x address, or IMAGE+0x offset");
 }
 
 static bool read_kind(struct parser *parser, struct alarm *alarm) {
@@ -108,8 +120,7 @@ static bool read_kind(struct parser *parser, struct alarm *alarm) {
   struct slice value = next_field(parser);
   if (slice_is(kind, "icount")) {
     alarm->kind = ALARM_ICOUNT;
-    return slice_to_size(value, &alarm->value) ||
-           expected(parser, value, "a number of instructions");
+    return to_number(value, &alarm->value) || expected(parser, value, "a number of instructions");
   }
   if (slice_is(kind, "enter_func") || slice_is(kind, "address") || slice_is(kind, "exit_func")) {
     alarm->kind = slice_is(kind, "exit_func") ? ALARM_EXIT : ALARM_ENTER;
@@ -137,6 +148,10 @@ static bool read_kind(struct parser *parser, struct alarm *alarm) {
   return refuse(parser, kind, "is not a kind of alarm", KINDS);
 }
 
+static bool to_thread(struct slice word, uint64_t *thread) {
+  return slice_take(&word, "tid") && slice_to_decimal(word, thread) && *thread <= UINT32_MAX;
+}
+
 static bool read_modifiers(struct parser *parser, struct alarm *alarm) {
   while (has_field(parser)) {
     struct slice word = next_field(parser);
@@ -144,10 +159,10 @@ static bool read_modifiers(struct parser *parser, struct alarm *alarm) {
     bool usable = false;
     if (slice_take(&number, "count"))
       usable = to_count(number, &alarm->count);
-    else if (slice_take(&number, "tid"))
-      usable = slice_to_decimal(number, &alarm->thread) && alarm->thread <= UINT32_MAX;
+    else if (slice_is(word, "bcast"))
+      usable = alarm->broadcast = true;
     else
-      usable = alarm->broadcast = slice_is(word, "bcast");
+      usable = to_thread(word, &alarm->thread);
     if (!usable)
       return expected(parser, word, "countN with N from 1, tidN or bcast");
   }
@@ -174,12 +189,18 @@ static bool read_uniform(struct parser *parser, struct alarm *alarm) {
   }
   alarm->kind = ALARM_UNIFORM;
   alarm->event = MEMPROF_EVENT_START;
+  /* As in Pin, one thread's instructions then time the samples of all. */
+  alarm->broadcast = has_field(parser);
+  struct slice word = next_field(parser);
+  if (alarm->broadcast && !to_thread(word, &alarm->thread))
+    return expected(parser, word, "tidN, \",\" or \";\"");
   return end_item(parser);
 }
 
 static bool read_alarm(struct parser *parser, struct slice item, struct slice word) {
-  static const char *const events[] = {"start",    "stop",       "warmup-start",
-                                       "threadid", "stats-emit", "stats-reset"};
+  static const char *const events[] = {
+      "start",       "stop",         "warmup-start", "threadid",     "stats-emit", "stats-reset",
+      "warmup-stop", "prolog-start", "prolog-stop",  "epilog-start", "epilog-stop"};
   struct plan *plan = parser->plan;
   struct alarm *alarm = &plan->alarms[plan->alarm_count++];
   *alarm =

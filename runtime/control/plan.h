@@ -26,6 +26,7 @@ struct alarm {
   bool is_precondition; /* and so has no event */
   enum alarm_kind kind;
   struct slice function; /* a pattern; empty if the function is given by its address */
+  struct slice image;    /* if given, that address is an offset into it */
   uint64_t value;        /* instructions, address, mark, signal, nanoseconds, or period */
   uint64_t length;       /* of a uniform sample */
   uint64_t count;        /* of occurrences, or of uniform samples */

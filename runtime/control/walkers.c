@@ -76,13 +76,36 @@ static void ask_mode(struct walker *walker, enum mode mode) {
   nudge(walker);
 }
 
-void walker_obey(struct walker *walker, enum memprof_event_kind event) {
-  if (event == MEMPROF_EVENT_START)
+static void obey(struct walker *walker, enum memprof_event_kind event) {
+  switch (event) {
+  case MEMPROF_EVENT_START:
     ask_mode(walker, MODE_ON);
-  else if (event == MEMPROF_EVENT_STOP)
+    break;
+  case MEMPROF_EVENT_STOP:
     ask_mode(walker, MODE_OFF);
-  else if (event == MEMPROF_EVENT_WARMUP_START)
+    break;
+  case MEMPROF_EVENT_WARMUP_START:
+  case MEMPROF_EVENT_PROLOG_START:
+  case MEMPROF_EVENT_EPILOG_START:
     ask_mode(walker, MODE_WARM);
+    break;
+  case MEMPROF_EVENT_WARMUP_STOP:
+  case MEMPROF_EVENT_PROLOG_STOP:
+  case MEMPROF_EVENT_EPILOG_STOP:
+    /* Another chain may have started the thread at the same moment. */
+    if (walker->mode == MODE_WARM)
+      ask_mode(walker, MODE_OFF);
+    break;
+  default:
+    break;
+  }
+}
+
+void walkers_obey(struct firing firing) {
+  bool by_all = firing.alarm->broadcast;
+  for (struct walker *each = by_all ? walkers : firing.target; each;
+       each = by_all ? each->next : NULL)
+    obey(each, firing.event);
 }
 
 void walkers_announce(struct firing firing) {
@@ -111,12 +134,11 @@ void walkers_fire(struct firing firing) {
   for (size_t i = chain->first; alarm->broadcast && i < chain->end; i++)
     statuses[i].armed = statuses[i].ready = false;
 
+  if (!alarm->is_precondition)
+    walkers_obey(firing);
   struct walker *walker = alarm->broadcast ? walkers : firing.target;
-  for (; walker; walker = alarm->broadcast ? walker->next : NULL) {
-    if (!alarm->is_precondition)
-      walker_obey(walker, firing.event);
+  for (; walker; walker = alarm->broadcast ? walker->next : NULL)
     move(walker, alarm->chain, after(alarm, firing.pass), firing.time);
-  }
 }
 
 static struct walker *walker_numbered(uint64_t number) {
@@ -215,6 +237,7 @@ enum mode walkers_add(struct thread *thread) {
     return newcomer->mode;
   }
   thread->control = walker;
+  walker->mode = newcomer->mode;
   walker->mode_changed = false;
   walker->held_since = NEVER;
   for (size_t chain = 0; chain < plan->chain_count; chain++)

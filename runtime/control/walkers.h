@@ -88,7 +88,7 @@ enum mode walkers_add(struct thread *thread);
 /* Firing is announcing, obeying, and moving on to the next alarm. */
 void walkers_fire(struct firing firing);
 void walkers_announce(struct firing firing);
-void walker_obey(struct walker *walker, enum memprof_event_kind event);
+void walkers_obey(struct firing firing);
 void walkers_ask_mode(enum mode mode);
 
 void walkers_fire_signal(struct walker *self, int number);

@@ -25,9 +25,18 @@ static void *copy(const void *bytes, size_t size) {
 }
 
 struct image_search {
-  uintptr_t address, base;
+  uintptr_t address, base, start;
   const char *path;
 };
+
+/* The start of the first segment with these permissions. */
+static uintptr_t first_segment(const struct dl_phdr_info *image, uint32_t flags) {
+  for (const ElfW(Phdr) *each = image->dlpi_phdr; each < image->dlpi_phdr + image->dlpi_phnum;
+       each++)
+    if (each->p_type == PT_LOAD && (each->p_flags & flags) == flags)
+      return image->dlpi_addr + each->p_vaddr;
+  return image->dlpi_addr;
+}
 
 static int find_image(struct dl_phdr_info *image, size_t size, void *argument) {
   (void)size;
@@ -37,6 +46,7 @@ static int find_image(struct dl_phdr_info *image, size_t size, void *argument) {
     if (segment->p_type == PT_LOAD &&
         search->address - (image->dlpi_addr + segment->p_vaddr) < segment->p_memsz) {
       search->base = image->dlpi_addr;
+      search->start = first_segment(image, 0);
       search->path = *image->dlpi_name ? image->dlpi_name : (const char *)getauxval(AT_EXECFN);
       return 1;
     }
@@ -45,7 +55,11 @@ static int find_image(struct dl_phdr_info *image, size_t size, void *argument) {
 }
 
 static struct module *copy_module(const struct mprof_module *info, struct image_search image) {
-  struct module module = {modules, *info, copy(image.path, strlen(image.path) + 1), image.base};
+  struct module module = {.next = modules,
+                          .info = *info,
+                          .image = copy(image.path, strlen(image.path) + 1),
+                          .image_base = image.base,
+                          .image_start = image.start};
   module.info.strings = copy(info->strings, info->strings_size);
   struct module *kept = module.image && module.info.strings ? copy(&module, sizeof module) : NULL;
   if (kept) {
@@ -58,7 +72,7 @@ static struct module *copy_module(const struct mprof_module *info, struct image_
 const struct module *program_add_module(struct mprof_module *module) {
   if (module->handle)
     return module->handle;
-  struct image_search image = {(uintptr_t)module, 0, ""};
+  struct image_search image = {.address = (uintptr_t)module, .path = ""};
   dl_iterate_phdr(find_image, &image);
   lock_acquire(&lock);
   struct map_key key = {(uintptr_t)module, hash_bytes(module->strings, module->strings_size)};

@@ -12,6 +12,7 @@ struct module {
   struct mprof_module info; /* with our copy of the strings */
   const char *image;        /* the path of its executable or library */
   uintptr_t image_base;     /* what the loader added to the image's addresses */
+  uintptr_t image_start;    /* the lowest of them */
 };
 
 enum function_flag {

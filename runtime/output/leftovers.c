@@ -9,8 +9,9 @@
 
 /* # stands for a number. */
 static const char *const results[] = {
-    "profile.json", "summary.txt", "callgrind.out", "footprint.out", "control.log", "trace.#",
-    "trace.#.#",    "trace.sites", "order.#",       "order.sites",   "dump.#",      "report.html",
+    "profile.json", "summary.txt", "callgrind.out",    "footprint.out", "control.log",
+    "trace.#",      "trace.#.#",   "trace.sites",      "order.#",       "order.sites",
+    "dump.#",       "report.html", "profile.json.old",
 };
 
 static bool matches(const char *pattern, const char *name) {

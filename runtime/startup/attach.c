@@ -9,6 +9,7 @@
 #include "runtime/threads/observers.h"
 #include "runtime/threads/threads.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { STATUS_BAD_SETTING = 2 };
@@ -48,6 +49,9 @@ static void connect_layers(void) {
 }
 
 static void start(int argc, char **argv) {
+  const char *witness = getenv(WITNESS_VARIABLE);
+  if (witness)
+    system_call(SYS_rmdir, witness);
   registers_start();
   connect_layers();
   snapshots_start(argc, argv, control_collect);
