@@ -26,6 +26,7 @@ add_library(memprof_pass MODULE
   copies/Entries.cpp copies/LoopTables.cpp copies/SourceLoops.cpp copies/Survivors.cpp
   copies/Witnesses.cpp
   rewrite/Linkage.cpp rewrite/Redirects.cpp rewrite/Rewrite.cpp rewrite/Streams.cpp
+  rewrite/Synchronisation.cpp
   Plugin.cpp "${loader_bitcode}")
 set_target_properties(memprof_pass PROPERTIES
   PREFIX "" OUTPUT_NAME memprof CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON

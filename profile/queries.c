@@ -37,7 +37,9 @@ bool profile_estimates(const struct profile *profile, const char *analysis) {
 
 uint64_t estimated_costs(const struct profile *profile) {
   uint64_t tlb = UINT64_C(1) << COST_TLB1_MISSES | UINT64_C(1) << COST_TLB2_MISSES;
-  return profile->measured & (profile_estimates(profile, "tlb") ? tlb : 0);
+  uint64_t transfers = UINT64_C(1) << COST_TRANSFERS;
+  return profile->measured & ((profile_estimates(profile, "tlb") ? tlb : 0) |
+                              (profile_estimates(profile, "sharing") ? transfers : 0));
 }
 
 bool profile_ran(const struct profile *profile, const char *analysis) {

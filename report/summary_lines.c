@@ -171,40 +171,57 @@ static void describe_cause(struct summary *summary, row_id place) {
                 scale_u64(line, sum.bytes_used, sum.bytes_fetched), line);
 }
 
-static void explain_line(struct summary *summary, struct measure measure, struct ranked line) {
+/* The caller releases the text, which is empty if nothing is known. */
+static struct text explain_line(struct summary *summary, struct measure measure,
+                                struct ranked line) {
   const struct profile *profile = summary->profile;
+  struct text explanation = {0};
   describe_data(summary, measure, line);
   if (!text_size(&summary->words))
-    return;
+    return explanation;
   describe_cause(summary, line.id);
-  /* It moves left as far as it must to fit. */
-  const char *mark =
-      profile_estimates(profile, "objects") || profile_estimates(profile, "causes") ? "~ " : "";
-  size_t width =
-      min_u64(columns_of(mark) + columns_of(text_string(&summary->words)), SCREEN_COLUMNS - 2);
-  layout_spaces(summary->out, min_u64(FIGURE_COLUMNS, SCREEN_COLUMNS - width));
-  text_add(summary->out, mark);
-  layout_fit(summary->out, text_string(&summary->words), width - columns_of(mark));
-  text_add(summary->out, "\n");
+  if (profile_estimates(profile, "objects") || profile_estimates(profile, "causes"))
+    text_add(&explanation, "~ ");
+  text_add(&explanation, text_string(&summary->words));
   text_clear(&summary->words);
+  return explanation;
+}
+
+/* Beside findings, a line needs a good share of the misses, and enough that they could matter. */
+static bool is_worth_listing(const struct summary *summary, struct measure measure,
+                             struct ranked line) {
+  return !profile_finding_count(summary->profile) ||
+         (line.weight >= scale_u64(measure_of(measure, &summary->totals), HOT_PERCENT, 100) &&
+          line.weight * miss_cycles(0, 1) >= summary->cycles.total / 100 &&
+          !has_finding(summary->profile, measure, line.id));
 }
 
 void summarize_lines(struct summary *summary, struct line_list *list) {
-  const struct profile *profile = summary->profile;
-  struct measure measure = usual_measure(profile);
+  struct measure measure = usual_measure(summary->profile);
   struct ranked top[LONGEST_LIST];
-  size_t count = rank_lines(profile, measure, top);
-  uint64_t total = measure_of(measure, &summary->totals);
+  struct text explanations[LONGEST_LIST];
+  size_t ranked = rank_lines(summary->profile, measure, top), widest = 0;
   *list = (struct line_list){0};
-  for (size_t index = 0; index < count; index++) {
-    if (profile_finding_count(profile) && (top[index].weight < scale_u64(total, HOT_PERCENT, 100) ||
-                                           has_finding(profile, measure, top[index].id)))
+  for (size_t index = 0; index < ranked; index++) {
+    if (!is_worth_listing(summary, measure, top[index]))
       continue;
-    if (!list->count)
-      text_format(summary->out, "%14s %6s  where\n", measure.name, "share");
-    write_line(summary, top[index], total);
-    explain_line(summary, measure, top[index]);
-    list->ends[++list->count] = text_size(summary->out);
+    top[list->count] = top[index];
+    explanations[list->count] = explain_line(summary, measure, top[index]);
+    widest = max_u64(widest, columns_of(text_string(&explanations[list->count++])));
+  }
+  /* The explanations move left together, as far as they must to fit. */
+  widest = min_u64(widest, SCREEN_COLUMNS - 2);
+  if (list->count)
+    text_format(summary->out, "%14s %6s  where\n", measure.name, "share");
+  for (size_t index = 0; index < list->count; index++) {
+    write_line(summary, top[index], measure_of(measure, &summary->totals));
+    if (text_size(&explanations[index])) {
+      layout_spaces(summary->out, min_u64(FIGURE_COLUMNS, SCREEN_COLUMNS - widest));
+      layout_fit(summary->out, text_string(&explanations[index]), widest);
+      text_add(summary->out, "\n");
+    }
+    text_release(&explanations[index]);
+    list->ends[index + 1] = text_size(summary->out);
   }
 }
 

@@ -332,6 +332,7 @@ enum mprof_hook {
   MPROF_HOOK_TRIPS,   /* a loop; its trips + 1 */
   MPROF_HOOK_STREAMS, /* nothing; a struct mprof_streams, whose loop has ended */
   MPROF_HOOK_RELEASE, /* an mprof_release: another thread may now see our work */
+  MPROF_HOOK_SYNC,    /* an mprof_sync; an argument of the call */
   /* An ordinary C function of a frame, the call's first site, and a struct mprof_library_call. */
   MPROF_HOOK_LIBRARY,
   MPROF_HOOK_COUNT
@@ -343,6 +344,25 @@ enum mprof_release {
   MPROF_RELEASE_CALL,
   MPROF_RELEASE_TEAM_START, /* a call that starts an OpenMP team */
   MPROF_RELEASE_BARRIER,    /* a call in which that team meets */
+};
+
+/* What a thread is about to do, or has just done, that orders it with others. */
+enum mprof_sync {
+  MPROF_SYNC_NOTHING,
+  MPROF_SYNC_CREATING,
+  MPROF_SYNC_CREATED,        /* the argument points at the new thread's pthread_t */
+  MPROF_SYNC_JOINING,        /* the argument is a pthread_t */
+  MPROF_SYNC_JOINING_OBJECT, /* it points at one */
+  MPROF_SYNC_JOINED,
+  MPROF_SYNC_ARRIVING, /* at the barrier that the argument names */
+  MPROF_SYNC_RELEASED, /* from it */
+  MPROF_SYNC_FORKING_TEAM,
+  MPROF_SYNC_JOINED_TEAM,
+  MPROF_SYNC_ENTERED_REGION, /* these two are in the body of an OpenMP region */
+  MPROF_SYNC_LEAVING_REGION,
+  MPROF_SYNC_LOCKED, /* the argument names the lock */
+  MPROF_SYNC_UNLOCKING,
+  MPROF_SYNC_WAITING, /* for a condition, and so without its lock */
 };
 
 enum {
@@ -382,7 +402,7 @@ struct mprof_thread {
   struct mprof_slot *slot; /* of the call in progress */
   uint64_t clock;          /* kept in a register between calls */
   uint64_t deadline;       /* loops, entries and returns trap once the clock reaches it */
-  uint64_t wants_stack_allocations, wants_releases;
+  uint64_t wants_stack_allocations, wants_releases, wants_syncs;
   void *api_frame;    /* the caller of our API, which may be given another frame to go on in */
   uint64_t line_size; /* a short copy that crosses a line is two accesses, and so traps */
   uint64_t window_mask;

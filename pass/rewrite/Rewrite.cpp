@@ -5,6 +5,7 @@
 #include "pass/support/Compat.h"
 #include "pass/x86/Probes.h"
 
+#include "pass/rewrite/Synchronisation.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
@@ -14,39 +15,6 @@ using namespace llvm;
 
 namespace mprof {
 namespace {
-
-// Whether a function that was not rebuilt may let another thread go on.
-bool synchronises(StringRef Callee) {
-  static constexpr StringLiteral Families[] = {"pthread_",
-                                               "sem_",
-                                               "mtx_",
-                                               "cnd_",
-                                               "thrd_",
-                                               "__kmpc_",
-                                               "omp_",
-                                               "GOMP_",
-                                               "__atomic_",
-                                               "__cxa_guard_release",
-                                               "_ZNSt6thread",
-                                               "_ZNSt3__15mutex",
-                                               "_ZNSt18condition_variable",
-                                               "_ZNSt3__118condition_variable",
-                                               "syscall"};
-  return any_of(Families, [&](StringRef Family) { return hasPrefix(Callee, Family); });
-}
-
-mprof_release releaseBefore(StringRef Callee) {
-  if (Callee == "__kmpc_fork_call" || Callee == "__kmpc_fork_teams")
-    return MPROF_RELEASE_TEAM_START;
-  bool IsBarrier = Callee == "__kmpc_barrier" || Callee == "__kmpc_cancel_barrier" ||
-                   Callee == "__kmpc_copyprivate";
-  return IsBarrier ? MPROF_RELEASE_BARRIER : MPROF_RELEASE_CALL;
-}
-
-// The return of an OpenMP region's body leads straight into a barrier.
-bool isOpenMPBody(const Function &F) {
-  return F.getName().contains(".omp_outlined") || F.getName().contains(".omp_task_entry");
-}
 
 class Rewriter {
 public:
@@ -99,6 +67,8 @@ private:
         Probe.leaveLoop(Left.Loop, Left.IsShared);
     if (isWorthCounting(Index))
       Probe.block(Index);
+    if (!Index && isRegionEntry())
+      sync(MPROF_SYNC_ENTERED_REGION, nullptr);
     if (Bodies.count(Index))
       Probe.addTrips(Bodies[Index], Builder.getInt64(1));
     if (Preheaders.count(Index))
@@ -113,8 +83,10 @@ private:
     if (isa<ReturnInst, ResumeInst>(Current.Last)) {
       Builder.SetInsertPoint(Current.Last);
       Probe.beforeReturn();
-      if (isOpenMPBody(P.F))
+      if (isOpenMPRegion(P.F) || isOpenMPTask(P.F))
         Probe.release(MPROF_RELEASE_CALL);
+      if (isRegionEntry())
+        sync(MPROF_SYNC_LEAVING_REGION, nullptr);
     }
   }
 
@@ -202,9 +174,23 @@ private:
     Probe.beforeCall(Index);
     if (P.Calls[Index].HookBefore)
       hookLibrary(P.Calls[Index], false);
-    StringRef Callee = P.Calls[Index].At->getCalledOperand()->stripPointerCasts()->getName();
-    if (synchronises(Callee))
-      Probe.release(releaseBefore(Callee));
+    if (std::optional<mprof_release> Release = releaseBefore(*P.Calls[Index].At))
+      Probe.release(*Release);
+    SyncCall Sync = syncOf(*P.Calls[Index].At);
+    sync(Sync.Before, Sync.Argument);
+  }
+
+  void sync(mprof_sync Kind, Value *Argument) {
+    if (Kind != MPROF_SYNC_NOTHING)
+      Probe.sync(Kind, Argument ? word(Argument) : Builder.getInt64(0));
+  }
+
+  // What OpenMP's library calls, as opposed to a task's body or a helper of that.
+  bool isRegionEntry() const {
+    return isOpenMPRegion(P.F) && any_of(P.F.uses(), [](const Use &Each) {
+             const auto *Call = dyn_cast<CallBase>(Each.getUser());
+             return isa<ConstantExpr>(Each.getUser()) || (Call && !Call->isCallee(&Each));
+           });
   }
 
   void afterCall(Instruction *At) {
@@ -215,6 +201,8 @@ private:
       Probe.afterApiCall();
     if (Returned.HookAfter)
       hookLibrary(Returned, true);
+    SyncCall Sync = syncOf(*Returned.At);
+    sync(Sync.After, Sync.Argument);
   }
 
   void hookLibrary(const Call &Hooked, bool HasReturned) {

@@ -173,6 +173,11 @@ std::string Probes::callHook(const std::string &Thread, const std::string &Frame
       .code(P.F.needsUnwindTableEntry());
 }
 
+void Probes::sync(mprof_sync Kind, Value *Argument) {
+  hookIfWanted(offsetof(mprof_thread, wants_syncs), MPROF_HOOK_SYNC, Builder.getInt64(Kind),
+               Argument);
+}
+
 void Probes::hookIfWanted(uint64_t Flag, mprof_hook Hook, Value *Word, Value *Address) {
   emit(fill("cmpq $$0, <flag>($0)\n"
             "jne " SLOW "\n" BACK ":\n" +

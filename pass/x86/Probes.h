@@ -25,6 +25,7 @@ public:
   void site(uint32_t Site, llvm::Value *Address, llvm::Value *Size);
   void hook(mprof_hook Hook, llvm::Value *Word, llvm::Value *Address, uint64_t TicksAhead = 0);
   void release(mprof_release Kind);
+  void sync(mprof_sync Kind, llvm::Value *Argument);
   void callLibraryHook(uint32_t Site, llvm::Value *Call);
   void tick(llvm::Value *Ticks);
 

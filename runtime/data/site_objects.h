@@ -54,4 +54,23 @@ static inline unsigned unit_shift_for(unsigned line_shift) {
   return line_shift > 6 ? line_shift - 6 : 0;
 }
 
+/* The part of some bytes that lies in one line of the first data level. */
+struct line_piece {
+  uint64_t address, end;
+  uint64_t line, units; /* its number, and a bit for each unit that the piece covers */
+};
+
+/* The first piece of the bytes [address, end), which is empty if they are. */
+static inline struct line_piece line_piece_of(uint64_t address, uint64_t end) {
+  unsigned shift = (unsigned)__builtin_ctzll(settings.line_size);
+  uint64_t offset = address & (settings.line_size - 1),
+           size = min_u64(end - address, settings.line_size - offset);
+  return (struct line_piece){address, address + size, address >> shift,
+                             size ? unit_mask(offset, size, unit_shift_for(shift)) : 0};
+}
+
+#define FOR_EACH_LINE_PIECE(piece, first, size)                                                    \
+  for (struct line_piece piece = line_piece_of(first, (first) + (size)); piece.units;              \
+       piece = line_piece_of(piece.end, (first) + (size)))
+
 #endif

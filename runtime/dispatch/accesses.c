@@ -4,6 +4,7 @@
 #include "runtime/dispatch/visits.h"
 #include "runtime/dispatch/windows.h"
 #include "runtime/model/frames.h"
+#include "runtime/sharing/shared_lines.h"
 
 void dispatch_access(struct thread *thread, struct frame *frame, uint32_t site_index,
                      struct access access) {
@@ -48,7 +49,11 @@ void thread_lifetime(struct thread *thread, struct frame_site *site, enum event_
         thread, (struct event){.kind = kind, .site = site, .address = address, .extent = extent});
   else
     queue_append(thread, (struct record){site, RECORD_LIFETIME | (uint64_t)kind, extent, address});
-  /* Another thread may be given the same addresses at once. */
-  if (threads_are_many && kind == EVENT_FREE)
+  /* Another thread may be given the same addresses at once. A sample can do with getting that wrong
+   * now and then, but not with a large block that other threads cannot name. */
+  enum { LARGE_BLOCK = 16 << 10 };
+  if (threads_are_many && (thread->visits ? extent >= LARGE_BLOCK : kind == EVENT_FREE))
     queue_overflow(thread);
+  else if (thread->visits && kind != EVENT_STACK_ALLOCATE && lines_may_be_shared())
+    visits_expect_handover(thread);
 }

@@ -138,6 +138,7 @@ void sampling_start_thread(struct thread *thread) {
     return;
   }
   queue->next = queue->taken = queue->visits;
+  queue->next_handover = 0;
   visits_publish(queue);
   thread->visits = queue;
   struct caches *caches = caches_of(thread);

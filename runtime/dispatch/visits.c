@@ -29,6 +29,7 @@ static void describe_access(struct visit *visit, struct frame_site *site, uint64
   visit->event.address = address;
   visit->event.clock = frame_blocks(site->frame)[site->info->block].stamp;
   visit->units = units;
+  visit->hold = site->frame->thread->segments.hold;
 }
 
 static void charge_to(struct visit *visit, struct request *request) {
@@ -95,6 +96,17 @@ void visits_add_lifetime(struct thread *thread, struct event event) {
   }
   append_unrequested(thread)->event = event;
   visits_publish(thread->visits);
+}
+
+void visits_expect_handover(struct thread *thread) {
+  thread->shared.wants_releases |= thread->shared.clock >= thread->visits->next_handover;
+}
+
+void visits_note_handover(struct thread *thread) {
+  const uint64_t ration = (UINT64_C(1) << 14) * MPROF_TICKS_PER_INSTRUCTION, most_saved = 64 * ration;
+  uint64_t *next = &thread->visits->next_handover;
+  *next = max_u64(*next, thread->shared.clock - min_u64(thread->shared.clock, most_saved)) + ration;
+  thread->shared.wants_releases = false;
 }
 
 /* What one site uses of the line at `start`, in `trips` iterations from one at `address`. */

@@ -20,6 +20,7 @@ struct visit_queue {
   struct visit *next, *taken;
   struct visit *_Atomic published; /* the visits before this have their requests committed */
   uint32_t unrequested;
+  uint64_t next_handover; /* the clock from which another release may empty the queue */
   struct stack_log stack_log;
   struct visit visits[REQUEST_QUEUE_SIZE + MOST_UNREQUESTED_VISITS];
 };
@@ -52,6 +53,11 @@ void visits_add(struct thread *thread, struct frame_site *site, uint64_t address
 
 /* An allocation or a free. */
 void visits_add_lifetime(struct thread *thread, struct event event);
+
+/* A thread may hand a new block to another at its next release, so that must empty the queue. This
+ * is rationed, as some programs allocate and release all the time. */
+void visits_expect_handover(struct thread *thread);
+void visits_note_handover(struct thread *thread);
 
 /* The watcher of struct caches. */
 void visits_add_streamed(struct caches *caches, struct request *request, uint64_t line);

@@ -114,24 +114,21 @@ static void open_stretch(struct thread *thread, enum mark mark, uint64_t address
   }
 }
 
-/* Queues an access to some watched line. `news` is the start of a line that the caches must see, if
- * there is one, and the request's outcome is taken to be that line's. */
+/* Queues an access to some watched line. `news` is the number of a line that the caches must see,
+ * if there is one, and the request's outcome is taken to be that line's. */
 static void visit_lines(struct thread *thread, struct frame_site *site, struct request request,
                         uint64_t news) {
-  uint64_t end = request.address + request_size(&request);
-  for (uint64_t at = request.address, piece = 0; at < end; at += piece) {
-    uint64_t offset = at & (settings.line_size - 1);
-    piece = min_u64(end - at, settings.line_size - offset);
-    if (is_watched(thread, at >> line_shift()) &&
-        (thread->watch.every_access || !line_is_hot(thread, at - offset))) {
-      uint64_t units = unit_mask(offset, piece, unit_shift_for(line_shift()));
-      uint64_t *kept = window_of(thread, at)->kept;
-      bool is_idle = !(units & ~kept[WINDOW_USED]) && at - offset != news;
-      kept[WINDOW_USED] |= units;
+  FOR_EACH_LINE_PIECE (piece, request.address, request_size(&request)) {
+    bool is_news = piece.line == news;
+    if (is_watched(thread, piece.line) &&
+        (thread->watch.every_access || !line_is_hot(thread, piece.line << line_shift()))) {
+      uint64_t *kept = window_of(thread, piece.address)->kept;
+      bool is_idle = !is_news && !(piece.units & ~kept[WINDOW_USED]);
+      kept[WINDOW_USED] |= piece.units;
       kept[WINDOW_IDLE_TRAPS] += is_idle;
       if (!is_idle || thread->watch.every_access)
-        visits_add(thread, site, at, units, at - offset == news ? &request : NULL);
-    } else if (at - offset == news) {
+        visits_add(thread, site, piece.address, piece.units, is_news ? &request : NULL);
+    } else if (is_news) {
       caches_request(caches_of(thread), request);
     }
   }
@@ -143,14 +140,14 @@ ALWAYS_INLINE void simulate(struct thread *thread, struct frame_site *site, uint
   const struct shape *shape = data_shape(caches);
   /* While every line is watched, so is every hit: explain's ideal cache and TLB are then exact. */
   bool is_all_news = !shape->sets || (thread->visits && thread->watch.period == 1);
-  uint64_t news = is_all_news ? address & -settings.line_size : NO_LINE;
+  uint64_t news = is_all_news ? address >> line_shift() : NO_LINE;
   for (uint64_t start = address & -settings.line_size; shape->sets && start < end;
        start += settings.line_size) {
     uint64_t *kept = window_of(thread, start)->kept;
     if (newest_note(&kept[WINDOW_NEWEST], shape, start, is_store)) {
       kept[WINDOW_USED] = kept[WINDOW_IDLE_TRAPS] = 0;
       reopen(thread, start, NULL);
-      news = start;
+      news = start >> line_shift();
     }
   }
   struct request request = request_of(charged_for(thread, site), address, end - address,

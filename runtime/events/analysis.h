@@ -15,6 +15,7 @@ enum analysis_want {
   WANTS_ACCESSES = 1 << 0,
   WANTS_TREE = 1 << 1,      /* entries, iterations and exits */
   WANTS_LIFETIMES = 1 << 2, /* allocations, on the stack too, and frees */
+  WANTS_SEGMENTS = 1 << 3,  /* thread->segments is kept up to date */
 };
 
 enum taking { TAKING_DECLINED, TAKING_DONE, TAKING_FAILED };

@@ -4,6 +4,7 @@
 #define RUNTIME_EVENTS_VISIT_H
 
 #include "runtime/events/event.h"
+#include "runtime/model/segments.h"
 
 struct request;
 
@@ -24,6 +25,7 @@ struct visit {
   bool is_streamed;  /* `units` includes what later iterations will use */
   bool is_hot;    /* its line was; explain then says whether it hit, and was used again at once */
   uint64_t units; /* of the line that holds event.address: see unit_mask */
+  struct hold hold;
   struct misses outcome; /* where the caches count its misses, in place of its site's */
   struct loop_times loops[MOST_VISIT_LOOPS]; /* innermost first */
 };

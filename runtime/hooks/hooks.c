@@ -2,6 +2,7 @@
 #include "runtime/hooks/hooks.h"
 
 #include "runtime/dispatch/code.h"
+#include "runtime/dispatch/visits.h"
 #include "runtime/dispatch/windows.h"
 #include "runtime/hooks/offsets.h"
 #include "runtime/model/frames.h"
@@ -45,9 +46,11 @@ void hooks_install(struct thread *thread) {
   hooks[MPROF_HOOK_TRIPS] = trips_trampoline;
   hooks[MPROF_HOOK_STREAMS] = streams_trampoline;
   hooks[MPROF_HOOK_RELEASE] = release_trampoline;
+  hooks[MPROF_HOOK_SYNC] = sync_trampoline;
   hooks[MPROF_HOOK_LIBRARY] = (hook_function *)library_hook;
   thread->shared.line_size = is_off ? UINT64_MAX : settings.line_size;
   thread->shared.wants_stack_allocations = !is_off && analyses_want(WANTS_LIFETIMES);
+  thread->shared.wants_syncs = analyses_want(WANTS_SEGMENTS);
   thread->shared.wants_releases = !is_off && is_recording;
 }
 
@@ -193,5 +196,7 @@ void release_hook(struct thread *thread, const struct record *probe) {
   bool may_start_thread = probe->word != MPROF_RELEASE_ATOMIC;
   if (threads_are_many || may_start_thread)
     queue_overflow(thread);
+  if (thread->visits)
+    visits_note_handover(thread);
   team_note(&thread->team, probe->word);
 }

@@ -18,7 +18,7 @@ hook_function *quick_access_hook(const struct thread *thread), *quick_site_hook(
 void enter_trampoline(void), access_trampoline(void), record_trampoline(void),
     record_block_trampoline(void), ignore_trampoline(void), site_trampoline(void),
     block_trampoline(void), trips_trampoline(void), streams_trampoline(void),
-    release_trampoline(void);
+    release_trampoline(void), sync_trampoline(void);
 
 /* What those call. */
 bool enter_hook(void *words[3]);
@@ -28,6 +28,7 @@ void block_hook(struct thread *thread, const struct record *probe);
 void trips_hook(struct thread *thread, const struct record *probe);
 void streams_hook(struct thread *thread, const struct record *probe);
 void release_hook(struct thread *thread, const struct record *probe);
+void sync_hook(struct thread *thread, const struct record *probe);
 void library_hook(void *cells, uint64_t site, const struct mprof_library_call *call);
 /* For an event that finds its thread in the runtime. */
 void hook_dropped(void);

@@ -4,6 +4,7 @@
 
 #include "runtime/model/context.h"
 #include "runtime/model/queue.h"
+#include "runtime/model/segments.h"
 #include "runtime/model/teams.h"
 #include "support/lock.h"
 
@@ -53,6 +54,7 @@ struct thread {
   uint32_t number;    /* from 0, in order of first running */
   uint32_t lifetimes; /* how many threads have used this state */
   uint32_t first_number;
+  uint32_t index; /* of this state among all, from 0 */
   bool ended;
   bool is_parents; /* left behind by a fork, though shadow memory may still point at it */
   int exit_rounds;
@@ -67,6 +69,7 @@ struct thread {
   struct decoder *decoder;
   size_t frame_bytes;
   struct team_member team;
+  struct segments segments;
   void *control; /* control's own */
   void *process; /* the signal layer's own, which also sets these two */
   uintptr_t signal_stack;

@@ -97,7 +97,7 @@ static struct thread *make_state(void) {
   current_thread = thread;
   thread_enter(thread);
   threads_append(thread);
-  state_count++;
+  thread->index = state_count++;
   return thread;
 }
 
@@ -123,6 +123,7 @@ static void start_task(void *unused, void *argument) {
     thread_observers.switched(thread);
     pthread_setspecific(exit_key, thread);
     thread_observers.starting(thread);
+    segments_start_thread(&thread->segments);
     analyses_start_thread(thread);
     sampling_start_thread(thread);
     mode_start_thread(thread);
@@ -243,7 +244,7 @@ void threads_forked(struct thread *self) {
   for (struct thread *thread = threads_first(); thread; thread = thread->next)
     thread->is_parents = thread != self;
   threads_keep_only(self);
-  self->number = self->first_number = 0;
+  self->number = self->first_number = self->index = 0;
   self->lifetimes = next_number = state_count = 1;
   self->tid = (int)system_call(SYS_gettid);
   thread_flush(self);

@@ -389,6 +389,8 @@ static void collect_tables(struct estimator *estimator) {
                            estimated_totals);
   if (is_estimated(ANALYSIS_TLB))
     collect_tlb_shape(collector);
+  if (is_estimated(ANALYSIS_SHARING))
+    shared_sample_collect(collector);
   if (is_estimated(ANALYSIS_OBJECTS)) {
     collect_unobserved(collector_profile(collector), &estimator->unobserved);
     owners_collect(collector);

@@ -50,17 +50,24 @@ static bool count_probed(struct explain_thread *state, const struct visit *visit
   return true;
 }
 
+static bool looks_for_sharing(void) {
+  return is_estimated(ANALYSIS_SHARING) && lines_may_be_shared();
+}
+
 static bool take_visit(struct explain_thread *state, struct visit *visit, bool counted) {
   struct event *event = &visit->event;
   bool notes_objects = is_estimated(ANALYSIS_OBJECTS);
   if (!event_is_access(event))
-    return !notes_objects || owners_follow(event);
-  if (visit->units && !visit->is_requested && !visit->is_probed && !threads_are_many) {
+    return (!looks_for_sharing() || shared_sample_take(state, visit)) &&
+           (!notes_objects || owners_follow(event));
+  if (visit->units && !visit->is_requested && !visit->is_probed && !lines_may_be_shared()) {
     watched_add_units(&state->watched, event->address >> explained_line_shift(), visit->units);
     return true;
   }
   if (notes_objects)
     event->object = object_of_access(event->site, event->address);
+  if (counted && visit->units && looks_for_sharing() && !shared_sample_take(state, visit))
+    return false;
   /* A visit to no units only introduces its site. */
   if ((!visit->units || (counted && visit->is_probed)) && !count_probed(state, visit))
     return false;
@@ -128,19 +135,18 @@ void explain_begin_stretch(struct thread *thread, uint64_t clock) {
 
 static bool visit_lines(struct thread *thread, const struct event *access, bool counted) {
   struct explain_thread *state = explain_thread(thread);
-  unsigned shift = explained_line_shift();
-  for (uint64_t at = access->address, end = at + access->size, piece; at < end; at += piece) {
-    uint64_t offset = at & (settings.line_size - 1);
-    piece = min_u64(end - at, settings.line_size - offset);
-    if (!thread->watch.every_access && !sample_has(thread->watch.period, at >> shift))
+  FOR_EACH_LINE_PIECE (piece, access->address, access->size) {
+    if (!thread->watch.every_access && !sample_has(thread->watch.period, piece.line))
       continue;
     struct visit visit = {.event = *access,
                           .is_probed = thread->watch.every_access,
                           .is_requested = true,
-                          .units = unit_mask(offset, piece, unit_shift_for(shift))};
-    visit.event.address = at;
+                          .units = piece.units,
+                          .hold = thread->segments.hold};
+    visit.event.address = piece.address;
     /* An access that straddles is taken to have missed its last line. */
-    visit.event.missed_levels = at + piece == end ? access->missed_levels : 0;
+    visit.event.missed_levels =
+        piece.end == access->address + access->size ? access->missed_levels : 0;
     explain_read_loop_times(access->site, visit.loops);
     if (!take_visit(state, &visit, counted))
       return false;
@@ -203,7 +209,7 @@ static bool start(void) {
   explained_depths = data_depths_of(settings.caches);
   pace_start();
   watched_start();
-  explain_analysis.measures = tlb_measures();
+  explain_analysis.measures = tlb_measures() | UINT64_C(1) << COST_TRANSFERS;
   if (analyses_want(WANTS_ACCESSES)) {
     explain_analysis.wants |= WANTS_TREE;
     explain_analysis.inputs =
@@ -238,11 +244,12 @@ static void reset_thread(struct thread *thread) {
     explain_site(site)->histogram = (struct latest_histogram){0};
     explain_site(site)->tlb_misses = (struct tlb_counts){0};
   }
+  shared_lines_reset(&state->shared.lines);
   histograms_release(&state->histograms);
 }
 
 struct analysis explain_analysis = {
-    .wants = WANTS_LIFETIMES,
+    .wants = WANTS_LIFETIMES | WANTS_SEGMENTS,
     .thread_size = sizeof(struct explain_thread),
     .site_size = sizeof(struct explain_site),
     .start = start,

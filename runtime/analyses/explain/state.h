@@ -6,6 +6,7 @@
 #include "runtime/analyses/explain/explain.h"
 #include "runtime/analyses/explain/pace.h"
 #include "runtime/analyses/explain/pages.h"
+#include "runtime/analyses/explain/shared_sample.h"
 #include "runtime/analyses/explain/watched.h"
 #include "runtime/misses/records.h"
 #include "runtime/model/thread.h"
@@ -39,6 +40,7 @@ struct explain_thread {
   struct watched_lines watched;
   struct bursts bursts;
   struct pages pages;
+  struct shared_sample shared;
 };
 
 extern struct data_depths explained_depths;

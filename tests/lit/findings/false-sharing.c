@@ -2,10 +2,11 @@
 // RUN: %cc -O2 -g -pthread %s -o %t -DFIXED && %findings | FileCheck %s --check-prefix=FIXED
 // FIXED: No findings
 #include <pthread.h>
+#include <semaphore.h>
 
 enum { ITEMS = 50000 };
 
-// One thread only reads, and neither runs while the other does.
+// One thread only reads, and only a semaphore keeps it from running beside the other.
 _Alignas(64) struct {
   volatile long produced;
 #ifdef FIXED
@@ -13,6 +14,8 @@ _Alignas(64) struct {
 #endif
       volatile long limit;
 } queue;
+
+static sem_t produced_all;
 
 static void *produce(void *unused) {
   // CHECK:      1. False sharing between threads up to 50,000 transfers
@@ -22,6 +25,7 @@ static void *produce(void *unused) {
   // CHECK-SAME: pad by 56 B
   for (long item = 0; item < ITEMS; item++)
     queue.produced = item;
+  sem_post(&produced_all);
   return unused;
 }
 
@@ -33,9 +37,11 @@ static void *check(void *unused) {
 
 int main(void) {
   queue.limit = ITEMS;
-  pthread_t thread;
-  pthread_create(&thread, NULL, produce, NULL);
-  pthread_join(thread, NULL);
-  pthread_create(&thread, NULL, check, NULL);
-  pthread_join(thread, NULL);
+  sem_init(&produced_all, 0, 0);
+  pthread_t producer, checker;
+  pthread_create(&producer, NULL, produce, NULL);
+  sem_wait(&produced_all);
+  pthread_create(&checker, NULL, check, NULL);
+  pthread_join(checker, NULL);
+  pthread_join(producer, NULL);
 }

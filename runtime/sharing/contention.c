@@ -2,18 +2,15 @@
  *
  * A writer shares a line truly with a thread that uses the bytes which it writes, and falsely with
  * any other. The line can change hands once for each write, but no more often than the others use
- * it. A place that writes each byte only once is initialising it or handing it over, and so counts
- * only against writers of other bytes. */
-#include "runtime/analyses/sharing/sharing.h"
-
+ * it, and once in each hold of a lock that they all take. A place that writes each byte only once
+ * is initialising it or handing it over, and so counts only against writers of other bytes. */
 #include "runtime/data/objects.h"
-#include "runtime/events/analysis.h"
-#include "runtime/model/thread.h"
+#include "runtime/sharing/shared_lines.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* A visit that is this many times rarer than its thread's busiest does not decide the kind. */
+/* An access that is this many times rarer than its thread's busiest does not decide the kind. */
 enum { RARE = 16 };
 
 enum kind { SHARED_FALSELY, SHARED_TRULY, KIND_COUNT };
@@ -21,72 +18,73 @@ enum kind { SHARED_FALSELY, SHARED_TRULY, KIND_COUNT };
 /* One thread's part in one line. */
 struct party {
   const struct thread *thread;
-  struct visit *const *leaf; /* of its shadow, around the line */
-  const struct visit *visits, *busiest_store;
+  const struct thread_line *leaf, *line; /* of its shadow: around the line, and the line's */
+  const struct line_access *busiest_store;
   uint64_t accesses, stores, repeated_stores;
   uint64_t used, written; /* masks */
+  uint64_t lock, holds;   /* that it has in all its commoner accesses, or 0; and how often */
 };
 
 /* The lines that are filed under one row of the profile. */
 struct group {
-  uint64_t worst_transfers, worst_line;
+  uint64_t worst_transfers, worst_key;
 };
 
 struct survey {
   struct collector *collector;
+  const struct contention_source *source;
   unsigned line_shift, unit_shift;
-  uint64_t line;
+  uint64_t key, line, weight; /* of the line in hand, and how many lines it stands for */
   struct party *parties;
   size_t count;
   struct vector groups; /* by row */
 };
 
-static const struct sharing_thread *state_of(const struct thread *thread) {
-  return thread_state(thread, &sharing_analysis);
+static const struct thread_line *line_of(const struct survey *survey, const struct thread *thread,
+                                         uint64_t key) {
+  return shadow_find(&survey->source->lines_of(thread)->lines, key, sizeof(struct thread_line));
 }
 
-static bool is_store(const struct visit *visit) {
-  return visit->site_object->site->info->kind == MPROF_SITE_STORE;
+static bool is_store(const struct line_access *access) {
+  return access->accesses && access->site_object->site->info->kind == MPROF_SITE_STORE;
 }
 
-static void summarize(struct party *party, const struct visit *visits) {
-  *party = (struct party){.thread = party->thread, .leaf = party->leaf, .visits = visits};
+static void summarize(struct party *party, const struct thread_line *line) {
+  *party = (struct party){.thread = party->thread, .leaf = party->leaf, .line = line};
   uint64_t most = 0;
-  for (const struct visit *visit = visits; visit; visit = visit->next) {
-    most = max_u64(most, visit->accesses);
-    if (is_store(visit) &&
-        (!party->busiest_store || visit->accesses > party->busiest_store->accesses))
-      party->busiest_store = visit;
+  for (const struct line_access *access = line->accesses; access; access = access->next) {
+    party->lock = access->accesses > most ? access->hold.lock : party->lock;
+    most = max_u64(most, access->accesses);
+    if (is_store(access) &&
+        (!party->busiest_store || access->accesses > party->busiest_store->accesses))
+      party->busiest_store = access;
   }
-  for (const struct visit *visit = visits; visit; visit = visit->next) {
-    uint64_t accesses = visit->accesses;
+  for (const struct line_access *access = line->accesses; access; access = access->next) {
+    uint64_t accesses = access->accesses;
     party->accesses += accesses;
-    party->used |= accesses * RARE >= most ? visit->units : 0;
-    if (!is_store(visit) || accesses * RARE < party->busiest_store->accesses)
+    if (accesses * RARE >= most) {
+      party->used |= access->units;
+      party->lock = access->hold.lock == party->lock ? party->lock : 0;
+      party->holds = max_u64(party->holds, access->holds);
+    }
+    if (!is_store(access) || accesses * RARE < party->busiest_store->accesses)
       continue;
-    party->written |= visit->units;
+    party->written |= access->units;
     party->stores += accesses;
-    party->repeated_stores += visit->has_repeated ? accesses : 0;
+    party->repeated_stores += access->has_repeated ? accesses : 0;
   }
 }
 
-static uint64_t first_address(const struct survey *survey, uint64_t units) {
-  return (survey->line << survey->line_shift) +
-         ((uint64_t)__builtin_ctzll(units) << survey->unit_shift);
-}
-
-static enum origin origin_of(const struct survey *survey, const struct party *party,
-                             uint64_t units) {
-  return (enum origin)ranges_get(&state_of(party->thread)->origins, first_address(survey, units));
-}
-
-/* Whether each thread had the memory for a block or a stack of its own. */
-static bool took_turns(const struct survey *survey, const struct party *writer,
-                       const struct party *other) {
-  enum origin origin = origin_of(survey, writer, writer->written);
-  return origin != ORIGIN_ELSEWHERE &&
-         (origin_of(survey, other, writer->written) != ORIGIN_ELSEWHERE ||
-          (origin == ORIGIN_OWN_STACK && origin_of(survey, other, other->used) == origin));
+/* How often another thread can take the line from a writer. */
+static uint64_t chances_of(const struct party *other, const struct party *writer) {
+  if (!(writer->line->met & thread_bit(other->thread) ||
+        other->line->met & thread_bit(writer->thread)))
+    return 0;
+  uint64_t chances =
+      min_u64(other->accesses, (uint64_t)writer->line->concurrent + other->line->concurrent);
+  return writer->lock && writer->lock == other->lock
+             ? min_u64(chances, min_u64(writer->holds, other->holds))
+             : chances;
 }
 
 struct contention {
@@ -98,12 +96,12 @@ static struct contention contention_of(const struct survey *survey, const struct
   uint64_t rivals = 0, spacing = UINT64_MAX;
   for (const struct party *other = survey->parties; other < survey->parties + survey->count;
        other++) {
-    if (other == writer || !other->visits || took_turns(survey, writer, other))
+    if (other == writer || !other->accesses || !chances_of(other, writer))
       continue;
     bool overlaps = writer->written & other->used || writer->used & other->written;
     if (overlaps != (kind == SHARED_TRULY) || !(writer->repeated_stores || other->stores))
       continue;
-    rivals += other->accesses;
+    rivals += chances_of(other, writer);
     int apart = abs(__builtin_ctzll(writer->written) - __builtin_ctzll(other->used));
     spacing = min_u64(spacing, overlaps ? 0 : (uint64_t)apart << survey->unit_shift);
   }
@@ -119,8 +117,8 @@ static void file_line(struct survey *survey, enum kind kind, const struct site_o
       (struct shared_row){.kind = profile_intern(profile, kind == SHARED_TRULY ? "true" : "false"),
                           .place = collect_site(survey->collector, site_object->site),
                           .object = collect_object(survey->collector, site_object->object),
-                          .lines = 1,
-                          .transfers = line.transfers});
+                          .lines = survey->weight,
+                          .transfers = line.transfers * survey->weight});
   if (id > survey->groups.count)
     profile->truncated |= !vector_extend(&survey->groups, sizeof(struct group), 1);
   if (!id || id > survey->groups.count)
@@ -128,7 +126,7 @@ static void file_line(struct survey *survey, enum kind kind, const struct site_o
   struct group *group = (struct group *)survey->groups.items + id - 1;
   if (line.transfers <= group->worst_transfers)
     return;
-  *group = (struct group){line.transfers, survey->line};
+  *group = (struct group){line.transfers, survey->key};
   profile_shared(profile, id)->address = survey->line << survey->line_shift;
   profile_shared(profile, id)->spacing = line.spacing;
 }
@@ -143,6 +141,9 @@ static void judge_line(struct survey *survey, enum kind kind) {
       continue;
     struct contention its = contention_of(survey, writer, kind);
     transfers += its.transfers;
+    if (its.transfers)
+      charge_site(survey->collector, writer->busiest_store->site_object->site,
+                  &(struct costs){.of[COST_TRANSFERS] = its.transfers * survey->weight});
     if (its.transfers > most.transfers) {
       most = its;
       worst = writer;
@@ -154,10 +155,10 @@ static void judge_line(struct survey *survey, enum kind kind) {
 }
 
 /* Lists the threads that have a leaf of lines. False if it has been surveyed for an earlier one. */
-static bool find_parties(struct survey *survey, const struct thread *finder, uint64_t first_line) {
+static bool find_parties(struct survey *survey, const struct thread *finder, uint64_t first_key) {
   survey->count = 0;
   for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
-    struct visit **leaf = shadow_find(&state_of(thread)->lines, first_line, sizeof(struct visit *));
+    const struct thread_line *leaf = line_of(survey, thread, first_key);
     if (leaf && !survey->count && thread != finder)
       return false;
     if (leaf)
@@ -166,17 +167,16 @@ static bool find_parties(struct survey *survey, const struct thread *finder, uin
   return true;
 }
 
-static void survey_leaf(struct survey *survey, uint64_t first_line) {
+static void survey_leaf(struct survey *survey, uint64_t first_key) {
   for (uint64_t index = 0; index < SHADOW_LEAF_CELLS; index++) {
-    size_t present = 0;
-    for (size_t party = 0; party < survey->count; party++)
-      present += survey->parties[party].leaf[index] != NULL;
-    if (present < 2)
+    survey->line = survey->key = first_key + index;
+    if (!threads_have_met_on(survey->key))
       continue;
-    survey->line = first_line + index;
+    survey->weight =
+        survey->source->identify ? survey->source->identify(survey->key, &survey->line) : 1;
     for (size_t party = 0; party < survey->count; party++)
-      summarize(&survey->parties[party], survey->parties[party].leaf[index]);
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+      summarize(&survey->parties[party], &survey->parties[party].leaf[index]);
+    for (enum kind kind = 0; survey->weight && kind < KIND_COUNT; kind++)
       judge_line(survey, kind);
   }
 }
@@ -197,39 +197,43 @@ static string_id list_bytes(struct profile *profile, uint64_t units, unsigned un
   return id;
 }
 
-static void collect_sharers(const struct survey *survey, row_id shared, uint64_t line) {
+static void collect_sharers(const struct survey *survey, row_id shared, uint64_t key) {
   struct profile *profile = collector_profile(survey->collector);
   for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
-    struct visit **first = shadow_find(&state_of(thread)->lines, line, sizeof(struct visit *));
-    for (const struct visit *visit = first ? *first : NULL; visit; visit = visit->next)
-      profile_add_sharer(
-          profile, (struct sharer_row){
-                       .shared = shared,
-                       .thread = thread->number,
-                       .place = collect_site(survey->collector, visit->site_object->site),
-                       .object = collect_object(survey->collector, visit->site_object->object),
-                       .is_store = is_store(visit),
-                       .bytes = list_bytes(profile, visit->units, survey->unit_shift),
-                       .accesses = visit->accesses});
+    const struct thread_line *line = line_of(survey, thread, key);
+    for (const struct line_access *access = line ? line->accesses : NULL; access;
+         access = access->next)
+      if (access->accesses)
+        profile_add_sharer(
+            profile, (struct sharer_row){
+                         .shared = shared,
+                         .thread = thread->number,
+                         .place = collect_site(survey->collector, access->site_object->site),
+                         .object = collect_object(survey->collector, access->site_object->object),
+                         .is_store = is_store(access),
+                         .bytes = list_bytes(profile, access->units, survey->unit_shift),
+                         .accesses = access->accesses});
   }
 }
 
-void collect_contention(struct collector *collector, unsigned line_shift) {
+void collect_contention(struct collector *collector, const struct contention_source *source) {
+  unsigned line_shift = (unsigned)__builtin_ctzll(settings.line_size);
   size_t threads = 0;
   for (const struct thread *thread = threads_first(); thread; thread = thread->next)
     threads++;
   struct survey survey = {.collector = collector,
+                          .source = source,
                           .line_shift = line_shift,
                           .unit_shift = unit_shift_for(line_shift),
                           .parties = collector_allocate(collector, threads * sizeof(struct party))};
   for (const struct thread *thread = threads_first(); thread && survey.parties;
        thread = thread->next)
-    for (uint64_t line = 0, count;
-         shadow_next(&state_of(thread)->lines, &line, UINT64_MAX, &count, sizeof(struct visit *));
-         line += count)
-      if (find_parties(&survey, thread, line) && survey.count > 1)
-        survey_leaf(&survey, line);
+    for (uint64_t key = 0, count; shadow_next(&source->lines_of(thread)->lines, &key, UINT64_MAX,
+                                              &count, sizeof(struct thread_line));
+         key += count)
+      if (find_parties(&survey, thread, key) && survey.count > 1)
+        survey_leaf(&survey, key);
   for (size_t index = 0; index < survey.groups.count; index++)
-    collect_sharers(&survey, index + 1, ((struct group *)survey.groups.items)[index].worst_line);
+    collect_sharers(&survey, index + 1, ((struct group *)survey.groups.items)[index].worst_key);
   vector_release(&survey.groups);
 }

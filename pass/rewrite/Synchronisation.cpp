@@ -1,0 +1,76 @@
+#include "pass/rewrite/Synchronisation.h"
+
+#include "pass/support/Compat.h"
+
+using namespace llvm;
+
+namespace mprof {
+namespace {
+
+StringRef calleeNameOf(const CallBase &Call) {
+  return Call.getCalledOperand()->stripPointerCasts()->getName();
+}
+
+bool synchronises(StringRef Callee) {
+  static constexpr StringLiteral Families[] = {"pthread_",
+                                               "sem_",
+                                               "mtx_",
+                                               "cnd_",
+                                               "thrd_",
+                                               "__kmpc_",
+                                               "omp_",
+                                               "GOMP_",
+                                               "__atomic_",
+                                               "__cxa_guard_release",
+                                               "_ZNSt6thread",
+                                               "_ZNSt3__15mutex",
+                                               "_ZNSt18condition_variable",
+                                               "_ZNSt3__118condition_variable",
+                                               "syscall"};
+  return any_of(Families, [&](StringRef Family) { return hasPrefix(Callee, Family); });
+}
+
+} // namespace
+
+std::optional<mprof_release> releaseBefore(const CallBase &Call) {
+  if (!synchronises(calleeNameOf(Call)))
+    return std::nullopt;
+  SyncCall Sync = syncOf(Call);
+  if (Sync.Before == MPROF_SYNC_FORKING_TEAM || calleeNameOf(Call) == "__kmpc_fork_teams")
+    return MPROF_RELEASE_TEAM_START;
+  bool IsTeamBarrier = Sync.Before == MPROF_SYNC_ARRIVING && !Sync.Argument;
+  return IsTeamBarrier ? MPROF_RELEASE_BARRIER : MPROF_RELEASE_CALL;
+}
+
+SyncCall syncOf(const CallBase &Call) {
+  constexpr unsigned NONE = ~0U;
+  struct Row {
+    mprof_sync Before, After;
+    unsigned Argument;
+  };
+  static const StringMap<Row> Rows = {
+#define SYNCHRONISES(name, before, after, argument)                                                \
+  {#name, {MPROF_SYNC_##before, MPROF_SYNC_##after, argument}},
+#include "memprof/synchronisation.def"
+#undef SYNCHRONISES
+  };
+  auto Found = Rows.find(calleeNameOf(Call));
+  if (Found == Rows.end())
+    return {};
+  auto [Before, After, Index] = Found->second;
+  if (Index == NONE)
+    return {Before, After, nullptr};
+  // The runtime reads through some arguments, so a program's own function of that name must not
+  // pass.
+  bool IsRead = After == MPROF_SYNC_CREATED || Before == MPROF_SYNC_JOINING_OBJECT;
+  Type *Passed = Index < Call.arg_size() ? Call.getArgOperand(Index)->getType() : nullptr;
+  if (!Passed || !(IsRead ? Passed->isPointerTy() : Passed->isIntOrPtrTy()))
+    return {};
+  return {Before, After, Call.getArgOperand(Index)};
+}
+
+bool isOpenMPRegion(const Function &F) { return F.getName().contains(".omp_outlined"); }
+
+bool isOpenMPTask(const Function &F) { return F.getName().contains(".omp_task_entry"); }
+
+} // namespace mprof

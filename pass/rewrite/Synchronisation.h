@@ -1,0 +1,30 @@
+// Calls and functions in which threads hand each other work.
+#ifndef PASS_REWRITE_SYNCHRONISATION_H
+#define PASS_REWRITE_SYNCHRONISATION_H
+
+#include "memprof/contract.h"
+
+#include "llvm/IR/InstrTypes.h"
+
+#include <optional>
+
+namespace mprof {
+
+// Set if the call, to a function that was not rebuilt, may let another thread go on.
+std::optional<mprof_release> releaseBefore(const llvm::CallBase &Call);
+
+// A row of synchronisation.def.
+struct SyncCall {
+  mprof_sync Before = MPROF_SYNC_NOTHING, After = MPROF_SYNC_NOTHING;
+  llvm::Value *Argument = nullptr;
+};
+
+SyncCall syncOf(const llvm::CallBase &Call);
+
+// The body of an OpenMP region runs between two barriers, and that of a task before one.
+bool isOpenMPRegion(const llvm::Function &F);
+bool isOpenMPTask(const llvm::Function &F);
+
+} // namespace mprof
+
+#endif
