@@ -16,7 +16,8 @@ add_library(memprof_pass MODULE
   x86/Intrinsics.cpp x86/Probes.cpp
   prepare/Exclusions.cpp prepare/IndirectAllocators.cpp prepare/SourceView.cpp
   survey/Accesses.cpp survey/StackAllocations.cpp survey/Survey.cpp
-  describe/AccessPaths.cpp describe/CompiledCopy.cpp describe/DataNames.cpp describe/Globals.cpp
+  describe/BlockFlow.cpp describe/OutlinedNames.cpp describe/Receivers.cpp describe/Storage.cpp
+  describe/WrittenMembers.cpp describe/AccessPaths.cpp describe/CompiledCopy.cpp describe/DataNames.cpp describe/Globals.cpp
   describe/HeapBlockNames.cpp describe/MachineCode.cpp describe/PointerChasing.cpp
   describe/Accumulators.cpp describe/NestParts.cpp describe/Nests.cpp describe/NestTerms.cpp
   loops/Addresses.cpp loops/Clauses.cpp loops/Heading.cpp loops/LoopAccesses.cpp

@@ -7,6 +7,7 @@
 #include "pass/describe/Globals.h"
 #include "pass/describe/MachineCode.h"
 #include "pass/describe/Nests.h"
+#include "pass/describe/OutlinedNames.h"
 #include "pass/prepare/Exclusions.h"
 #include "pass/prepare/IndirectAllocators.h"
 #include "pass/prepare/SourceView.h"
@@ -48,6 +49,8 @@ public:
   void begin(Module &M, ModuleAnalysisManager &Analyses) {
     if (!accepts(M))
       return;
+    Data.note(M);
+    OutlinedNames = nameOutlinedFunctions(M);
     for (Function *F : findExcluded(M)) {
       LeftOut.insert(readableName(F->getName()));
       F->addFnAttr(DoneAttribute);
@@ -141,6 +144,8 @@ private:
       return;
     FunctionAnalysisManager &Analyses = functionAnalyses(M, ModuleAnalyses);
     StringTable Strings;
+    for (const auto &Outlined : OutlinedNames)
+      Strings.nameSymbol(Outlined.getKey(), Outlined.getValue());
     std::vector<Plan> Plans;
     Plans.reserve(Functions.size());
     FactSources Sources = {Analyses, Written.Keys, Written.Headings, {}};
@@ -155,7 +160,7 @@ private:
             return AsWritten ? LoopIdentity{MPROF_NONE, L.getStartLoc()} : Loops.identify(L);
           },
           Analyses);
-      nameData(P, Analyses);
+      nameData(P, Data, Analyses);
       if (AsWritten)
         describeWrittenLoops(P, Mentioned.lookup(F), Sources);
       else
@@ -217,6 +222,8 @@ private:
   WrittenCode Written;
   Nests Modelled;
   DenseMap<const Function *, Mentions> Mentioned; // in the source view
+  WrittenData Data;
+  StringMap<std::string> OutlinedNames;
   StringSet<> LeftOut;
   StringSet<> StaticFunctions; // these may be inlined away and leave no trace
 };

@@ -15,6 +15,10 @@ json_t *object_rows(const struct profile *profile) {
     const struct object_row *object = profile_object(profile, id);
     /* A profile of release 0.1.0 has only the largest block. */
     set_count(row_at(rows, id), "peak", max_u64(object->peak, object->size));
+    if (object->pool) {
+      set_value(row_at(rows, id), "peak", json_null());
+      set_value(row_at(rows, id), "blocks", json_null());
+    }
     set_value(row_at(rows, id), "fields", json_array());
   }
   struct measure measure = usual_measure(profile);

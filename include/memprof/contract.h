@@ -83,6 +83,9 @@ enum mprof_site_flag {
   MPROF_SITE_UNPLACED = 1 << 11,    /* no access of the source is known to be its original */
   MPROF_SITE_SPECULATIVE = 1 << 12, /* it may touch bytes that the source does not */
   MPROF_SITE_REWORKED = 1 << 13,    /* it was half of a reduction, but no longer looks like one */
+  /* These two help to name data that has no owner, or lies in raw storage. */
+  MPROF_SITE_GLOBAL = 1 << 14, /* its variable is a global or thread-local one */
+  MPROF_SITE_TYPED = 1 << 15,  /* its variable is known to be of more than bytes */
 };
 
 enum mprof_operator {
@@ -105,11 +108,12 @@ enum mprof_operator {
 struct mprof_site {
   uint32_t kind, flags;
   uint32_t block, place;
-  uint32_t size;         /* 0 if only known at run time */
-  mprof_string variable; /* the name through which it reaches the data, or that receives a block */
-  uint32_t field;        /* of the struct that it reaches into, or MPROF_NONE */
-  uint32_t reduction;    /* the mprof_operator, if it is half of `x op= y` and nothing more */
-  uint32_t origin;       /* or MPROF_NONE */
+  uint32_t size;          /* 0 if only known at run time */
+  mprof_string variable;  /* the name through which it reaches the data, or that receives a block */
+  mprof_string structure; /* the name of the struct that it reaches into or copies, if any */
+  uint32_t field;         /* of the struct that it reaches into, or MPROF_NONE */
+  uint32_t reduction;     /* the mprof_operator, if it is half of `x op= y` and nothing more */
+  uint32_t origin;        /* or MPROF_NONE */
   /* In optimised code, a bit for each source loop around it, the outermost first: the pass knows
    * all that this loop carries between the site and others that use the same variable. */
   uint32_t settled;
@@ -140,17 +144,32 @@ enum mprof_call_flag {
   MPROF_CALL_CHASES = 1 << 5,   /* is passed an address that would be MPROF_SITE_CHASES */
 };
 
+/* What a block or a global holds. Beyond MPROF_STORAGE_BYTES, the excess is the size of a header
+ * that the bytes follow. */
+enum mprof_storage { MPROF_STORAGE_TYPED, MPROF_STORAGE_VOID, MPROF_STORAGE_BYTES };
+
+enum mprof_receiver_role {
+  MPROF_RECEIVER_KEEPS,
+  MPROF_RECEIVER_HANDS_ON, /* to its caller; any variable serves if the caller has none */
+  MPROF_RECEIVER_FILLS,    /* the variable is a member of an object that it makes for its caller */
+};
+
+/* What a function does with any block that one of its calls allocates. */
+struct mprof_receiver {
+  uint32_t role;
+  mprof_string variable; /* may be empty */
+  uint32_t storage;
+  uint32_t place; /* the call's, or one that it was inlined at if that is a wrapper's */
+};
+
 /* A call is the last thing in its block. */
 struct mprof_call {
   uint32_t flags;
   uint32_t block, place;
-  mprof_string callee;   /* empty for a call through a pointer */
-  uint32_t model;        /* its row of library.def, or MPROF_NONE */
-  mprof_string variable; /* that receives any block which it allocates, or MPROF_RETURNED */
+  mprof_string callee; /* empty for a call through a pointer */
+  uint32_t model;      /* its row of library.def, or MPROF_NONE */
+  struct mprof_receiver receiver;
 };
-
-/* In place of a variable: the function only hands the block on to its caller. */
-#define MPROF_RETURNED "return"
 
 enum mprof_loop_flag {
   MPROF_LOOP_RESHAPED = 1 << 0,  /* vectorised or unrolled: an iteration is not the source's */
@@ -261,7 +280,7 @@ struct mprof_module {
   mprof_string source;
   /* Lists of names, each name ended by a newline. */
   mprof_string defined, inlined, left_out;
-  mprof_string globals;      /* a line for each: symbol, name, file and line, separated by tabs */
+  mprof_string globals;      /* a line for each: symbol, name, file, line and storage, with tabs */
   uint32_t longest_function; /* in instructions */
 };
 

@@ -2,7 +2,10 @@
 
 #include "pass/describe/HeapBlockNames.h"
 #include "pass/describe/PointerChasing.h"
+#include "pass/describe/Storage.h"
 
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -34,9 +37,34 @@ private:
   DenseMap<const DIType *, uint32_t> FirstField;
 };
 
+// Newer LLVMs reach a thread-local variable through an intrinsic.
+bool liesInGlobal(const Value *Pointer) {
+  const Value *Whole = getUnderlyingObject(Pointer);
+  if (const auto *Call = dyn_cast<IntrinsicInst>(Whole); Call && Call->arg_size() == 1)
+    Whole = Call->getArgOperand(0);
+  return isa<GlobalVariable>(Whole);
+}
+
+void nameAccess(Site &S, AccessPaths &Paths, const WrittenMembers &Members, FieldTable &Fields,
+                StringTable &Strings) {
+  Paths.standAt(S.At->getDebugLoc());
+  AccessPath Path = Paths.resolve(S.Pointer);
+  // A member of `this` has only its own name.
+  S.Row.variable = Strings.add(Path.Name.empty() ? Paths.resolveMember(S.Pointer).Name : Path.Name);
+  Members.correct(Path, *S.At);
+  Element Reached = elementAt(Path);
+  S.Row.structure = Strings.add(Reached.Name);
+  if (S.How != Shape::Range)
+    S.Row.field = Fields.indexOf(Reached);
+  if (Path.Type && !isByteType(Path.Type))
+    S.Row.flags |= MPROF_SITE_TYPED;
+  if (liesInGlobal(S.Pointer))
+    S.Row.flags |= MPROF_SITE_GLOBAL;
+}
+
 } // namespace
 
-void nameData(Plan &P, FunctionAnalysisManager &Analyses) {
+void nameData(Plan &P, const WrittenData &Written, FunctionAnalysisManager &Analyses) {
   VariableNames Names(P.F);
   AccessPaths Paths(P.F.getParent()->getDataLayout(), Names);
   FieldTable Fields(P);
@@ -53,13 +81,7 @@ void nameData(Plan &P, FunctionAnalysisManager &Analyses) {
         S.Row.place = P.place(Known.front().Location);
       continue;
     }
-    Paths.standAt(S.At->getDebugLoc());
-    AccessPath Path = Paths.resolve(S.Pointer);
-    // A member of `this` has only its own name.
-    S.Row.variable =
-        P.Strings.add(Path.Name.empty() ? Paths.resolveMember(S.Pointer).Name : Path.Name);
-    if (S.How != Shape::Range)
-      S.Row.field = Fields.indexOf(elementAt(Path));
+    nameAccess(S, Paths, Written.Members, Fields, P.Strings);
     if (Chased.contains(S.Pointer))
       S.Row.flags |= MPROF_SITE_CHASES;
   }
@@ -72,9 +94,13 @@ void nameData(Plan &P, FunctionAnalysisManager &Analyses) {
       C.Row.flags |= MPROF_CALL_CHASES;
     if (C.Row.model != MPROF_NONE && C.Row.flags & MPROF_CALL_CHASES)
       P.Sites[C.FirstSite].Row.flags |= MPROF_SITE_CHASES;
-    C.Row.variable = P.Strings.add(Blocks.nameBlockOf(*C.At));
+    Paths.standAt(C.At->getDebugLoc());
+    Receiver Found = Written.Receivers.find(
+        *C.At, [&](const DILocation *At) { return Blocks.receiverOf(*C.At, At); });
+    C.Row.receiver = {Found.Role, P.Strings.add(Found.Name), Found.Storage,
+                      Found.At && Found.At->getLine() ? P.place(Found.At) : C.Row.place};
     if (C.Row.model != MPROF_NONE)
-      P.Sites[C.FirstSite + 1].Row.variable = C.Row.variable;
+      P.Sites[C.FirstSite + 1].Row.variable = C.Row.receiver.variable;
   }
 }
 

@@ -3,12 +3,25 @@
 #ifndef MEMPROF_PASS_DESCRIBE_DATANAMES_H
 #define MEMPROF_PASS_DESCRIBE_DATANAMES_H
 
+#include "pass/describe/Receivers.h"
+#include "pass/describe/WrittenMembers.h"
 #include "pass/plan/Plan.h"
 
 namespace mprof {
 
-// Fills in each site's variable, field and MPROF_SITE_CHASES, and each call's variable.
-void nameData(Plan &P, llvm::FunctionAnalysisManager &Analyses);
+// What the optimiser would hide.
+struct WrittenData {
+  WrittenReceivers Receivers;
+  WrittenMembers Members;
+
+  void note(llvm::Module &M) {
+    Receivers.note(M);
+    Members.note(M);
+  }
+};
+
+// Fills in each site's variable, field and flags about data, and each call's receiver.
+void nameData(Plan &P, const WrittenData &Written, llvm::FunctionAnalysisManager &Analyses);
 
 } // namespace mprof
 

@@ -1,5 +1,6 @@
 #include "pass/describe/Globals.h"
 
+#include "pass/describe/Storage.h"
 #include "pass/support/SourceNames.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -32,12 +33,14 @@ std::string listGlobals(const Module &M) {
         Expressions.empty() ? nullptr : Expressions[0]->getVariable();
     for (std::string Column :
          {GlobalValue::dropLLVMManglingEscape(Global.getName()).str(), sourceName(Global, Variable),
-          Variable ? pathOf(Variable->getFile()) : ""}) {
+          Variable ? pathOf(Variable->getFile()) : M.getSourceFileName()}) {
       std::replace_if(
           Column.begin(), Column.end(), [](char C) { return C == '\t' || C == '\n'; }, '?');
       List += Column + '\t';
     }
-    List += std::to_string(Variable ? Variable->getLine() : 0) + '\n';
+    bool IsRaw = Variable && isByteType(Variable->getType());
+    List += std::to_string(Variable ? Variable->getLine() : 0) + '\t' +
+            std::to_string(IsRaw ? MPROF_STORAGE_BYTES : MPROF_STORAGE_TYPED) + '\n';
   }
   return List;
 }

@@ -1,9 +1,6 @@
-// A block passes through many variables on its way from the allocator. Those of wrappers (a
-// `void *`, or anything in the C++ library) say nothing about it, so the name is that of the first
-// other one, or of the container whose method allocated it.
 #include "pass/describe/HeapBlockNames.h"
 
-#include "memprof/contract.h"
+#include "pass/describe/BlockFlow.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -39,18 +36,6 @@ bool isUntyped(const DIType *Type) {
   return isa_and_nonnull<DIDerivedType>(plainType(Type)) && !pointeeOf(Type);
 }
 
-// Whether the first argument is where the callee puts what it allocates.
-bool fillsFirstArgument(const CallBase &Call) {
-  const Function *Callee = Call.getCalledFunction();
-  if (!Call.arg_size() || !Call.getArgOperand(0)->getType()->isPointerTy())
-    return false;
-  if (Call.hasStructRetAttr() || (Callee && Callee->getName() == "posix_memalign"))
-    return true;
-  const DISubprogram *Definition = Callee ? Callee->getSubprogram() : nullptr;
-  return Definition && isFromLibrary(Definition->getFile()) &&
-         isa_and_nonnull<DICompositeType>(Definition->getScope());
-}
-
 } // namespace
 
 HeapBlockNamer::HeapBlockNamer(Function &F, const VariableNames &Names, AccessPaths &Paths)
@@ -65,36 +50,42 @@ HeapBlockNamer::HeapBlockNamer(Function &F, const VariableNames &Names, AccessPa
 namespace {
 
 // How good a name is for a block, best first.
-enum Rank { Program, Library, Returned, Untyped, NoName };
+enum Rank { Program, Returned, Untyped, NoName };
 
 Rank rankOf(const DILocalVariable &Variable) {
-  if (!isFromLibrary(Variable.getFile()))
-    return isUntyped(Variable.getType()) ? Untyped : Program;
-  if (Variable.isParameter())
+  if (isFromLibrary(Variable.getFile()))
     return NoName;
-  return isa_and_nonnull<DICompositeType>(plainType(Variable.getType())) ? Library : Untyped;
+  return isUntyped(Variable.getType()) ? Untyped : Program;
+}
+
+bool isInlinedAt(const DILocation *Position, const DILocation *Call) {
+  while (Position && Position->getInlinedAt() != Call)
+    Position = Position->getInlinedAt();
+  return Position && Call;
 }
 
 } // namespace
 
-std::string HeapBlockNamer::variableHolding(const CallBase &Call) {
+Receiver HeapBlockNamer::variableHolding(const CallBase &Call, const DILocation *At) {
   std::tuple<Rank, unsigned, unsigned, std::string> Best{NoName, 0, 0, ""};
   for (auto [Alias, Merges] : aliasesOf(Call)) {
-    auto Offer = [&, Merges = Merges](Rank Rank, const Instruction *At, StringRef Name) {
-      if (Rank != NoName && !isInternalName(Name))
-        Best = std::min(Best, {Rank, Merges, Order.lookup(At), Name.str()});
+    auto Offer = [&, Merges = Merges](Rank Rank, const Instruction *From, StringRef Name) {
+      if (Rank == Returned || (Rank != NoName && !isInternalName(Name)))
+        Best = std::min(Best, {Rank, Merges, Order.lookup(From), Name.str()});
     };
     for (const Binding &B : Names.bindingsOf(Alias))
-      Offer(rankOf(*B.Variable), B.At, B.Variable->getName());
+      if (!isInlinedAt(B.Location, At))
+        Offer(rankOf(*B.Variable), B.At, B.Variable->getName());
     for (const User *U : Alias->users()) {
       if (const auto *Return = dyn_cast<ReturnInst>(U))
-        Offer(Returned, Return, MPROF_RETURNED);
+        Offer(Returned, Return, "");
       const auto *Store = dyn_cast<StoreInst>(U);
       if (Store && Store->getValueOperand() == Alias)
         Offer(Program, Store, Paths.resolveMember(Store->getPointerOperand()).Name);
     }
   }
-  return std::get<std::string>(Best);
+  return {std::get<Rank>(Best) == Returned ? MPROF_RECEIVER_HANDS_ON : MPROF_RECEIVER_KEEPS,
+          std::get<std::string>(Best), MPROF_STORAGE_TYPED, At};
 }
 
 std::string HeapBlockNamer::containerOwning(const CallBase &Call) {
@@ -111,10 +102,12 @@ std::string HeapBlockNamer::containerOwning(const CallBase &Call) {
   return Name;
 }
 
-std::string HeapBlockNamer::nameBlockOf(const CallBase &Call) {
+Receiver HeapBlockNamer::receiverOf(const CallBase &Call, const DILocation *At) {
   std::string Owner = containerOwning(Call);
   bool MayReturnBlock = Call.getType()->isPointerTy() || Call.getType()->isStructTy();
-  return Owner.empty() && MayReturnBlock ? variableHolding(Call) : Owner;
+  if (Owner.empty() && MayReturnBlock)
+    return variableHolding(Call, At);
+  return {MPROF_RECEIVER_KEEPS, Owner, MPROF_STORAGE_TYPED, At};
 }
 
 } // namespace mprof

@@ -1,8 +1,10 @@
-// Names a heap block after the variable that first receives it.
+// Finds what receives a heap block in optimised code, where the written code does not show it: the
+// block may reach a variable only through temporaries, or through calls that are now inlined.
 #ifndef MEMPROF_PASS_DESCRIBE_HEAPBLOCKNAMES_H
 #define MEMPROF_PASS_DESCRIBE_HEAPBLOCKNAMES_H
 
 #include "pass/describe/AccessPaths.h"
+#include "pass/describe/Receivers.h"
 
 #include "llvm/IR/InstrTypes.h"
 
@@ -12,12 +14,12 @@ class HeapBlockNamer {
 public:
   HeapBlockNamer(llvm::Function &F, const VariableNames &Names, AccessPaths &Paths);
 
-  // The name for whatever a call allocates: MPROF_RETURNED if this function only hands it on, or
-  // empty if there is none.
-  std::string nameBlockOf(const llvm::CallBase &Call);
+  // `At` is the call's position, one that it was inlined at, or null. The variables of the
+  // functions inlined there are passed over.
+  Receiver receiverOf(const llvm::CallBase &Call, const llvm::DILocation *At);
 
 private:
-  std::string variableHolding(const llvm::CallBase &Call);
+  Receiver variableHolding(const llvm::CallBase &Call, const llvm::DILocation *At);
   std::string containerOwning(const llvm::CallBase &Call);
 
   const VariableNames &Names;

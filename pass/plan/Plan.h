@@ -29,7 +29,8 @@ namespace mprof {
 class StringTable {
 public:
   mprof_string add(llvm::StringRef String);
-  mprof_string addSymbol(llvm::StringRef Symbol); // demangled
+  mprof_string addSymbol(llvm::StringRef Symbol); // demangled, unless it has been given a name
+  void nameSymbol(llvm::StringRef Symbol, llvm::StringRef Name) { Demangled[Symbol] = add(Name); }
   mprof_string addFile(const llvm::DIFile *File);
   llvm::StringRef bytes() const { return Bytes; }
 

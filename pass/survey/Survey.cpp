@@ -286,7 +286,7 @@ private:
     New.At = &At;
     New.IsApi = loadsApi(At.getCalledOperand());
     New.IsTail = mayBeJump(At) && isa<ReturnInst>(nextOpaque(At.getNextNode()));
-    New.Row = {0, uint32_t(P.Blocks.size() - 1), placeOf(At), 0, MPROF_NONE, 0};
+    New.Row = {0, uint32_t(P.Blocks.size() - 1), placeOf(At), 0, MPROF_NONE, {}};
     // These become calls through a pointer.
     bool IsResumption = At.getIntrinsicID() == Intrinsic::coro_resume ||
                         At.getIntrinsicID() == Intrinsic::coro_destroy;

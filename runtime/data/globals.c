@@ -2,6 +2,7 @@
 
 #include "arch/x86_64/system_call.h"
 #include "runtime/data/objects.h"
+#include "runtime/data/pools.h"
 #include "runtime/events/analysis.h"
 #include "support/paths.h"
 
@@ -39,7 +40,8 @@ static bool list_globals(struct map *listed, const struct module *module) {
     *object = (struct object){.kind = OBJECT_GLOBAL, .function = ""};
     object->name = strsep(&rest, "\t");
     object->file = strsep(&rest, "\t");
-    object->line = (uint32_t)strtoul(strsep(&rest, "\n"), NULL, 10);
+    object->line = (uint32_t)strtoul(strsep(&rest, "\t"), NULL, 10);
+    object->storage = (uint32_t)strtoul(strsep(&rest, "\n"), NULL, 10);
     const char *sources[] = {module->info.strings + module->info.source, ""};
     for (size_t index = 0; index < COUNT_OF(sources); index++) {
       struct map_entry *entry = map_insert(listed, symbol_key(symbol, sources[index]));
@@ -114,7 +116,8 @@ static bool place_globals(struct ranges *owners, const struct map *listed, struc
       continue;
     struct object object = *(struct object *)entry->pointer;
     object.size = symbol->st_size;
-    if (!ranges_set(owners, base + symbol->st_value, object.size, data_add_object(object)))
+    if (!ranges_set(owners, base + symbol->st_value, object.size,
+                    owner_of(data_add_object(object), object.storage)))
       return false;
   }
   return true;

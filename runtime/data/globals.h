@@ -4,7 +4,7 @@
 
 #include "support/ranges.h"
 
-/* Gives the bytes of each global of a module that is new since the last call its object's number.
+/* Gives the bytes of each global of a module that is new since the last call its owner.
  * False without memory. */
 bool globals_update(struct ranges *owners);
 

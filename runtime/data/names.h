@@ -13,6 +13,8 @@ struct allocation {
 struct allocation name_allocation(const struct frame_site *site);
 /* The call that an allocation's site stands for. */
 const struct mprof_call *call_of_site(const struct frame_site *site);
+/* What an access reaches in raw storage: by its struct, or else by its pointer. */
+uint32_t name_part(uint32_t pool, const struct frame_site *site);
 uint32_t name_stack_variable(const struct frame_site *allocation);
 /* Data whose origin was not seen, such as a thread-local variable: by the access's name for it. */
 uint32_t name_by_access(const struct frame_site *site);

@@ -14,7 +14,7 @@ static uint64_t hash_string(const char *string) { return hash_bytes(string, strl
 
 uint32_t data_add_object(struct object object) {
   struct map_key key = {
-      hash_mix(hash_string(object.name), object.kind),
+      hash_mix(hash_mix(hash_string(object.name), object.kind), object.pool),
       hash_mix(hash_mix(hash_string(object.file), hash_string(object.function)), object.line)};
   lock_acquire(&lock);
   struct map_entry *entry = map_insert(&numbers, key);
@@ -32,6 +32,13 @@ uint32_t data_add_object(struct object object) {
   return number;
 }
 
+struct object data_object(uint32_t number) {
+  lock_acquire(&lock);
+  struct object object = ((struct object *)objects.items)[number - 1];
+  lock_release(&lock);
+  return object;
+}
+
 row_id collect_object(struct collector *collector, uint32_t number) {
   static const char *const kinds[] = {[OBJECT_OTHER] = "other",
                                       [OBJECT_GLOBAL] = "global",
@@ -40,12 +47,14 @@ row_id collect_object(struct collector *collector, uint32_t number) {
   static const struct object unknown = {.name = "(unknown)", .file = "", .function = ""};
   const struct object *object = number ? (struct object *)objects.items + number - 1 : &unknown;
   struct profile *profile = collector_profile(collector);
+  row_id pool = object->pool ? collect_object(collector, object->pool) : 0;
   return profile_add_object(profile, (struct object_row){
                                          .kind = profile_intern(profile, kinds[object->kind]),
                                          .name = profile_intern(profile, object->name),
                                          .file = profile_intern(profile, object->file),
                                          .line = object->line,
                                          .function = profile_intern(profile, object->function),
+                                         .pool = pool,
                                          .size = object->size,
                                      });
 }

@@ -4,6 +4,7 @@
 #include "runtime/data/globals.h"
 #include "runtime/data/live_bytes.h"
 #include "runtime/data/names.h"
+#include "runtime/data/pools.h"
 #include "runtime/model/losses.h"
 #include "support/compiler.h"
 
@@ -16,24 +17,20 @@ static struct block_map blocks;
 static struct shadow live_by_object;
 
 struct site_naming {
-  /* What the site allocates, or its name for data that has no owner. */
-  uint32_t object;
+  /* Of an allocation. */
+  uint32_t owner;
   struct live_bytes *live; /* the object's, if it is on the heap */
   uint64_t blocks, bytes, largest;
+  /* Of an access. */
+  struct part latest; /* its pool is NO_OBJECT for data that has no owner */
+  bool has_latest;
 };
 
 /* NULL without memory. */
-static struct site_naming *name_site(struct frame_site *site,
-                                     uint32_t (*name)(const struct frame_site *)) {
-  site->naming = arena_allocate(&site->frame->thread->arena, sizeof *site->naming);
-  if (site->naming)
-    site->naming->object = name(site);
+ALWAYS_INLINE struct site_naming *naming_of(struct frame_site *site) {
+  if (unlikely(!site->naming))
+    site->naming = arena_allocate(&site->frame->thread->arena, sizeof *site->naming);
   return site->naming;
-}
-
-ALWAYS_INLINE struct site_naming *naming_of(struct frame_site *site,
-                                            uint32_t (*name)(const struct frame_site *)) {
-  return likely(site->naming) ? site->naming : name_site(site, name);
 }
 
 static void count_block(struct site_naming *naming, uint64_t size) {
@@ -42,8 +39,9 @@ static void count_block(struct site_naming *naming, uint64_t size) {
   naming->largest = max_u64(naming->largest, size);
 }
 
-static void lose_bytes(uint32_t object, uint64_t bytes) {
-  live_bytes_remove(shadow_find(&live_by_object, object, sizeof(struct live_bytes)), bytes);
+static void lose_bytes(uint32_t owner, uint64_t bytes) {
+  live_bytes_remove(shadow_find(&live_by_object, object_in(owner), sizeof(struct live_bytes)),
+                    bytes);
 }
 
 ALWAYS_INLINE bool forget_variables(uint64_t address, uint64_t size) {
@@ -53,23 +51,30 @@ ALWAYS_INLINE bool forget_variables(uint64_t address, uint64_t size) {
 }
 
 static bool begin_variable(const struct event *event) {
-  struct site_naming *naming = naming_of(event->site, name_stack_variable);
+  struct site_naming *naming = naming_of(event->site);
   if (!naming)
     return false;
+  if (unlikely(!naming->owner))
+    naming->owner = owner_of(name_stack_variable(event->site), MPROF_STORAGE_TYPED);
   count_block(naming, event->extent);
-  return ranges_set(&variables, event->address, event->extent, naming->object);
+  return ranges_set(&variables, event->address, event->extent, naming->owner);
 }
 
-static uint32_t name_blocks(const struct frame_site *site) { return name_allocation(site).object; }
+static bool name_blocks(const struct frame_site *site) {
+  uint32_t object = name_allocation(site).object;
+  if (!object)
+    return false;
+  site->naming->owner = owner_of(object, data_object(object).storage);
+  site->naming->live = shadow_cell(&live_by_object, object, sizeof(struct live_bytes));
+  return site->naming->live;
+}
 
 static bool begin_block(const struct event *event) {
-  struct site_naming *naming = naming_of(event->site, name_blocks);
-  if (unlikely(naming && !naming->live))
-    naming->live = shadow_cell(&live_by_object, naming->object, sizeof *naming->live);
-  if (!naming || !naming->live || !naming->object)
+  struct site_naming *naming = naming_of(event->site);
+  if (!naming || unlikely(!naming->live && !name_blocks(event->site)))
     return false;
   count_block(naming, event->extent);
-  if (!block_map_assign(&blocks, event->address, event->extent, naming->object, lose_bytes))
+  if (!block_map_assign(&blocks, event->address, event->extent, naming->owner, lose_bytes))
     return false;
   live_bytes_add(naming->live, event->extent);
   return forget_variables(event->address, event->extent);
@@ -86,7 +91,8 @@ static bool unmap(uint64_t address, uint64_t size) {
 }
 
 void owners_name(uint64_t address, uint64_t size, const char *name) {
-  if (!owners_update() || !ranges_set(&variables, address, size, name_as_asked(name, size)))
+  uint32_t owner = owner_of(name_as_asked(name, size), MPROF_STORAGE_TYPED);
+  if (!owners_update() || !ranges_set(&variables, address, size, owner))
     note_loss("Memory ran out, so some objects were not named.", 1);
 }
 
@@ -102,16 +108,33 @@ bool owners_follow(const struct event *event) {
   return begin_block(event);
 }
 
+/* What the site calls data in raw storage, or without an owner. */
+static uint32_t object_by_site(struct frame_site *site, uint64_t address, uint32_t pool) {
+  struct site_naming *naming = naming_of(site);
+  if (!naming)
+    return pool;
+  if (!naming->has_latest || naming->latest.pool != pool)
+    naming->latest = part_reached(site, pool);
+  naming->has_latest = true;
+  uint32_t header = naming->latest.header;
+  /* A small block with a header is a string or the like, and no arena. */
+  if (header && (small_blocks_get(&blocks.small, address) ||
+                 extents_begins_within(&blocks.others, address, header)))
+    return pool;
+  return naming->latest.object;
+}
+
 uint32_t object_of_access(struct frame_site *site, uint64_t address) {
-  uint32_t object = (uint32_t)ranges_get(&variables, address);
-  if (object || (object = block_map_get(&blocks, address)))
-    return object;
-  const struct site_naming *naming = naming_of(site, name_by_access);
-  return naming ? naming->object : NO_OBJECT;
+  uint32_t owner = (uint32_t)ranges_get(&variables, address);
+  if (!owner)
+    owner = block_map_get(&blocks, address);
+  if (likely(owner && !is_pool(owner)))
+    return object_in(owner);
+  return object_by_site(site, address, object_in(owner));
 }
 
 static void collect_blocks(struct collector *collector, const struct site_naming *site) {
-  row_id id = collect_object(collector, site->object);
+  row_id id = collect_object(collector, object_in(site->owner));
   if (!id)
     return;
   struct object_row *object = profile_object(collector_profile(collector), id);

@@ -8,7 +8,7 @@ import {causeSection, namedPlaceColumn, numberColumn, objectColumn, placeColumn,
 import {costColumns, Table, tableWithDetails} from 'table.js';
 import {fieldSections} from 'views/layout.js';
 import {sharingSection} from 'views/sharing.js';
-import {action, actions, analysisOff, card, costList, estimateBadge, facts, hint, missingParts, placeLink} from 'widgets.js';
+import {action, actions, analysisOff, card, costList, estimateBadge, facts, hint, missingParts, objectLink, placeLink} from 'widgets.js';
 
 // A profile of release 0.1.0 has only the largest block.
 const liveBytes = object => object.peak || object.size;
@@ -53,6 +53,7 @@ function describe(object, metric) {
       object.name, facts([
         ['kind', object.kind],
         [isHeap ? 'allocated' : 'defined', placeLink(object)],
+        ['part of', object.pool && objectLink(object.pool)],
         [
           object.blocks > 1 && isHeap ? 'most live' : 'size',
           liveBytes(object) && bytes(liveBytes(object))
