@@ -133,22 +133,27 @@ uint32_t object_of_access(struct frame_site *site, uint64_t address) {
   return object_by_site(site, address, object_in(owner));
 }
 
-static void collect_blocks(struct collector *collector, const struct site_naming *site) {
-  row_id id = collect_object(collector, object_in(site->owner));
+static void collect_blocks(struct collector *collector, const struct frame_site *site) {
+  const struct site_naming *naming = site->naming;
+  row_id id = collect_object(collector, object_in(naming->owner));
   if (!id)
     return;
+  /* A sample hears of only some of a stack variable's lives, but its block counts them all. */
+  uint64_t blocks = naming->blocks;
+  if (site->info->kind == MPROF_SITE_STACK_ALLOCATE)
+    blocks = max_u64(blocks, frame_block_count(site->frame, site->info->block));
   struct object_row *object = profile_object(collector_profile(collector), id);
-  object->size = max_u64(object->size, site->largest);
-  object->blocks += site->blocks;
-  object->allocated += site->bytes;
-  object->peak = site->live ? site->live->peak : 0;
+  object->size = max_u64(object->size, naming->largest);
+  object->blocks += blocks;
+  object->allocated += scale_u64(naming->bytes, blocks, naming->blocks);
+  object->peak = naming->live ? naming->live->peak : 0;
 }
 
 void owners_collect(struct collector *collector) {
   for (const struct thread *thread = threads_first(); thread; thread = thread->next)
     for (const struct frame_site *site = thread->sites; site; site = site->next)
       if (site->naming && site->naming->blocks)
-        collect_blocks(collector, site->naming);
+        collect_blocks(collector, site);
   struct profile *profile = collector_profile(collector);
   for (row_id id = 1; id <= profile_object_count(profile); id++) {
     struct object_row *object = profile_object(profile, id);
