@@ -23,12 +23,16 @@ bool leadsTo(const llvm::Loop &First, const llvm::Loop &Second) {
   return false;
 }
 
-// A second copy of the same shape is a second entry, left by unrolling the loop around them.
-bool continues(const Copies &Entry, const Loop &Next) {
-  return none_of(Entry, [&](const Loop *Copy) {
-    return Copy->Row.iterations_in_pass == Next.Row.iterations_in_pass &&
-           isVectorised(*Copy->Source) == isVectorised(*Next.Source);
-  });
+// Where the loop around them was unrolled, a second copy of the same shape is a second entry.
+bool continues(const Plan &P, const Copies &Entry, const Loop &Next) {
+  const mprof_loop *Outer = Next.Row.parent == MPROF_NONE ? nullptr : &P.Loops[Next.Row.parent].Row;
+  bool IsEnteredOnce =
+      P.SourceLoops[Next.Row.source].parent == (Outer ? Outer->source : MPROF_NONE) &&
+      (!Outer || Outer->iterations_in_pass == 1);
+  return IsEnteredOnce || none_of(Entry, [&](const Loop *Copy) {
+           return Copy->Row.iterations_in_pass == Next.Row.iterations_in_pass &&
+                  isVectorised(*Copy->Source) == isVectorised(*Next.Source);
+         });
 }
 
 void join(Plan &P, const Copies &Entry, const DominatorTree &Dominators) {
@@ -61,7 +65,7 @@ void joinEntries(Plan &P, const DominatorTree &Dominators) {
       auto Latest = find_if(reverse(Entries), [&](const Copies &Entry) {
         return leadsTo(*Entry.front()->Source, *Copy->Source);
       });
-      if (Latest != Entries.rend() && continues(*Latest, *Copy))
+      if (Latest != Entries.rend() && continues(P, *Latest, *Copy))
         Latest->push_back(Copy);
       else
         Entries.push_back({Copy});

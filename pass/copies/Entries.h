@@ -10,7 +10,7 @@
 namespace mprof {
 
 // Gives such copies one `entry`, and marks all but the first MPROF_LOOP_CONTINUES. Each loop has
-// its `source` and `iterations_in_pass` already.
+// its `source` and `iterations_in_pass` already, and the source loops have their rows.
 void joinEntries(Plan &P, const llvm::DominatorTree &Dominators);
 
 } // namespace mprof

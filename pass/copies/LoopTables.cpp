@@ -126,12 +126,12 @@ public:
         matchSite(Access);
     for (uint32_t Index = 0; Index < P.Loops.size(); ++Index)
       matchCopy(Index);
-    joinEntries(P, Sources.Analyses.getResult<DominatorTreeAnalysis>(P.F));
     for (const Instruction &I : instructions(P.F))
       if (!I.isDebugOrPseudoInst() && I.getDebugLoc() && I.getDebugLoc().getLine())
         if (uint32_t Place = P.place(I.getDebugLoc()))
           P.Places[Place].source_loop = Loops.around(I.getDebugLoc());
     addRows();
+    joinEntries(P, Sources.Analyses.getResult<DominatorTreeAnalysis>(P.F));
   }
 
 private:
