@@ -64,6 +64,11 @@ uint32_t SourceLoops::common(uint32_t A, uint32_t B) const {
   return A == B ? A : MPROF_NONE;
 }
 
+uint32_t SourceLoops::aroundBranch(const DILocation *At) {
+  const WrittenLoop *Threaded = Code.threadedLoopWithTest(At);
+  return Threaded ? numberOf(*Threaded, At->getInlinedAt()) : around(At);
+}
+
 // For a loop that has lost its metadata, or was written with goto. A loop that is made of a tail
 // call branches within its callee, and so belongs to none of the caller's.
 uint32_t SourceLoops::aroundBranches(const llvm::Loop &Compiled) {
@@ -76,9 +81,9 @@ uint32_t SourceLoops::aroundBranches(const llvm::Loop &Compiled) {
       Branches.push_back(At);
   std::optional<uint32_t> Found;
   for (const DILocation *At : Branches)
-    Found = common(Found.value_or(around(At)), around(At));
+    Found = common(Found.value_or(aroundBranch(At)), aroundBranch(At));
   bool IsItsOwn = Found && Found != MPROF_NONE && any_of(Branches, [&](const DILocation *At) {
-                    return around(At) == *Found && At->getInlinedAt() == All[*Found].Context;
+                    return aroundBranch(At) == *Found && At->getInlinedAt() == All[*Found].Context;
                   });
   return IsItsOwn ? *Found : MPROF_NONE;
 }

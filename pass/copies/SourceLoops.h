@@ -35,6 +35,7 @@ public:
   std::vector<SourceLoop> All;
 
 private:
+  uint32_t aroundBranch(const llvm::DILocation *At);
   uint32_t aroundBranches(const llvm::Loop &Compiled);
 
   llvm::DenseMap<std::pair<const WrittenLoop *, const llvm::DILocation *>, uint32_t> Numbers;

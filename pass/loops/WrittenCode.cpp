@@ -97,6 +97,8 @@ void WrittenCode::noteLoops(Function &F, const Mentions &Mentioned, FactSources 
       Functions[Keys.ofScope(F.getSubprogram())].Loops.push_back(&New);
     if (New.Facts.Flags & MPROF_SOURCE_TAKES_CHUNKS)
       continue; // it has the position of the loop that it serves
+    if (New.Facts.Flags & MPROF_SOURCE_THREADED)
+      noteTests(*L, New);
     if (auto [Entry, IsNew] = ByKeyword.try_emplace(Keys.of(Keyword), &New); !IsNew)
       Entry->second->IsAmbiguous = true;
   }
@@ -110,6 +112,18 @@ void WrittenCode::noteLoops(Function &F, const Mentions &Mentioned, FactSources 
     if (auto [Entry, IsNew] = ByPosition.try_emplace(Keys.of(At), Around); !IsNew)
       Entry->second = commonLoop(Entry->second, Around);
   }
+}
+
+// The tests of a threaded loop, and of the loop that fetches its chunks, share their positions with
+// the code that clang puts before them. So those positions lie in no loop, but identify this one.
+void WrittenCode::noteTests(const llvm::Loop &Threaded, const WrittenLoop &Written) {
+  auto Note = [&](const llvm::Loop &L) {
+    if (const DILocation *Test = L.getHeader()->getTerminator()->getDebugLoc())
+      ThreadedByTest[Keys.of(Test)] = &Written;
+  };
+  Note(Threaded);
+  if (Written.Parent && Written.Parent->Facts.Flags & MPROF_SOURCE_TAKES_CHUNKS)
+    Note(*Threaded.getParentLoop());
 }
 
 void WrittenCode::noteCalls(const Function &F) {
@@ -151,6 +165,10 @@ const WrittenLoop *WrittenCode::loopWithKeyword(const DILocation *At) {
 
 const WrittenLoop *WrittenCode::loopAround(const DILocation *At) {
   return ByPosition.lookup(Keys.of(At));
+}
+
+const WrittenLoop *WrittenCode::threadedLoopWithTest(const DILocation *At) {
+  return ThreadedByTest.lookup(Keys.of(At));
 }
 
 const WrittenFunction *WrittenCode::function(const DISubprogram *Source) {

@@ -37,6 +37,7 @@ public:
   // These look only at the function that a position is written in, and may return null.
   const WrittenLoop *loopWithKeyword(const llvm::DILocation *At);
   const WrittenLoop *loopAround(const llvm::DILocation *At);
+  const WrittenLoop *threadedLoopWithTest(const llvm::DILocation *At);
   const WrittenFunction *function(const llvm::DISubprogram *Source);
 
   const WrittenSite *siteAt(const llvm::DILocation *At, Action Done);
@@ -46,12 +47,13 @@ public:
 
 private:
   void noteLoops(llvm::Function &F, const Mentions &Mentioned, FactSources &Sources);
+  void noteTests(const llvm::Loop &Threaded, const WrittenLoop &Written);
   void noteCalls(const llvm::Function &F);
   void noteSites(llvm::Function &F, FactSources &Sources);
 
   std::deque<WrittenLoop> Loops;
   llvm::DenseMap<PositionKey, WrittenLoop *> ByKeyword;
-  llvm::DenseMap<PositionKey, const WrittenLoop *> ByPosition;
+  llvm::DenseMap<PositionKey, const WrittenLoop *> ByPosition, ThreadedByTest;
   llvm::DenseMap<PositionKey, WrittenFunction> Functions;
   llvm::DenseMap<PositionKey, WrittenSite> Sites;
 };
