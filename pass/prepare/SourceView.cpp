@@ -6,6 +6,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -105,6 +106,37 @@ bool pruneCleanUps(Function &F) {
   return HasChanged;
 }
 
+// Whether a variable is indexed at run time, or its address is passed on or stored.
+bool needsAddress(const AllocaInst &Variable) {
+  SmallSetVector<const Value *, 8> Addresses;
+  Addresses.insert(&Variable);
+  for (size_t Next = 0; Next < Addresses.size(); ++Next)
+    for (const User *By : Addresses[Next]->users()) {
+      const auto *Element = dyn_cast<GetElementPtrInst>(By);
+      if ((Element && !Element->hasAllConstantIndices()) ||
+          (isa<CallBase>(By) && !isa<IntrinsicInst>(By)) ||
+          (isa<StoreInst>(By) && By->getOperand(0) == Addresses[Next]))
+        return true;
+      if (isa<GetElementPtrInst, PHINode, SelectInst>(By))
+        Addresses.insert(By);
+    }
+  return false;
+}
+
+// A variable that stays in memory must keep the loads that were written. SROA leaves it alone while
+// its address seems to escape, so this returns casts to that effect, which the caller erases.
+SmallVector<Instruction *> pinVariables(Function &F) {
+  SmallVector<Instruction *> Pins;
+  if (!SROAForwardsStores)
+    return Pins;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Variable = dyn_cast<AllocaInst>(&I); Variable && needsAddress(*Variable)) {
+      IRBuilder<> After(Variable->getNextNode());
+      Pins.push_back(cast<Instruction>(After.CreatePtrToInt(Variable, After.getInt64Ty())));
+    }
+  return Pins;
+}
+
 class Simplifier {
 public:
   Simplifier(ArrayRef<Function *> Functions, FunctionAnalysisManager &Analyses)
@@ -116,6 +148,7 @@ public:
     if (Depth > DeepestAccessor || !(Wanted.count(&F) || F.hasAvailableExternallyLinkage()) ||
         !Begun.insert(&F).second || F.callsFunctionThatReturnsTwice())
       return;
+    untrackAssignments(F);
     SmallVector<CallBase *> Calls;
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I))
@@ -161,8 +194,18 @@ private:
   // Promoting a pointer to a variable can free that variable in turn.
   void promoteScalars(Function &F) {
     Analyses.invalidate(F, PreservedAnalyses::none());
-    for (size_t Before = SIZE_MAX, Now; (Now = countVariables(F)) && Now < Before; Before = Now)
-      Analyses.invalidate(F, makeSROA().run(F, Analyses));
+    size_t Variables = SIZE_MAX, Pinned = 0;
+    for (bool MayFreeMore = true; MayFreeMore;) {
+      SmallVector<Instruction *> Pins = pinVariables(F);
+      size_t Left = countVariables(F);
+      MayFreeMore = Left && (Left < Variables || Pins.size() < Pinned);
+      Variables = Left;
+      Pinned = Pins.size();
+      if (MayFreeMore)
+        Analyses.invalidate(F, makeSROA().run(F, Analyses));
+      for (Instruction *Pin : Pins)
+        Pin->eraseFromParent();
+    }
   }
 
   static size_t countVariables(Function &F) {

@@ -3,7 +3,9 @@
 #define MEMPROF_PASS_SUPPORT_COMPAT_H
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -84,6 +86,27 @@ inline llvm::SROAPass makeSROA() {
   return llvm::SROAPass(llvm::SROAOptions::PreserveCFG);
 #else
   return {};
+#endif
+}
+
+// Whether SROA also replaces loads from variables that it cannot promote with what was stored.
+constexpr bool SROAForwardsStores = LLVM_VERSION_MAJOR >= 20;
+
+// When optimising, newer clangs describe a variable by each value that is stored to it, as if it
+// were in a register. This declares its address instead, as they do at -O0.
+inline void untrackAssignments([[maybe_unused]] llvm::Function &F) {
+#if LLVM_VERSION_MAJOR >= 19
+  for (llvm::Instruction &I : llvm::instructions(F))
+    for (llvm::DbgVariableRecord &Record : llvm::filterDbgVars(I.getDbgRecordRange())) {
+      auto *Variable = llvm::dyn_cast_or_null<llvm::AllocaInst>(
+          Record.isDbgAssign() ? Record.getAddress() : nullptr);
+      if (Variable &&
+          Variable->getMetadata(llvm::LLVMContext::MD_DIAssignID) == Record.getAssignID())
+        llvm::DbgVariableRecord::createDVRDeclare(Variable, Record.getVariable(),
+                                                  Record.getExpression(), Record.getDebugLoc())
+            ->insertBefore(&Record);
+    }
+  llvm::at::deleteAll(&F);
 #endif
 }
 
