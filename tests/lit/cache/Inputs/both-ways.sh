@@ -17,12 +17,20 @@ csv.writer(sys.stdout).writerows([row[index] for index in kept] for row in rows)
 ' "$(memprof report facts "$1" --format csv | grep -c '^estimated,.*tlb')"
 }
 
+rows_of() { memprof report "$1" "$2" --format csv | exact_columns "$2"; }
+
 for shortcuts in 0 1; do
   setarch -R env MALLOC_MMAP_MAX_=0 MEMPROF_QUIET=1 MEMPROF_OUT="$program.$shortcuts" \
     MEMPROF_SHORTCUTS=$shortcuts "$@" "$program" >/dev/null
-  for table in tree lines loops ${TABLES:-}; do
-    memprof report $table "$program.$shortcuts" --format csv | exact_columns "$program.$shortcuts"
-  done >"$program.$shortcuts/tables"
+  {
+    for table in tree lines loops; do
+      rows_of "$table" "$program.$shortcuts"
+    done
+    # Rows of equal weight come in the order of a hash of the runtime's own addresses.
+    for table in ${TABLES:-}; do
+      rows_of "$table" "$program.$shortcuts" | sort
+    done
+  } >"$program.$shortcuts/tables"
   if [[ -e $program.$shortcuts/footprint.out ]]; then
     cat "$program.$shortcuts/footprint.out" >>"$program.$shortcuts/tables"
   fi
