@@ -17,10 +17,7 @@ bool leadsTo(const llvm::Loop &First, const llvm::Loop &Second) {
   df_iterator_default_set<BasicBlock *> Seen;
   if (const llvm::Loop *Outer = First.getParentLoop())
     Seen.insert(Outer->getHeader());
-  for (BasicBlock *BB : depth_first_ext(First.getHeader(), Seen))
-    if (BB == Second.getHeader())
-      return true;
-  return false;
+  return is_contained(depth_first_ext(First.getHeader(), Seen), Second.getHeader());
 }
 
 // Where the loop around them was unrolled, a second copy of the same shape is a second entry.

@@ -50,18 +50,29 @@ bool Survivors::hasStandIn(const Location &Of, const WrittenAccess &Lost, unsign
   });
 }
 
+static auto mayBeVariableOf(const Location &Of) {
+  return [&Of](StringRef Name) { return !Of.IsInVariable || Name == Of.Variable->getName(); };
+}
+
+bool Survivors::takeUnplaced(const Location &Of, bool IsStore, unsigned Copies) {
+  for (unsigned Copy = 0; Copy < Copies; ++Copy) {
+    auto StandIn = find_if(Unplaced[IsStore], mayBeVariableOf(Of));
+    if (StandIn == Unplaced[IsStore].end())
+      return false;
+    Unplaced[IsStore].erase(StandIn);
+  }
+  return true;
+}
+
 bool Survivors::accountsFor(const Location &Of, unsigned Copies) {
-  auto MayBeOwn = [&](StringRef Variable) {
-    return !Of.IsInVariable || Variable == Of.Variable->getName();
-  };
   // To keep one address in a register, the optimiser had to prove that nothing else reaches it.
   if (Of.Used != Location::Plain && lacksStores(Of))
     return true;
   if ((Of.IsSettled && !Of.MayMeetOthers) ||
-      (Of.MayBeHoisted && !IsPeeled && any_of(Hoisted, MayBeOwn)))
+      (Of.MayBeHoisted && !IsPeeled && any_of(Hoisted, mayBeVariableOf(Of))))
     return true;
   Copies = Of.IsSettled || Of.Used != Location::Plain ? 1 : Copies;
-  bool IsLost[2] = {}, FollowsStore = false;
+  bool LosesLoad = false, LosesStore = false, FollowsStore = false;
   for (const WrittenAccess &Access : Of.Accesses) {
     bool MayBeForwarded = Access.IsCovered || (Of.IsSettled && FollowsStore && !Access.IsStore);
     FollowsStore |= Access.IsStore;
@@ -73,16 +84,11 @@ bool Survivors::accountsFor(const Location &Of, unsigned Copies) {
     auto IsAlike = [&](const WrittenAccess &Other) { return Other.IsStore == Access.IsStore; };
     if (Access.IsCertain && count_if(Of.Accesses, IsAlike) == 1)
       return false;
-    IsLost[Access.IsStore] = true;
+    LosesLoad |= !Access.IsStore;
+    LosesStore |= Access.IsStore;
   }
-  for (bool IsStore : {false, true})
-    for (unsigned Copy = 0; IsLost[IsStore] && Copy < Copies; ++Copy) {
-      auto StandIn = find_if(Unplaced[IsStore], MayBeOwn);
-      if (StandIn == Unplaced[IsStore].end())
-        return false;
-      Unplaced[IsStore].erase(StandIn);
-    }
-  return true;
+  return (!LosesLoad || takeUnplaced(Of, /*IsStore=*/false, Copies)) &&
+         (!LosesStore || takeUnplaced(Of, /*IsStore=*/true, Copies));
 }
 
 } // namespace mprof

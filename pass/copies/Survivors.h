@@ -42,6 +42,7 @@ public:
 private:
   bool survives(const WrittenAccess &Access, unsigned Copies) const;
   bool hasStandIn(const Location &Of, const WrittenAccess &Lost, unsigned Copies) const;
+  bool takeUnplaced(const Location &Of, bool IsStore, unsigned Copies);
 
   const LoopMemory &Memory;
   llvm::DenseMap<PositionKey, unsigned> Counts;

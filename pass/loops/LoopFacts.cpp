@@ -322,9 +322,8 @@ private:
     return I.getDebugLoc() && I.getDebugLoc().getInlinedAt() == Start->getInlinedAt();
   }
 
-  // The variables and pointers that the loop's text uses. A clause does not reach into functions
-  // that name a global themselves, nor through a pointer that was taken before the loop.
-  SetVector<const Value *> findObjects(const LoopAccesses &Accesses) const {
+  // The variables and pointers that the loop's text uses.
+  SetVector<const Value *> usedObjects() const {
     SetVector<const Value *> Objects;
     for (BasicBlock *BB : L.blocks())
       for (Instruction &I : *BB)
@@ -334,6 +333,13 @@ private:
             if (const Value *Object = getUnderlyingObject(Operand);
                 isInOwnText(I) || !isa<Constant>(Object))
               Objects.insert(Object);
+    return Objects;
+  }
+
+  // A clause does not reach into functions that name a global themselves, nor through a pointer
+  // that was taken before the loop.
+  SetVector<const Value *> findObjects(const LoopAccesses &Accesses) const {
+    SetVector<const Value *> Objects = usedObjects();
     for (const LoopAccess &Access : Accesses.All)
       if (isa<Constant>(Access.Object.first) &&
           (Access.Pointer.second ? Access.Object.second != nullptr : !isInOwnText(*Access.At)))
@@ -362,20 +368,22 @@ private:
         Added.Flags |= MPROF_SCALAR_USED_OUTSIDE;
       if (!isOnlyReduced(Object, Accesses))
         Added.Flags |= MPROF_SCALAR_NOT_ONLY_REDUCED;
-      // Clang 14 and 19 crash on copying an array in or out that is declared twice.
-      if (Global && Global->getValueType()->isArrayTy() &&
-          Added.Flags & MPROF_SCALAR_NOT_ONLY_REDUCED &&
-          Of.Sources.Headings.mayBeRedeclared(*cast<DIGlobalVariable>(Variable),
-                                              Of.F.getParent()->getSourceFileName()))
-        Added.Syntax.clear();
-      // They also leave a section of a global pointer shared between the threads.
-      if (Global && Added.Flags & MPROF_SCALAR_POINTER)
+      if (Global && clangMishandles(*Global, Added))
         Added.Syntax.clear();
       // The runtime finds an object by its plain name.
       for (LoopVariable &Other : Facts.Variables)
         if (&Other != &Added && Other.Kind == MPROF_SCALAR_OBJECT && Other.Name == Added.Name)
           Other.Syntax = Added.Syntax = "";
     }
+  }
+
+  // Clang 14 and 19 leave a section of a global pointer shared between the threads, and crash on
+  // copying an array in or out that is declared twice.
+  bool clangMishandles(const GlobalVariable &Global, const LoopVariable &InClause) const {
+    return InClause.Flags & MPROF_SCALAR_POINTER ||
+           (Global.getValueType()->isArrayTy() && InClause.Flags & MPROF_SCALAR_NOT_ONLY_REDUCED &&
+            Of.Sources.Headings.mayBeRedeclared(*cast<DIGlobalVariable>(InClause.Variable),
+                                                Of.F.getParent()->getSourceFileName()));
   }
 
   static bool isOnlyReduced(const Value *Object, const LoopAccesses &Accesses) {
