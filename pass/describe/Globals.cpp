@@ -33,7 +33,7 @@ std::string listGlobals(const Module &M) {
         Expressions.empty() ? nullptr : Expressions[0]->getVariable();
     for (std::string Column :
          {GlobalValue::dropLLVMManglingEscape(Global.getName()).str(), sourceName(Global, Variable),
-          Variable ? pathOf(Variable->getFile()) : M.getSourceFileName()}) {
+          Variable ? pathOf(Variable->getFile()) : mainFileOf(M)}) {
       std::replace_if(
           Column.begin(), Column.end(), [](char C) { return C == '\t' || C == '\n'; }, '?');
       List += Column + '\t';
