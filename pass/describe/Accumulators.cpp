@@ -110,6 +110,17 @@ uint32_t latencyFrom(const Instruction &Start, const Value *End, const llvm::Loo
   return Longest;
 }
 
+// Each version must come from exactly one other: `x += x` and `x = found ? i : x` do not.
+static bool formChain(const SmallSetVector<Value *, 8> &Versions) {
+  auto IsVersion = [&](Value *V) { return Versions.count(V); };
+  return all_of(drop_begin(Versions), [&](Value *Version) {
+    auto *I = cast<Instruction>(Version);
+    bool Chooses = isa<PHINode>(I) || (isa<SelectInst>(I) && !IsVersion(I->getOperand(0)));
+    return Chooses ? all_of(drop_begin(I->operand_values(), isa<SelectInst>(I)), IsVersion)
+                   : isa<SelectInst>(I) || count_if(I->operand_values(), IsVersion) == 1;
+  });
+}
+
 uint32_t accumulationOf(PHINode &Phi, const llvm::Loop &L) {
   SmallSetVector<Value *, 8> Versions;
   Versions.insert(&Phi);
@@ -126,16 +137,8 @@ uint32_t accumulationOf(PHINode &Phi, const llvm::Loop &L) {
       Kind = Step == Update::Passes ? Kind : Step;
       Versions.insert(I);
     }
-  // Each version must come from exactly one other: `x += x` and `x = found ? i : x` do not.
-  auto IsVersion = [&](Value *V) { return Versions.count(V); };
-  for (Value *Version : drop_begin(Versions)) {
-    auto *I = cast<Instruction>(Version);
-    bool Chooses = isa<PHINode>(I) || (isa<SelectInst>(I) && !IsVersion(I->getOperand(0)));
-    if (Chooses ? !all_of(drop_begin(I->operand_values(), isa<SelectInst>(I)), IsVersion)
-                : !isa<SelectInst>(I) && count_if(I->operand_values(), IsVersion) != 1)
-      return 0;
-  }
-  if (Kind == Update::Passes || !IsVersion(Phi.getIncomingValueForBlock(L.getLoopLatch())))
+  if (Kind == Update::Passes || !formChain(Versions) ||
+      !Versions.count(Phi.getIncomingValueForBlock(L.getLoopLatch())))
     return 0;
   bool Rounds = Phi.getType()->isFPOrFPVectorTy() && Kind != Update::Min && Kind != Update::Max;
   return MPROF_PART_REDUCES | (Rounds ? MPROF_PART_ROUNDS : 0);

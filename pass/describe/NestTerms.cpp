@@ -109,29 +109,8 @@ uint32_t NestTerms::convert(const SCEV *Value, const llvm::Loop &Around) {
     uint32_t Dividend = convert(Quotient->getLHS(), Around);
     return combine(MPROF_TERM_DIVIDE, Dividend, convert(Quotient->getRHS(), Around));
   }
-  if (const auto *Steps = dyn_cast<SCEVAddRecExpr>(Value)) {
-    const llvm::Loop *L = Steps->getLoop();
-    // A counter of a loop around the nest is an input, by way of a phi that steps like it.
-    if (!Root.contains(L) && L->contains(&Root) && Steps->isAffine())
-      for (PHINode &Phi : L->getHeader()->phis()) {
-        const auto *Own =
-            SE.isSCEVable(Phi.getType()) ? dyn_cast<SCEVAddRecExpr>(SE.getSCEV(&Phi)) : nullptr;
-        if (!Own || Own->getLoop() != L || !Own->isAffine())
-          continue;
-        uint32_t Back =
-            combine(MPROF_TERM_MULTIPLY, convert(Own->getStart(), Around), constant(-1));
-        uint32_t Gone = combine(MPROF_TERM_ADD, ofOpaque(&Phi, Around), Back);
-        uint32_t Done = combine(MPROF_TERM_DIVIDE, Gone, convert(Own->getOperand(1), Around));
-        uint32_t Moved = combine(MPROF_TERM_MULTIPLY, Done, convert(Steps->getOperand(1), Around));
-        return combine(MPROF_TERM_ADD, Moved, convert(Steps->getStart(), Around));
-      }
-    if (!Steps->isAffine() || !Root.contains(L) || !L->contains(&Around))
-      return MPROF_NONE;
-    UsesRootCounter |= L == &Root;
-    uint32_t Done = add(MPROF_TERM_ITERATION, L->getLoopDepth() - Root.getLoopDepth(), 0);
-    uint32_t Moved = combine(MPROF_TERM_MULTIPLY, Done, convert(Steps->getOperand(1), Around));
-    return combine(MPROF_TERM_ADD, Moved, convert(Steps->getStart(), Around));
-  }
+  if (const auto *Steps = dyn_cast<SCEVAddRecExpr>(Value))
+    return ofRecurrence(Steps, Around);
   const auto *List = dyn_cast<SCEVNAryExpr>(Value);
   if (!List)
     return MPROF_NONE;
@@ -143,6 +122,29 @@ uint32_t NestTerms::convert(const SCEV *Value, const llvm::Loop &Around) {
   for (const SCEV *Operand : drop_begin(List->operands()))
     Result = combine(Kind, Result, convert(Operand, Around));
   return Result;
+}
+
+uint32_t NestTerms::ofRecurrence(const SCEVAddRecExpr *Steps, const llvm::Loop &Around) {
+  const llvm::Loop *L = Steps->getLoop();
+  // A counter of a loop around the nest is an input, by way of a phi that steps like it.
+  if (!Root.contains(L) && L->contains(&Root) && Steps->isAffine())
+    for (PHINode &Phi : L->getHeader()->phis()) {
+      const auto *Own =
+          SE.isSCEVable(Phi.getType()) ? dyn_cast<SCEVAddRecExpr>(SE.getSCEV(&Phi)) : nullptr;
+      if (!Own || Own->getLoop() != L || !Own->isAffine())
+        continue;
+      uint32_t Back = combine(MPROF_TERM_MULTIPLY, convert(Own->getStart(), Around), constant(-1));
+      uint32_t Gone = combine(MPROF_TERM_ADD, ofOpaque(&Phi, Around), Back);
+      uint32_t Done = combine(MPROF_TERM_DIVIDE, Gone, convert(Own->getOperand(1), Around));
+      uint32_t Moved = combine(MPROF_TERM_MULTIPLY, Done, convert(Steps->getOperand(1), Around));
+      return combine(MPROF_TERM_ADD, Moved, convert(Steps->getStart(), Around));
+    }
+  if (!Steps->isAffine() || !Root.contains(L) || !L->contains(&Around))
+    return MPROF_NONE;
+  UsesRootCounter |= L == &Root;
+  uint32_t Done = add(MPROF_TERM_ITERATION, L->getLoopDepth() - Root.getLoopDepth(), 0);
+  uint32_t Moved = combine(MPROF_TERM_MULTIPLY, Done, convert(Steps->getOperand(1), Around));
+  return combine(MPROF_TERM_ADD, Moved, convert(Steps->getStart(), Around));
 }
 
 uint32_t NestTerms::ofOpaque(Value *V, const llvm::Loop &Around) {

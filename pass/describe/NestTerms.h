@@ -40,6 +40,7 @@ private:
   uint32_t add(mprof_term_kind Kind, uint32_t First, uint32_t Second);
   uint32_t combine(mprof_term_kind Kind, uint32_t First, uint32_t Second);
   uint32_t convert(const llvm::SCEV *Value, const llvm::Loop &Around);
+  uint32_t ofRecurrence(const llvm::SCEVAddRecExpr *Steps, const llvm::Loop &Around);
   uint32_t ofOpaque(llvm::Value *V, const llvm::Loop &Around);
   uint32_t ofInstruction(llvm::Instruction &I, const llvm::Loop &Around);
 
