@@ -4,7 +4,7 @@
 // RUN: %run %t 2>&1 | xargs -d "\n" | FileCheck %s
 // RUN: %costs %t.out Dr --by call | FileCheck %s --check-prefix=CALLBACK
 // The commonest comes first: 30 calls, then 20.
-// CHECK: Unseen {{.*}}accesses in 50 calls of rand, (through a pointer) Next
+// CHECK: Unseen {{.*}}accesses in 50 calls of rand, (through a pointer) Output
 // Two elements take one comparison.
 // CALLBACK: main -> compare calls=10 Dr=20
 #include <math.h>

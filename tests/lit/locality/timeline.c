@@ -13,11 +13,12 @@ enum { LINE = 64, PAGE = 4096, STEPS = 40000 };
 _Alignas(PAGE) volatile char data[4 * PAGE];
 
 int main(void) {
-  printf("%p-%p %p-%p\n", data, data + PAGE, data + 2 * PAGE, data + 4 * PAGE);
   for (int i = 0; i < STEPS; i++)
     (void)data[i * LINE % PAGE];
   for (int i = 0; i < STEPS; i++)
     data[2 * PAGE + i * LINE % (2 * PAGE)] = 1;
+  // This comes last, because it reads its format.
+  printf("%p-%p %p-%p\n", data, data + PAGE, data + 2 * PAGE, data + 4 * PAGE);
   return 0;
 }
 
