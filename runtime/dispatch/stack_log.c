@@ -20,6 +20,6 @@ void stack_log_replay(struct thread *thread) {
                                                .extent = variable->size});
     variable->site = NULL;
   }
-  log->count = 0;
+  log->count = log->large_count = 0;
   log->large_site = NULL;
 }

@@ -8,13 +8,14 @@
 
 enum { STACK_LOG_ENTRIES = 2048 };
 
-/* A variable of this size may well miss, and so is queued at once as well. */
-enum { LARGE_VARIABLE = 1024 };
+/* A large variable may well miss, and so is queued at once as well: a huge one always, and of the
+ * others the first few after each probe. */
+enum { LARGE_VARIABLE = 1 << 10, HUGE_VARIABLE = 16 << 10, MOST_LARGE_VARIABLES = 16 };
 
 /* Only its thread uses it. Zero-initialise it. */
 struct stack_log {
   uint64_t allocations;
-  uint32_t count;
+  uint32_t count, large_count;
   uint64_t large_address; /* this and the next are of the latest large variable that was queued */
   const struct frame_site *large_site;
   uint16_t used[STACK_LOG_ENTRIES]; /* indices of the entries that have a site */
@@ -38,6 +39,13 @@ ALWAYS_INLINE bool stack_log_add(struct stack_log *log, struct frame_site *site,
   entry->size = size;
   entry->number = log->allocations++;
   return true;
+}
+
+/* Hook-safe. Whether a variable that has been logged can wait for the next probe. */
+ALWAYS_INLINE bool stack_log_suffices(const struct stack_log *log, const struct frame_site *site,
+                                      uint64_t address, uint64_t size) {
+  return size < (log->large_count < MOST_LARGE_VARIABLES ? LARGE_VARIABLE : HUGE_VARIABLE) ||
+         (log->large_site == site && log->large_address == address && site->info->size);
 }
 
 /* For a task of the thread: queues the variables, oldest first, and empties the log. */

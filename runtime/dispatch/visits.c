@@ -91,6 +91,7 @@ void visits_add(struct thread *thread, struct frame_site *site, uint64_t address
 
 void visits_add_lifetime(struct thread *thread, struct event event) {
   if (event.kind == EVENT_STACK_ALLOCATE && event.extent >= LARGE_VARIABLE) {
+    thread->visits->stack_log.large_count++;
     thread->visits->stack_log.large_site = event.site;
     thread->visits->stack_log.large_address = event.address;
   }
@@ -103,7 +104,8 @@ void visits_expect_handover(struct thread *thread) {
 }
 
 void visits_note_handover(struct thread *thread) {
-  const uint64_t ration = (UINT64_C(1) << 14) * MPROF_TICKS_PER_INSTRUCTION, most_saved = 64 * ration;
+  const uint64_t ration = (UINT64_C(1) << 14) * MPROF_TICKS_PER_INSTRUCTION,
+                 most_saved = 64 * ration;
   uint64_t *next = &thread->visits->next_handover;
   *next = max_u64(*next, thread->shared.clock - min_u64(thread->shared.clock, most_saved)) + ration;
   thread->shared.wants_releases = false;

@@ -40,8 +40,7 @@ ALWAYS_INLINE bool visits_log_variable(struct thread *thread, struct frame_site 
                                        uint64_t address, uint64_t size) {
   struct stack_log *log = &thread->visits->stack_log;
   return stack_log_add(log, site, address, size) && !thread->watch.every_access &&
-         (size < LARGE_VARIABLE ||
-          (log->large_site == site && log->large_address == address && site->info->size));
+         stack_log_suffices(log, site, address, size);
 }
 
 /* Makes sure that explain sees at least one access of each site, however few it makes. */

@@ -11,7 +11,7 @@ enum {
   /* At these, few enough lines are left to stand for an outer level. */
   LONGEST_PERIOD_FOR_TIME = 256,
   LONGEST_PERIOD_FOR_MEMORY = 1024,
-  FEWEST_WATCHED_LINES = 1 << 10,
+  FEWEST_WATCHED_LINES = 1 << 9,
   MOST_WATCHED_LINES = 1 << 16,
   VISITS_OF_EVERY_ACCESS = 1 << 16,
   VISITS_FOR_EACH_PERIOD = 1 << 13,
