@@ -110,11 +110,11 @@ size_t layout_name(struct text *out, const char *name, size_t columns) {
   if (*skip_columns(name, columns)) {
     empty_brackets(shorter, sizeof shorter, name);
     name = skip_return_type(shorter);
-    if (strncmp(name, emptied_namespace, strlen(emptied_namespace)) == 0)
-      name += strlen(emptied_namespace);
-    /* Of what remains, the outer scopes tell least. */
-    for (const char *at = name; *at && *skip_columns(name, columns); at++)
-      if (at[0] == ':' && at[1] == ':')
+    /* Of what remains, the outer scopes tell least, and an anonymous one nothing. */
+    for (const char *at = name; *at; at++)
+      if (at[0] == ':' && at[1] == ':' &&
+          (*skip_columns(name, columns) ||
+           strncmp(name, emptied_namespace, strlen(emptied_namespace)) == 0))
         name = at + 2;
   }
   return layout_fit(out, name, columns);

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { FIGURE_COLUMNS = 23, POSITION_COLUMNS = 24, FUNCTION_COLUMNS = 30, OBJECT_COLUMNS = 20 };
+enum { FIGURE_COLUMNS = 23, POSITION_COLUMNS = 24, FUNCTION_COLUMNS = 30, OBJECT_COLUMNS = 24 };
 enum { MOST_OBJECTS = 3, HOT_PERCENT = 5 };
 
 static struct map_key line_of(const struct profile *profile, row_id place) {
@@ -100,10 +100,14 @@ static void write_line(struct summary *summary, struct ranked line, uint64_t tot
   text_add(out, "\n");
 }
 
-static void describe_object(struct text *out, const struct profile *profile, row_id id) {
+/* `known_file` goes without saying. */
+static void describe_object(struct text *out, const struct profile *profile, row_id id,
+                            string_id known_file) {
   const struct object_row *object = profile_object(profile, id);
   layout_name(out, profile_string(profile, object->name), OBJECT_COLUMNS);
-  if (object->line)
+  if (object->line && object->file == known_file)
+    text_format(out, " (line %" PRIu64 ")", object->line);
+  else if (object->line)
     text_format(out, " (%s:%" PRIu64 ")", base_name(profile_string(profile, object->file)),
                 object->line);
 }
@@ -123,7 +127,7 @@ static void describe_data(struct summary *summary, struct measure measure, struc
     return;
   if (most.weight < line.weight - line.weight / 10)
     text_format(&summary->words, "%s ", figure_percent(most.weight, line.weight, 0).text);
-  describe_object(&summary->words, profile, most.id);
+  describe_object(&summary->words, profile, most.id, profile_place(profile, line.id)->file);
 }
 
 /* The sum of a line's causes at the level whose misses cost it most. */
@@ -154,20 +158,19 @@ static struct cause_row costliest_causes(const struct profile *profile, row_id p
   return costliest;
 }
 
-static void describe_cause(struct summary *summary, row_id place) {
-  const struct profile *profile = summary->profile;
+static void describe_cause(struct text *out, const struct profile *profile, row_id place) {
   struct cause_row sum = costliest_causes(profile, place);
   if (!sum.level)
     return;
   const char *cause = sum.conflict > sum.capacity ? "conflict" : "capacity";
-  text_format(&summary->words, "; %s misses in %s",
+  text_format(out, "; %s misses in %s",
               sum.cold > max_u64(sum.capacity, sum.conflict) ? "cold" : cause,
               profile_string(profile, sum.level));
   uint64_t line =
       profile_cache(profile, profile_find_cache(profile, (struct cache_row){.level = sum.level}))
           ->line;
   if (sum.bytes_fetched)
-    text_format(&summary->words, "; uses %" PRIu64 " of %" PRIu64 " B",
+    text_format(out, "; uses %" PRIu64 " of %" PRIu64 " B",
                 scale_u64(line, sum.bytes_used, sum.bytes_fetched), line);
 }
 
@@ -175,14 +178,18 @@ static void describe_cause(struct summary *summary, row_id place) {
 static struct text explain_line(struct summary *summary, struct measure measure,
                                 struct ranked line) {
   const struct profile *profile = summary->profile;
-  struct text explanation = {0};
+  struct text explanation = {0}, cause = {0};
   describe_data(summary, measure, line);
   if (!text_size(&summary->words))
     return explanation;
-  describe_cause(summary, line.id);
+  describe_cause(&cause, profile, line.id);
   if (profile_estimates(profile, "objects") || profile_estimates(profile, "causes"))
     text_add(&explanation, "~ ");
-  text_add(&explanation, text_string(&summary->words));
+  /* If it is too long, the data gives way to the cause. */
+  layout_fit(&explanation, text_string(&summary->words),
+             SCREEN_COLUMNS - 2 - text_size(&explanation) - text_size(&cause));
+  text_add(&explanation, text_string(&cause));
+  text_release(&cause);
   text_clear(&summary->words);
   return explanation;
 }
@@ -209,16 +216,14 @@ void summarize_lines(struct summary *summary, struct line_list *list) {
     explanations[list->count] = explain_line(summary, measure, top[index]);
     widest = max_u64(widest, columns_of(text_string(&explanations[list->count++])));
   }
-  /* The explanations move left together, as far as they must to fit. */
-  widest = min_u64(widest, SCREEN_COLUMNS - 2);
   if (list->count)
     text_format(summary->out, "%14s %6s  where\n", measure.name, "share");
   for (size_t index = 0; index < list->count; index++) {
     write_line(summary, top[index], measure_of(measure, &summary->totals));
     if (text_size(&explanations[index])) {
+      /* They move left together, as far as they must to fit. */
       layout_spaces(summary->out, min_u64(FIGURE_COLUMNS, SCREEN_COLUMNS - widest));
-      layout_fit(summary->out, text_string(&explanations[index]), widest);
-      text_add(summary->out, "\n");
+      text_format(summary->out, "%s\n", text_string(&explanations[index]));
     }
     text_release(&explanations[index]);
     list->ends[index + 1] = text_size(summary->out);
@@ -243,7 +248,7 @@ void summarize_objects(struct summary *summary) {
       text_format(&summary->words, ", %s in ", share.text);
     else
       text_format(&summary->words, "%s of %s in ", share.text, measure.name);
-    describe_object(&summary->words, profile, top[index].id);
+    describe_object(&summary->words, profile, top[index].id, 0);
   }
   summary_paragraph(summary, "Data");
 }

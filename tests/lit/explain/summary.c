@@ -10,7 +10,7 @@ int main(int argc, char **argv) {
   // Each line of the 8 MiB is fetched once, and written whole, which nothing can improve on.
   // CHECK:      D1 misses  share  where
   // CHECK-NEXT: summary.c:[[@LINE+4]] main
-  // CHECK-NEXT: fresh (summary.c:[[@LINE+1]]); cold misses in LL; uses 64 of 64 B
+  // CHECK-NEXT: fresh (line [[@LINE+1]]); cold misses in LL; uses 64 of 64 B
   volatile long *fresh = aligned_alloc(64, 8 << 20);
   for (long i = 0; i < 1 << 20; i++)
     fresh[argc > 1 ? i % 8 : i] = i;
