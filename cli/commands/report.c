@@ -169,8 +169,11 @@ static int report(int argc, char **argv) {
   struct view view;
   struct profile profile = {0};
   const char *folder = read_operands(argc, argv, &view);
-  load_profile_part(&profile, folder, view_reading(&view));
   bool are_findings = strcmp(view.name, "findings") == 0;
+  /* Deriving findings takes every table, and the costs of each column of a line. */
+  load_profile_part(&profile, folder,
+                    are_findings && request.threshold_given ? (struct reading){0}
+                                                            : view_reading(&view));
   if (request.as_warnings && (!are_findings || request.columns))
     fail("--format gcc is only for findings, and takes no --columns");
   /* A profile holds only the large ones, but all that it takes to find the rest. */

@@ -48,9 +48,9 @@ static double wide_time(const struct cycles *cycles) {
   return larger(cycles->best_memory + cycles->work / 2, cycles->chain);
 }
 
-/* If the misses and the work ran side by side. */
+/* If the misses overlapped as well as any, and ran side by side with the work. */
 static double overlapped_time(const struct cycles *cycles) {
-  return larger(larger(cycles->memory, cycles->work), cycles->chain);
+  return larger(larger(cycles->best_memory, cycles->work), cycles->chain);
 }
 
 static bool pays(const struct outcome *outcome, double (*time)(const struct cycles *)) {
