@@ -1,5 +1,7 @@
 #include "cli/compare.h"
 
+#include "cli/output.h"
+
 #include <string.h>
 
 static bool same_text(const struct profile *a, string_id in_a, const struct profile *b,
@@ -24,6 +26,7 @@ const char *differing_setting(const struct profile *a, const struct profile *b) 
     const char *fact, *what;
   } settings[] = {{"view", "views"},
                   {"prefetch", "prefetchers"},
+                  {"spills", "MEMPROF_SPILLS"},
                   {"tlb", "TLBs"},
                   {"working_set_unit", "working-set units"}};
   for (size_t index = 0; index < COUNT_OF(settings); index++) {
@@ -37,5 +40,13 @@ const char *differing_setting(const struct profile *a, const struct profile *b) 
   if (profile_footprint_count(a) && profile_footprint_count(b) &&
       profile_footprint(a, 1)->chunk_size != profile_footprint(b, 1)->chunk_size)
     return "chunk sizes";
-  return NULL;
+  return a->older_version == b->older_version ? NULL : "format versions";
+}
+
+void require_same_version(const struct profile *a, const char *a_path, const struct profile *b,
+                          const char *b_path) {
+  if (a->older_version != b->older_version)
+    fail("%s does not mix with %s: it is in format version 1, whose counts leave out spills, "
+         "calls, returns and the C++ library; make it again with this memprof",
+         a->older_version ? a_path : b_path, a->older_version ? b_path : a_path);
 }

@@ -8,4 +8,8 @@
  */
 const char *differing_setting(const struct profile *a, const struct profile *b);
 
+/* Fails, and says why, if the two are of different versions of the format. */
+void require_same_version(const struct profile *a, const char *a_path, const struct profile *b,
+                          const char *b_path);
+
 #endif

@@ -308,6 +308,7 @@ static bool read_document(struct reader *reader, const json_t *document) {
                 version, PROFILE_FORMAT_VERSION);
     return false;
   }
+  reader->profile->older_version = version < PROFILE_FORMAT_VERSION ? (int)version : 0;
   const json_t *tables = json_object_get(document, "tables");
   if (!json_is_object(tables))
     return damaged(reader, "it has no tables");

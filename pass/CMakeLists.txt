@@ -18,7 +18,8 @@ add_library(memprof_pass MODULE
   survey/Accesses.cpp survey/StackAllocations.cpp survey/Survey.cpp
   describe/BlockFlow.cpp describe/OutlinedNames.cpp describe/Receivers.cpp describe/Storage.cpp
   describe/WrittenMembers.cpp describe/AccessPaths.cpp describe/CompiledCopy.cpp describe/DataNames.cpp describe/Globals.cpp
-  describe/HeapBlockNames.cpp describe/MachineCode.cpp describe/PointerChasing.cpp
+  describe/HeapBlockNames.cpp describe/MachineCode.cpp describe/MachineFlow.cpp describe/MachineGraph.cpp
+  describe/PointerChasing.cpp
   describe/Accumulators.cpp describe/NestParts.cpp describe/Nests.cpp describe/NestTerms.cpp
   loops/Addresses.cpp loops/Clauses.cpp loops/Heading.cpp loops/LoopAccesses.cpp
   loops/LoopControl.cpp loops/LoopFacts.cpp loops/LoopMemory.cpp loops/Mentions.cpp

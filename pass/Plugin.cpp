@@ -150,8 +150,13 @@ private:
     Plans.reserve(Functions.size());
     FactSources Sources = {Analyses, Written.Keys, Written.Headings, {}};
     for (Function *F : Functions) {
-      if (exposeIndirectAllocators(*F))
-        Analyses.invalidate(*F, PreservedAnalyses::none());
+      exposeIndirectAllocators(*F);
+      separateReturns(*F);
+      Analyses.invalidate(*F, PreservedAnalyses::none());
+    }
+    // Before the survey, whose preheaders would change how the back end allocates registers.
+    CodeMeasurer Measurer(M, Functions, OptLevel);
+    for (Function *F : Functions) {
       Plan &P = Plans.emplace_back(*F, Strings);
       SourceLoops Loops(Written);
       survey(
@@ -167,10 +172,11 @@ private:
         describeOptimisedLoops(P, Loops, Sources);
       Modelled.describe(P, Analyses);
     }
-    bool IsMeasured = Plans.empty() || measureCode(M, Plans, OptLevel);
+    MeasuredCode Code = Measurer.divide(Plans, wantsSourceView());
 
     mprof_module Description = describe(M, Plans, Strings);
-    Description.flags |= IsMeasured ? 0 : MPROF_MODULE_ESTIMATED_CODE;
+    Description.flags |= Code.IsExact ? 0 : MPROF_MODULE_ESTIMATED_CODE;
+    Description.code_size = Code.Size;
     StringRef Shortcuts = environment("MEMPROF_SHORTCUTS");
     Constant *Link = requireLink(M);
     ModuleTables Tables(M);

@@ -6,7 +6,7 @@
 #include "support/map.h"
 #include "support/text.h"
 
-enum { PROFILE_FORMAT_VERSION = 1 };
+enum { PROFILE_FORMAT_VERSION = 2 };
 
 typedef uint64_t string_id; /* 0 is the empty string */
 typedef uint64_t row_id;    /* from 1; 0 is no row */
@@ -67,6 +67,7 @@ struct table {
 /* Zero-initialise it. */
 struct profile {
   uint64_t measured; /* a bit for each enum cost that the run counted */
+  int older_version; /* of the file that it was read from; 0 if that is the current one */
   struct table strings;
   struct arena characters;
   struct text scratch; /* for profile_format */

@@ -82,3 +82,11 @@ struct run_cycles estimate_cycles(const struct profile *profile) {
   arena_release(&arena);
   return (struct run_cycles){memory, memory + totals.of[COST_IR] / INSTRUCTIONS_PER_CYCLE};
 }
+
+struct unseen_share estimate_unseen(const struct profile *profile) {
+  uint64_t cycles = 0;
+  for (row_id id = 1; id <= profile_unseen_time_count(profile); id++)
+    cycles += profile_unseen_time(profile, id)->cycles;
+  uint64_t all = max_u64(cycles + estimate_cycles(profile).total, 1);
+  return (struct unseen_share){cycles, all, (unsigned)((cycles * 100 + all / 2) / all)};
+}

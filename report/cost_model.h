@@ -51,4 +51,15 @@ struct run_cycles {
 /* Misses of which the profile knows no pattern count as independent ones. */
 struct run_cycles estimate_cycles(const struct profile *profile);
 
+/* The time in calls out of instrumented code, and its share of that and the rest together. */
+struct unseen_share {
+  uint64_t cycles, of_cycles;
+  unsigned percent;
+};
+
+/* Less than this is mostly the first calls' binding and page faults. */
+enum { LEAST_UNSEEN_CYCLES = 2000000 };
+
+struct unseen_share estimate_unseen(const struct profile *profile);
+
 #endif

@@ -88,7 +88,8 @@ static void write_table(struct text *out, const struct profile *profile, enum ta
 
 void write_profile_json(struct text *out, const struct profile *profile) {
   text_format(out, "{\"format\":\"memprof\",\"version\":%d,\"truncated\":%s,\n\"events\":[",
-              PROFILE_FORMAT_VERSION, profile->truncated ? "true" : "false");
+              profile->older_version ? profile->older_version : PROFILE_FORMAT_VERSION,
+              profile->truncated ? "true" : "false");
   const char *separator = "";
   for (int cost = 0; cost < COST_COUNT; cost++) {
     if (profile_measures(profile, cost)) {

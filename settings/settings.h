@@ -25,7 +25,7 @@ struct settings {
   const char *out, *cpu;
   struct geometry caches[LEVEL_COUNT];
   uint64_t line_size; /* of the first data level that is on */
-  bool prefetch;
+  bool prefetch, spills;
   struct tlb_shape tlb;
   uint64_t sample; /* a power of two, or 0 to fit the run */
   uint64_t chunk, top_chunks;

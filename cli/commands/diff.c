@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/tree.h"
 #include "cli/views/views.h"
+#include "profile/schema.h"
 #include "report/cost_model.h"
 #include "report/figures.h"
 
@@ -60,6 +61,7 @@ struct comparison {
   struct profile profiles[SIDES];
   uint64_t totals[SIDES];
   struct measure measure;
+  struct unseen_share unseen[SIDES];
   unsigned subjects; /* a bit for each */
   enum format format;
   bool is_markdown; /* which is a kind of text */
@@ -75,7 +77,8 @@ static const struct flag *diff_flags(void) {
        "A comma list of total, function, loop, object and region. The default is function, loop "
        "and object. Regions are compared per entry."},
       {"event", 'e', "EVENTS",
-       "What to compare, such as Ir or DLmr+DLmw. By default, the misses of the first data level."},
+       "What to compare, such as Ir or DLmr+DLmw. By default, the misses of the first data level, "
+       "or transfers if those changed more."},
       {"threshold", 't', "PERCENT",
        "Exit with status 1 if the total, or any one function, loop or object, grew by more than "
        "this share of the earlier total, or a region by more than this share of itself."},
@@ -249,6 +252,23 @@ static bool is_compared(const struct comparison *comparison, enum subject_id sub
   return true;
 }
 
+/* Work that moves into a library that was not rebuilt looks like a gain. The estimate is of time,
+ * and so only a large change means anything. */
+static void notice_unseen(const struct comparison *comparison) {
+  enum { LEAST_PERCENTAGE_POINTS = 10, LEAST_FACTOR = 2 };
+  struct unseen_share before = comparison->unseen[BEFORE], after = comparison->unseen[AFTER];
+  if (after.cycles < LEAST_UNSEEN_CYCLES || after.cycles < LEAST_FACTOR * before.cycles ||
+      after.percent < before.percent + LEAST_PERCENTAGE_POINTS)
+    return;
+  char *notice = format_string("the share of the run in code that is not seen grew from about %u%% "
+                               "to %u%%, and is in no count; see memprof report unseen-time",
+                               before.percent, after.percent);
+  complain("%s", notice);
+  if (comparison->is_markdown)
+    printf("\n**Note:** %s.\n", notice);
+  free(notice);
+}
+
 static void compare(struct comparison *comparison) {
   static const char *const headings[] = {"function", "loop in", "object", "region, per entry"};
   json_t *all = json_pack("[o]", change_row(comparison, BY_TOTAL, comparison->measure.name,
@@ -273,6 +293,7 @@ static void compare(struct comparison *comparison) {
   if (comparison->format != FORMAT_TEXT)
     print_data(all, comparison->format);
   json_decref(all);
+  notice_unseen(comparison);
 }
 
 /* A run that stopped early, or measured nothing, has fewer misses than any other. */
@@ -285,21 +306,43 @@ static void require_whole_run(const struct profile profiles[SIDES], const char *
     fail("%s cannot pass a gate: its run counted no instructions", path);
 }
 
+static uint64_t change_in(const struct profile profiles[SIDES], struct measure measure) {
+  struct costs before = profile_totals(&profiles[BEFORE]), after = profile_totals(&profiles[AFTER]);
+  uint64_t from = measure_of(measure, &before), to = measure_of(measure, &after);
+  return max_u64(from, to) - min_u64(from, to);
+}
+
+/* Each thread's caches are simulated alone, so no miss shows what sharing costs. A gate keeps to
+ * one event, whatever has changed. */
+static struct measure default_measure(const struct comparison *comparison) {
+  const struct profile *profiles = comparison->profiles;
+  struct measure usual = usual_measure(&profiles[AFTER]);
+  struct measure transfers = {cost_names[COST_TRANSFERS], UINT64_C(1) << COST_TRANSFERS};
+  if (comparison->has_threshold || !profile_measures(&profiles[AFTER], COST_TRANSFERS))
+    return usual;
+  return change_in(profiles, transfers) * TRANSFER_CYCLES >
+                 change_in(profiles, usual) * FIRST_LEVEL_CYCLES
+             ? transfers
+             : usual;
+}
+
 static void load_both(struct comparison *comparison, char **paths, const char *events) {
   struct profile *profiles = comparison->profiles;
-  struct reading reading = {all_tables_but(BRIEF_TABLES), true};
+  struct reading reading = {all_tables_but(BRIEF_TABLES | TABLE_BIT(unseen_times)), true};
   load_profile_part(&profiles[BEFORE], paths[BEFORE], reading);
   load_profile_part(&profiles[AFTER], paths[AFTER], reading);
+  require_same_version(&profiles[BEFORE], paths[BEFORE], &profiles[AFTER], paths[AFTER]);
   if (comparison->has_threshold)
     require_whole_run(profiles, paths[AFTER]);
   const char *setting = differing_setting(&profiles[BEFORE], &profiles[AFTER]);
   if (setting)
     complain("the two runs have different %s, which may explain a change", setting);
   profiles[BEFORE].measured = profiles[AFTER].measured &= profiles[BEFORE].measured;
-  comparison->measure = parse_measure(&profiles[AFTER], events, usual_measure(&profiles[AFTER]));
+  comparison->measure = parse_measure(&profiles[AFTER], events, default_measure(comparison));
   for (int side = 0; side < SIDES; side++) {
     struct costs totals = profile_totals(&profiles[side]);
     comparison->totals[side] = measure_of(comparison->measure, &totals);
+    comparison->unseen[side] = estimate_unseen(&profiles[side]);
     profiles[side].measured = comparison->measure.costs; /* so that rows have no others */
   }
 }

@@ -82,6 +82,7 @@ static void merge_facts(struct profile *sum, const struct profile *part) {
 
 static void check_alike(const struct profile *sum, const struct profile *part, const char *first,
                         const char *path) {
+  require_same_version(sum, first, part, path);
   const char *setting = differing_setting(sum, part);
   if (strcmp(profile_get_fact(sum, "analyses"), profile_get_fact(part, "analyses")) != 0)
     setting = "analyses";
@@ -111,6 +112,7 @@ static void merge_profile(struct profile *sum, const char *path, const char *fir
     fail("out of memory");
   if (part.truncated)
     add_note(sum, "Memory ran out while a process was reporting, so rows are missing.");
+  sum->older_version = part.older_version;
   free(before.instructions);
   profile_release(&part);
 }

@@ -58,6 +58,7 @@ struct mprof_span {
 /* What one source position contributes to a block. */
 struct mprof_share {
   uint32_t place, instructions, flops;
+  uint32_t reads, writes; /* the compiler's own, which no site makes: spills, pushes and the like */
 };
 
 enum mprof_site_kind {
@@ -142,6 +143,8 @@ enum mprof_call_flag {
   MPROF_CALL_ASSEMBLY = 1 << 3, /* inline assembly that may touch memory */
   MPROF_CALL_INSPECTS = 1 << 4, /* reads only what nothing but other unseen calls write */
   MPROF_CALL_CHASES = 1 << 5,   /* is passed an address that would be MPROF_SITE_CHASES */
+  MPROF_CALL_LINKED = 1 << 6, /* goes through a stub, unless the linker finds the callee at hand */
+  MPROF_CALL_TIMED = 1 << 7,  /* may leave instrumented code, other than for the kernel */
 };
 
 /* What a block or a global holds. Beyond MPROF_STORAGE_BYTES, the excess is the size of a header
@@ -259,6 +262,7 @@ struct mprof_scalar {
 /* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own. */
 struct mprof_tables {
   mprof_string name, linkage_name;
+  uint32_t code_offset; /* from the module's code, as that is without instrumentation */
 #define MPROF_COUNT(table) uint32_t table##_count;
   MPROF_TABLES(MPROF_COUNT)
 #undef MPROF_COUNT
@@ -282,6 +286,7 @@ struct mprof_module {
   mprof_string defined, inlined, left_out;
   mprof_string globals;      /* a line for each: symbol, name, file, line and storage, with tabs */
   uint32_t longest_function; /* in instructions */
+  uint32_t code_size;        /* without instrumentation */
 };
 
 struct mprof_function {
@@ -320,11 +325,22 @@ struct mprof_edge {
   struct mprof_gate gate;
 };
 
+/* A call is timed when decrementing `countdown` makes it negative. */
+struct mprof_timing {
+  int32_t countdown;
+  uint32_t timed;  /* the runtime's: how many calls the samples stand for, */
+  uint64_t cycles; /* and the time of those */
+};
+
+/* The first two come back to back, which shows how long the hook itself takes. */
+enum mprof_timing_step { MPROF_TIMING_PREPARE, MPROF_TIMING_START, MPROF_TIMING_STOP };
+
 /* Where a call site keeps its latest callee. */
 struct mprof_slot {
   struct mprof_edge *edge;
   struct mprof_slot *home; /* what the callee restores on return; itself but for a tail call */
   void *owner;             /* the runtime's */
+  struct mprof_timing timing;
 };
 
 /* A frame pointer points at a function's block cells. Its trip cells follow, then its slots. */
@@ -352,6 +368,8 @@ enum mprof_hook {
   MPROF_HOOK_STREAMS, /* nothing; a struct mprof_streams, whose loop has ended */
   MPROF_HOOK_RELEASE, /* an mprof_release: another thread may now see our work */
   MPROF_HOOK_SYNC,    /* an mprof_sync; an argument of the call */
+  MPROF_HOOK_FRAME,   /* 1 on entry, 0 on return; an address in the simulated stack */
+  MPROF_HOOK_TIMING,  /* an mprof_timing_step; the offset of a struct mprof_timing in the frame */
   /* An ordinary C function of a frame, the call's first site, and a struct mprof_library_call. */
   MPROF_HOOK_LIBRARY,
   MPROF_HOOK_COUNT
@@ -420,6 +438,7 @@ struct mprof_thread {
   void (*hooks[MPROF_HOOK_COUNT])(void);
   struct mprof_slot *slot; /* of the call in progress */
   uint64_t clock;          /* kept in a register between calls */
+  uint64_t stack;          /* the simulated stack pointer, below the caller's frame */
   uint64_t deadline;       /* loops, entries and returns trap once the clock reaches it */
   uint64_t wants_stack_allocations, wants_releases, wants_syncs;
   void *api_frame;    /* the caller of our API, which may be given another frame to go on in */

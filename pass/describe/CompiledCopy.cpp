@@ -1,6 +1,8 @@
 #include "pass/describe/CompiledCopy.h"
 
+#include "pass/describe/MachineGraph.h"
 #include "pass/support/Compat.h"
+#include "pass/x86/MachineFacts.h"
 #include "pass/x86/Target.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -10,10 +12,10 @@
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
-#include "llvm/MC/MCInstrAnalysis.h"
+#include "llvm/MC/MCInst.h"
+#include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Errno.h"
@@ -109,14 +111,13 @@ public:
                 Machine.getMCSubtargetInfo()),
         Disassembler(
             Machine.getTarget().createMCDisassembler(*Machine.getMCSubtargetInfo(), Context)),
-        Analysis(Machine.getTarget().createMCInstrAnalysis(&Info)),
         Lines(Dwarf->getLineTableForUnit(Dwarf->getUnitAtIndex(0))) {
     for (const object::SymbolRef &Symbol : Object.symbols())
       if (orGiveUp(Symbol.getType()) == object::SymbolRef::ST_Function)
         Symbols[orGiveUp(Symbol.getName())] = Symbol;
   }
 
-  void read(const Function &F, uint32_t Index, std::vector<MachineInstruction> &Code) const {
+  CompiledFunction read(const Function &F, const MachineGraph &Graph) const {
     auto Symbol = Symbols.find(GlobalValue::dropLLVMManglingEscape(F.getName()));
     if (Symbol == Symbols.end())
       giveUp();
@@ -124,24 +125,29 @@ public:
     uint64_t Start = orGiveUp(Symbol->second.getValue());
     ArrayRef<uint8_t> Bytes = arrayRefFromStringRef(orGiveUp(Section.getContents()))
                                   .slice(Start, object::ELFSymbolRef(Symbol->second).getSize());
-    size_t First = Code.size();
-    DenseSet<uint64_t> BlockStarts;
+    CompiledFunction Read = {Graph.Size, {}, Graph.Stretches, Graph.Edges};
+    Read.Size.Code = Bytes.size();
     for (uint64_t Offset = 0, Size = 0; Offset < Bytes.size(); Offset += Size ? Size : 1) {
       MCInst Decoded;
       if (!Disassembler->getInstruction(Decoded, Size, Bytes.slice(Offset), Offset, nulls()))
         continue;
-      uint64_t Target = 0;
-      if (Analysis->isBranch(Decoded) && Analysis->evaluateBranch(Decoded, Offset, Size, Target))
-        BlockStarts.insert(Target);
-      if (Analysis->isTerminator(Decoded) || Analysis->isCall(Decoded))
-        BlockStarts.insert(Offset + Size);
-      Code.push_back({Index, lineAt({Start + Offset, Section.getIndex()}), uint32_t(Offset),
-                      uint16_t(Size), false, x86::isPadding(Info.getName(Decoded.getOpcode())),
-                      !Info.get(Decoded.getOpcode()).isBarrier(),
-                      Analysis->isIndirectBranch(Decoded)});
+      uint32_t Index = lineAt({Start + Offset, Section.getIndex()}) - 1;
+      if (Index >= Graph.Code.size())
+        continue;
+      MachineInstruction Each = Graph.Code[Index];
+      Each.Offset = Offset;
+      Each.Size = Size;
+      StringRef Opcode = Info.getName(Decoded.getOpcode());
+      std::tie(Each.Reads, Each.Writes) = x86::accessesOf(Opcode, Info.get(Decoded.getOpcode()));
+      if (x86::isPadding(Opcode)) {
+        auto Padding = Graph.PaddingAfter.find(Index);
+        if (Padding == Graph.PaddingAfter.end())
+          continue;
+        Each = {Padding->second, 0, Each.Offset, Each.Size, MachineInstruction::Padding, {}, {}};
+      }
+      Read.Code.push_back(Each);
     }
-    for (MachineInstruction &Each : drop_begin(Code, First))
-      Each.StartsBlock = !Each.Offset || BlockStarts.contains(Each.Offset);
+    return Read;
   }
 
 private:
@@ -154,10 +160,36 @@ private:
   std::unique_ptr<DWARFContext> Dwarf;
   MCContext Context;
   std::unique_ptr<MCDisassembler> Disassembler;
-  std::unique_ptr<MCInstrAnalysis> Analysis;
   const DWARFDebugLine::LineTable *Lines;
   StringMap<object::SymbolRef> Symbols;
 };
+
+// The child and its parent are the same program, so plain bytes can go through the pipe.
+template <typename Row> void send(raw_ostream &Pipe, const Row *Rows, size_t Count) {
+  Pipe.write(reinterpret_cast<const char *>(Rows), Count * sizeof(Row));
+}
+
+template <typename Row> void send(raw_ostream &Pipe, const std::vector<Row> &Rows) {
+  size_t Count = Rows.size();
+  send(Pipe, &Count, 1);
+  send(Pipe, Rows.data(), Count);
+}
+
+template <typename Row> bool receive(StringRef &Bytes, Row *Rows, size_t Count) {
+  if (Bytes.size() < Count * sizeof(Row))
+    return false;
+  std::copy_n(Bytes.data(), Count * sizeof(Row), reinterpret_cast<char *>(Rows));
+  Bytes = Bytes.drop_front(Count * sizeof(Row));
+  return true;
+}
+
+template <typename Row> bool receive(StringRef &Bytes, std::vector<Row> &Rows) {
+  size_t Count = 0;
+  if (!receive(Bytes, &Count, 1))
+    return false;
+  Rows.resize(Count);
+  return receive(Bytes, Rows.data(), Count);
+}
 
 // The child has its own copy of the whole process, so it is free to spoil the module.
 [[noreturn]] void runChild(Module &M, ArrayRef<Function *> Functions, unsigned OptLevel, int Pipe) {
@@ -168,7 +200,7 @@ private:
   std::unique_ptr<TargetMachine> Machine = makeMachine(M, OptLevel);
   SmallString<0> Bytes;
   raw_svector_ostream Stream(Bytes);
-  legacy::PassManager Passes;
+  GraphRecorder Passes(Functions);
   if (Machine->addPassesToEmitFile(Passes, Stream, nullptr, ObjectFileType))
     giveUp();
   Passes.run(M);
@@ -176,18 +208,24 @@ private:
   x86::registerDisassembler();
   auto Object = orGiveUp(object::ObjectFile::createObjectFile(MemoryBufferRef(Bytes, "")));
   ObjectReader Compiled(*Machine, *Object);
-  std::vector<MachineInstruction> Code;
-  for (size_t Index = 0; Index < Functions.size(); Index++)
-    Compiled.read(*Functions[Index], Index, Code);
-  raw_fd_ostream(Pipe, true)
-      .write(reinterpret_cast<const char *>(Code.data()), Code.size() * sizeof(MachineInstruction));
+  raw_fd_ostream Parent(Pipe, true);
+  for (Function *F : Functions) {
+    if (!Passes.Graphs.count(F))
+      giveUp();
+    CompiledFunction Read = Compiled.read(*F, Passes.Graphs[F]);
+    send(Parent, &Read.Size, 1);
+    send(Parent, Read.Code);
+    send(Parent, Read.Stretches);
+    send(Parent, Read.Edges);
+  }
+  Parent.close();
   _exit(EXIT_SUCCESS);
 }
 
 } // namespace
 
-std::vector<MachineInstruction> compileCopy(Module &M, ArrayRef<Function *> Functions,
-                                            unsigned OptLevel) {
+std::vector<CompiledFunction> compileCopy(Module &M, ArrayRef<Function *> Functions,
+                                          unsigned OptLevel) {
   int Pipe[2];
   if (pipe2(Pipe, O_CLOEXEC) != 0)
     return {};
@@ -203,10 +241,13 @@ std::vector<MachineInstruction> compileCopy(Module &M, ArrayRef<Function *> Func
   int Status = 0;
   if (Child < 0 || (sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0) > 0 && Status) || Failed)
     return {};
-  std::vector<MachineInstruction> Code(Bytes.size() / sizeof(MachineInstruction));
-  std::copy_n(Bytes.data(), Code.size() * sizeof(MachineInstruction),
-              reinterpret_cast<char *>(Code.data()));
-  return Code;
+  std::vector<CompiledFunction> Compiled(Functions.size());
+  StringRef Rest = Bytes;
+  for (CompiledFunction &Each : Compiled)
+    if (!receive(Rest, &Each.Size, 1) || !receive(Rest, Each.Code) ||
+        !receive(Rest, Each.Stretches) || !receive(Rest, Each.Edges))
+      return {};
+  return Compiled;
 }
 
 } // namespace mprof

@@ -1,13 +1,19 @@
 #include "pass/describe/MachineCode.h"
 
+#include "memprof/library.h"
 #include "pass/describe/CompiledCopy.h"
+#include "pass/describe/MachineFlow.h"
 #include "pass/x86/Target.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+
+#include <array>
+#include <cmath>
 
 using namespace llvm;
 
@@ -44,162 +50,244 @@ unsigned flopsOf(const Instruction &I) {
   }
 }
 
-// With no compiled copy: one machine instruction of the usual size for each IR instruction that
-// usually becomes one.
-std::vector<MachineInstruction> estimate(const Function &F) {
-  std::vector<MachineInstruction> Code;
-  uint32_t SourceIndex = 0;
-  for (const Instruction &I : instructions(F)) {
-    SourceIndex++;
-    if (!isa<PHINode, CastInst, GetElementPtrInst, AllocaInst>(I) && !I.isDebugOrPseudoInst() &&
-        !I.isLifetimeStartOrEnd())
-      Code.push_back({0, SourceIndex, uint32_t(Code.size() * x86::UsualInstructionSize),
-                      x86::UsualInstructionSize, true, false, true, false});
-  }
-  return Code;
-}
-
 class CodeDivider {
 public:
-  explicit CodeDivider(Plan &P) : P(P), Tallies(P.Blocks.size()) {
-    DenseMap<const Instruction *, uint32_t> BlockOf;
-    for (uint32_t Index = 0; Index < P.Blocks.size(); Index++) {
-      const Block &Each = P.Blocks[Index];
-      for (const Instruction &I : make_range(Each.First->getIterator(), ++Each.Last->getIterator()))
-        BlockOf[&I] = Index;
-    }
-    Sources.push_back({nullptr, 0});
-    for (const Instruction &I : instructions(P.F)) {
-      const Instruction *Listed = BlockOf.count(&I) ? &I : &*I.getParent()->getFirstInsertionPt();
-      Sources.push_back({&I, BlockOf.lookup(Listed)});
-      if (unsigned Flops = flopsOf(I))
-        shareOf(Sources.size() - 1).flops += Flops;
-    }
+  CodeDivider(Plan &P, ArrayRef<const Instruction *> Originals, bool CountsFrames)
+      : P(P), CountsFrames(CountsFrames), Sources(listSources(P, Originals)),
+        Tallies(P.Blocks.size()) {
+    for (const SourceInstruction &Each : drop_begin(Sources))
+      if (unsigned Flops = flopsOf(*Each.At))
+        Tallies[Each.Block].Shares[placeOf(Each)][Flop] += Flops;
+    for (const Site &Access : P.Sites)
+      discount(Access);
   }
 
-  void share(ArrayRef<MachineInstruction> Code) {
-    for (bool IsFallenInto = false; !Code.empty();) {
-      size_t Length = 1;
-      while (Length < Code.size() && !Code[Length].StartsBlock)
-        Length++;
-      ArrayRef<MachineInstruction> Block = Code.take_front(Length);
-      Code = Code.drop_front(Length);
-      if (!all_of(Block, std::mem_fn(&MachineInstruction::IsPadding)))
-        shareMachineBlock(Block);
-      else if (IsFallenInto)
-        sharePadding(Block, Code);
-      IsFallenInto = Block.back().FallsThrough;
+  void share(const CompiledFunction &Compiled) {
+    std::vector<BlockSum> Counts = countStretches(P, Sources, Compiled);
+    for (size_t Index = 0; Index < Compiled.Code.size(); Index++) {
+      const MachineInstruction &Each = Compiled.Code[Index];
+      const SourceInstruction *From = sourceNear(Compiled.Code, Index);
+      for (auto [Block, Weight] : Counts[Each.Stretch])
+        add(Each, From, Block, Weight);
+      if (Each.Does == MachineInstruction::DirectCall && isKnown(Each))
+        DirectCalls.insert(From->At);
     }
-    for (size_t Index = 0; Index < P.Blocks.size(); Index++)
-      finish(P.Blocks[Index].Row, Tallies[Index]);
+    for (Call &Each : P.Calls)
+      if (CountsFrames && DirectCalls.contains(Each.At) && mayLeaveImage(*Each.At))
+        Each.Row.flags |= MPROF_CALL_LINKED;
+    P.CodeSize = Compiled.Size.Code;
+    P.FrameSize = CountsFrames ? Compiled.Size.Frame : 0;
+    finish();
+  }
+
+  // With no compiled copy: one machine instruction of the usual size for each IR instruction that
+  // usually becomes one.
+  void estimate() {
+    for (const SourceInstruction &Each : drop_begin(Sources)) {
+      if (isa<PHINode, CastInst, GetElementPtrInst, AllocaInst>(Each.At) ||
+          Each.At->isDebugOrPseudoInst() || Each.At->isLifetimeStartOrEnd())
+        continue;
+      add({0, 0, P.CodeSize, x86::UsualInstructionSize, MachineInstruction::Other, false, false},
+          &Each, Each.Block, 1);
+      P.CodeSize += x86::UsualInstructionSize;
+    }
+    finish();
   }
 
 private:
-  struct Source {
-    const Instruction *At;
-    uint32_t Block;
-  };
+  static constexpr double Likely = 0.5;
+  enum Event { Executed, Flop, Read, Written, EventCount };
   struct Tally {
-    MapVector<uint32_t, mprof_share> Shares; // by place
+    MapVector<uint32_t, std::array<double, EventCount>> Shares; // by place
     std::vector<mprof_span> Spans;
   };
 
   bool isKnown(const MachineInstruction &Each) const {
-    return Each.SourceIndex && Each.SourceIndex < Sources.size() && !Each.IsPadding;
+    return Each.Source && Each.Source < Sources.size();
   }
 
-  // An instruction of unknown source goes to a neighbour. The back end copies small blocks into
-  // their predecessors and splits a switch into a tree, so an IR instruction may recur in several
-  // machine blocks. Only one of those runs, so only the first counts, and after it a jump table.
-  void shareMachineBlock(ArrayRef<MachineInstruction> Code) {
-    MachineBlocks++;
-    const auto *FirstKnown = find_if(Code, [&](auto &Each) { return isKnown(Each); });
-    if (FirstKnown != Code.end())
-      Latest = FirstKnown->SourceIndex;
-    const Instruction *First = Sources[Latest].At;
-    if (Code.back().IsIndirectJump && isa<SwitchInst>(First) && Dispatched.insert(First).second)
-      FirstMachineBlock.erase(Latest);
-    for (const MachineInstruction &Each : Code) {
-      Latest = isKnown(Each) ? Each.SourceIndex : Latest;
-      if (FirstMachineBlock.try_emplace(Latest, MachineBlocks).first->second == MachineBlocks)
-        add(Each, shareOf(Latest), Sources[Latest].Block);
+  // An instruction of unknown source goes with a neighbour in its stretch, if it has one.
+  const SourceInstruction *sourceNear(ArrayRef<MachineInstruction> Code, size_t Index) const {
+    constexpr size_t Reach = 64;
+    for (size_t Distance = 0; Distance < Reach; Distance++)
+      for (size_t Near : {Index - Distance, Index + Distance})
+        if (Near < Code.size() && Code[Near].Stretch == Code[Index].Stretch && isKnown(Code[Near]))
+          return &Sources[Code[Near].Source];
+    return nullptr;
+  }
+
+  uint32_t placeOf(const SourceInstruction &Each) {
+    uint32_t Place = P.place(Each.At->getDebugLoc().get());
+    // The prologue, which takes the first line, belongs to the function itself.
+    return Place || &Each == &Sources[1] ? Place : P.Blocks[Each.Block].Row.place;
+  }
+
+  static bool mayLeaveImage(const CallBase &Call) {
+    const auto *Callee = dyn_cast<GlobalValue>(Call.getCalledOperand()->stripPointerCasts());
+    return Callee && Callee->hasDefaultVisibility() &&
+           (Callee->isDeclarationForLinker() || !Callee->isDSOLocal());
+  }
+
+  // A share holds only the accesses that the sites do not count.
+  void discount(const Site &Access) {
+    const mprof_site &Row = Access.Row;
+    if (Row.kind == MPROF_SITE_STACK_ALLOCATE || Access.How == Shape::Library)
+      return;
+    if (Row.flags & MPROF_SITE_LANES)
+      ByLanes.insert(Access.At);
+    else
+      Tallies[Row.block].Shares[Row.place][Row.kind == MPROF_SITE_STORE ? Written : Read] -=
+          double(divideCeil(Row.size, unsigned(MPROF_LARGEST_INLINE_ACCESS)));
+  }
+
+  void add(const MachineInstruction &Each, const SourceInstruction *From, uint32_t Block,
+           double Weight) {
+    Tally &Found = Tallies[Block];
+    auto &Share = Found.Shares[From ? placeOf(*From) : P.Blocks[Block].Row.place];
+    Share[Executed] += Weight;
+    if (CountsFrames && !(From && ByLanes.contains(From->At))) {
+      Share[Read] += Each.Reads ? Weight : 0;
+      Share[Written] += Each.Writes ? Weight : 0;
+    }
+    // What the back end calls of its own accord, such as memcpy, is behind a stub of one jump.
+    if (CountsFrames && Each.Does == MachineInstruction::DirectCall && isKnown(Each) &&
+        (isa<IntrinsicInst>(From->At) || !isa<CallBase>(From->At))) {
+      Share[Executed] += Weight;
+      Share[Read] += Weight;
+    }
+    if (Weight < Likely)
+      return;
+    if (Found.Spans.empty() || Found.Spans.back().offset + Found.Spans.back().size != Each.Offset)
+      Found.Spans.push_back({Each.Offset, 0});
+    Found.Spans.back().size += Each.Size;
+  }
+
+  // Each site needs a tick of the clock.
+  static uint32_t leastInstructions(const mprof_block &Row) {
+    return divideCeil(Row.site_count, unsigned(MPROF_TICKS_PER_INSTRUCTION));
+  }
+
+  // The blocks that together run as often as this one, if they all lead nowhere else.
+  SmallVector<uint32_t, 2> feedersOf(uint32_t Block) const {
+    const BasicBlock *BB = P.Blocks[Block].First->getParent();
+    if (Block && P.Blocks[Block - 1].First->getParent() == BB)
+      return {Block - 1};
+    SmallVector<uint32_t, 2> Feeders;
+    for (const BasicBlock *Before : predecessors(BB)) {
+      if (!Before->getSingleSuccessor() || !LastBlocks.count(Before))
+        return {};
+      Feeders.push_back(LastBlocks.lookup(Before));
+    }
+    return Feeders;
+  }
+
+  // A block that the back end copied into those before it has left its code with them, but still
+  // has its sites. It takes back as much as those need.
+  void borrow(uint32_t Block, Event Borrowed, unsigned Depth = 0) {
+    constexpr unsigned MostDepth = 8;
+    double Lack = Borrowed == Executed ? leastInstructions(P.Blocks[Block].Row) : 0;
+    for (auto &Share : make_second_range(Tallies[Block].Shares))
+      Lack -= Share[Borrowed];
+    if (Lack < Likely || Depth == MostDepth)
+      return;
+    SmallVector<uint32_t, 2> Feeders = feedersOf(Block);
+    uint32_t Place = P.Blocks[Block].Row.place;
+    if (!Feeders.empty())
+      Tallies[Block].Shares[Place][Borrowed] += Lack;
+    for (uint32_t Feeder : Feeders) {
+      Tallies[Feeder].Shares[Place][Borrowed] -= Lack;
+      borrow(Feeder, Borrowed, Depth + 1);
     }
   }
 
-  // What aligns a loop runs each time that the loop is entered.
-  void sharePadding(ArrayRef<MachineInstruction> Padding, ArrayRef<MachineInstruction> After) {
-    const auto *Next = find_if(After, [&](auto &Each) { return isKnown(Each); });
-    uint32_t Index =
-        Next == After.end() ? MPROF_NONE : P.Blocks[Sources[Next->SourceIndex].Block].Row.loop;
-    if (Index == MPROF_NONE || P.Loops[Index].Source->contains(Sources[Latest].At))
-      return;
-    const mprof_loop &Row = P.Loops[Index].Row;
-    for (const MachineInstruction &Each : Padding)
-      add(Each, shareAt(Row.preheader, Row.place), Row.preheader);
+  // Makes an event's shares whole numbers, none below zero, with nearly the same sum.
+  static void settle(Tally &Found, Event Settled) {
+    double Sum = 0, Positive = 0;
+    for (auto &Share : make_second_range(Found.Shares)) {
+      Sum += Share[Settled];
+      Positive += std::max(0.0, Share[Settled]);
+    }
+    double Scale = Sum > 0 ? Sum / Positive : 0, Exact = 0, Given = 0;
+    for (auto &Share : make_second_range(Found.Shares)) {
+      Exact += std::max(0.0, Share[Settled]) * Scale;
+      Share[Settled] = std::round(Exact) - Given;
+      Given += Share[Settled];
+    }
   }
 
-  void add(const MachineInstruction &Each, mprof_share &Share, uint32_t Block) {
-    Share.instructions++;
-    std::vector<mprof_span> &Spans = Tallies[Block].Spans;
-    if (Spans.empty() || Spans.back().offset + Spans.back().size != Each.Offset)
-      Spans.push_back({Each.Offset, 0});
-    Spans.back().size += Each.Size;
+  // Whether a call may spend the processor's time in code that is not instrumented, and come back.
+  static bool isWorthTiming(const Call &Each) {
+    const auto *Callee = dyn_cast<Function>(Each.At->getCalledOperand()->stripPointerCasts());
+    return !Each.IsTail && !Each.IsApi && !Each.At->isInlineAsm() && !Each.At->doesNotReturn() &&
+           !Each.At->hasFnAttr(Attribute::ReturnsTwice) &&
+           !(library_traits(Each.Row.model) & LIBRARY_SYSTEM) &&
+           (!Callee || (Callee->isDeclarationForLinker() && !Callee->isIntrinsic()));
   }
 
-  mprof_share &shareOf(uint32_t Index) {
-    auto [At, Block] = Sources[Index];
-    uint32_t Place = P.place(At->getDebugLoc().get());
-    // The prologue, which takes the first line, belongs to the function itself.
-    if (!Place && Index != 1)
-      Place = P.Blocks[Block].Row.place;
-    return shareAt(Block, Place);
+  void finish() {
+    for (Call &Each : P.Calls)
+      Each.Row.flags |= isWorthTiming(Each) ? MPROF_CALL_TIMED : 0;
+    for (size_t Index = 0; Index < P.Blocks.size(); Index++)
+      LastBlocks[P.Blocks[Index].First->getParent()] = Index;
+    for (size_t Index = 0; Index < P.Blocks.size(); Index++)
+      for (Event Each : {Executed, Read, Written})
+        if (Each == Executed || CountsFrames)
+          borrow(Index, Each);
+    for (size_t Index = 0; Index < P.Blocks.size(); Index++)
+      finish(P.Blocks[Index].Row, Tallies[Index]);
   }
 
-  mprof_share &shareAt(uint32_t Block, uint32_t Place) {
-    return Tallies[Block].Shares.insert({Place, {Place, 0, 0}}).first->second;
-  }
-
-  void finish(mprof_block &Row, const Tally &Found) {
+  void finish(mprof_block &Row, Tally &Found) {
     Row.first_span = P.Spans.size();
     Row.span_count = Found.Spans.size();
     append_range(P.Spans, Found.Spans);
     Row.first_share = P.Shares.size();
-    for (const mprof_share &Share : make_second_range(Found.Shares)) {
-      P.Shares.push_back(Share);
-      Row.instructions += Share.instructions;
+    for (Event Each : {Executed, Read, Written})
+      settle(Found, Each);
+    for (auto &[Place, Share] : Found.Shares) {
+      if (all_of(Share, [](double Count) { return Count == 0; }))
+        continue;
+      P.Shares.push_back({Place, uint32_t(Share[Executed]), uint32_t(Share[Flop]),
+                          uint32_t(Share[Read]), uint32_t(Share[Written])});
+      Row.instructions += P.Shares.back().instructions;
     }
-    // Each site needs a tick of the clock.
-    uint32_t Least = divideCeil(Row.site_count, unsigned(MPROF_TICKS_PER_INSTRUCTION));
-    if (Row.instructions < Least) {
-      P.Shares.push_back({Row.place, Least - Row.instructions, 0});
+    if (uint32_t Least = leastInstructions(Row); Row.instructions < Least) {
+      P.Shares.push_back({Row.place, Least - Row.instructions, 0, 0, 0});
       Row.instructions = Least;
     }
     Row.share_count = P.Shares.size() - Row.first_share;
   }
 
   Plan &P;
-  std::vector<Source> Sources;
+  bool CountsFrames;
+  std::vector<SourceInstruction> Sources;
   std::vector<Tally> Tallies;
-  DenseMap<uint32_t, unsigned> FirstMachineBlock; // by source index
-  SmallPtrSet<const Instruction *, 4> Dispatched; // switches whose table has been counted
-  unsigned MachineBlocks = 0;
-  uint32_t Latest = 1;
+  DenseMap<const BasicBlock *, uint32_t> LastBlocks;
+  DenseSet<const Instruction *> ByLanes, DirectCalls;
 };
 
 } // namespace
 
-bool measureCode(Module &M, MutableArrayRef<Plan> Plans, unsigned OptLevel) {
-  std::vector<Function *> Functions;
-  for (Plan &P : Plans)
-    Functions.push_back(&P.F);
-  std::vector<MachineInstruction> Code = compileCopy(M, Functions, OptLevel);
-  ArrayRef<MachineInstruction> Rest = Code;
+CodeMeasurer::CodeMeasurer(Module &M, ArrayRef<Function *> Functions, unsigned OptLevel) {
+  for (Function *F : Functions)
+    append_range(Originals.emplace_back(), make_pointer_range(instructions(*F)));
+  if (!Functions.empty())
+    Compiled = compileCopy(M, Functions, OptLevel);
+}
+
+MeasuredCode CodeMeasurer::divide(MutableArrayRef<Plan> Plans, bool IsSourceView) const {
+  uint32_t End = 0;
   for (size_t Index = 0; Index < Plans.size(); Index++) {
-    auto Own = Rest.take_while([&](auto &Each) { return Each.Function == Index; });
-    Rest = Rest.drop_front(Own.size());
-    CodeDivider(Plans[Index]).share(Code.empty() ? estimate(Plans[Index].F) : Own.vec());
+    Plan &P = Plans[Index];
+    CodeDivider Divider(P, Originals[Index], !IsSourceView);
+    if (Compiled.empty())
+      Divider.estimate();
+    else
+      Divider.share(Compiled[Index]);
+    P.CodeOffset = alignTo(End, Compiled.empty() ? 1 : Compiled[Index].Size.Alignment);
+    End = P.CodeOffset + P.CodeSize;
   }
-  return !Code.empty();
+  return {End, Compiled.size() == Plans.size()};
 }
 
 } // namespace mprof

@@ -110,6 +110,8 @@ struct Plan {
   std::vector<mprof_part> Parts;
   std::vector<mprof_term> Terms;
   std::vector<NestEntry> NestEntries;
+  // Without instrumentation. The frame is only the compiler's part, without the variables.
+  uint32_t CodeOffset = 0, CodeSize = 0, FrameSize = 0;
 
 private:
   llvm::DenseMap<const llvm::DILocation *, uint32_t> PlaceOfLocation;

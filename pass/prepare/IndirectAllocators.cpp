@@ -30,7 +30,7 @@ StringRef possibleAllocator(const CallBase &Call) {
 
 } // namespace
 
-bool exposeIndirectAllocators(Function &F) {
+void exposeIndirectAllocators(Function &F) {
   SmallVector<CallBase *> Calls;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallBase>(&I); Call && !possibleAllocator(*Call).empty())
@@ -45,7 +45,6 @@ bool exposeIndirectAllocators(Function &F) {
     if (Allocator && Allocator->getFunctionType() == Call->getFunctionType())
       promoteCallWithIfThenElse(*Call, Allocator);
   }
-  return !Calls.empty();
 }
 
 } // namespace mprof

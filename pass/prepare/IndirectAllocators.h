@@ -8,8 +8,7 @@
 
 namespace mprof {
 
-// Returns false if the function is unchanged.
-bool exposeIndirectAllocators(llvm::Function &F);
+void exposeIndirectAllocators(llvm::Function &F);
 
 } // namespace mprof
 

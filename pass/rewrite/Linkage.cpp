@@ -95,7 +95,7 @@ void appendWords(std::vector<uint32_t> &Words, const Loop &Value) { appendWords(
 
 template <typename... Rows>
 void appendTables(std::vector<uint32_t> &Words, const std::vector<Rows> &...Tables) {
-  static_assert(sizeof(mprof_tables) == (2 + sizeof...(Tables)) * sizeof(uint32_t));
+  static_assert(sizeof(mprof_tables) == (3 + sizeof...(Tables)) * sizeof(uint32_t));
   (Words.push_back(Tables.size()), ...);
   auto AppendRows = [&](const auto &Table) {
     for (const auto &Row : Table)
@@ -131,7 +131,7 @@ Constant *ModuleTables::addFunction(const Plan &P) {
     Instructions += Each.Row.instructions;
   LongestFunction = std::max(LongestFunction, Instructions);
 
-  std::vector<uint32_t> Words = {P.Places[0].function, P.Strings.add(P.F.getName())};
+  std::vector<uint32_t> Words = {P.Places[0].function, P.Strings.add(P.F.getName()), P.CodeOffset};
   appendTables(Words, P.Places, P.Blocks, P.Spans, P.Shares, P.Sites, P.Fields, P.Calls, P.Loops,
                P.SourceLoops, P.Scalars, P.Origins, P.Parts, P.Terms);
   GlobalVariable *Tables =

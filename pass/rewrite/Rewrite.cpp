@@ -1,6 +1,7 @@
 #include "pass/rewrite/Rewrite.h"
 
 #include "pass/plan/Sites.h"
+#include "pass/rewrite/StackAlignment.h"
 #include "pass/rewrite/Streams.h"
 #include "pass/support/Compat.h"
 #include "pass/x86/Probes.h"
@@ -67,6 +68,10 @@ private:
         Probe.leaveLoop(Left.Loop, Left.IsShared);
     if (isWorthCounting(Index))
       Probe.block(Index);
+    if (!Index)
+      Probe.pushFrame();
+    else if ((IsFirst && BB->isEHPad()) || Current.Row.flags & MPROF_BLOCK_AFTER_SETJMP)
+      Probe.catchInFrame();
     if (!Index && isRegionEntry())
       sync(MPROF_SYNC_ENTERED_REGION, nullptr);
     if (Bodies.count(Index))
@@ -82,6 +87,7 @@ private:
       return beforeCall(Current.Last);
     if (isa<ReturnInst, ResumeInst>(Current.Last)) {
       Builder.SetInsertPoint(Current.Last);
+      Probe.popFrame();
       Probe.beforeReturn();
       if (isOpenMPRegion(P.F) || isOpenMPTask(P.F))
         Probe.release(MPROF_RELEASE_CALL);
@@ -171,6 +177,8 @@ private:
   void beforeCall(Instruction *At) {
     uint32_t Index = CallIndices[At];
     Builder.SetInsertPoint(At);
+    if (P.Calls[Index].IsTail)
+      Probe.popFrame();
     Probe.beforeCall(Index);
     if (P.Calls[Index].HookBefore)
       hookLibrary(P.Calls[Index], false);
@@ -178,6 +186,8 @@ private:
       Probe.release(*Release);
     SyncCall Sync = syncOf(*P.Calls[Index].At);
     sync(Sync.Before, Sync.Argument);
+    if (P.Calls[Index].Row.flags & MPROF_CALL_TIMED)
+      Probe.beginTiming(Index);
   }
 
   void sync(mprof_sync Kind, Value *Argument) {
@@ -197,6 +207,8 @@ private:
     if (!CallIndices.count(At))
       return;
     const Call &Returned = P.Calls[CallIndices[At]];
+    if (Returned.Row.flags & MPROF_CALL_TIMED)
+      Probe.endTiming(CallIndices[At]);
     if (Returned.IsApi)
       Probe.afterApiCall();
     if (Returned.HookAfter)
@@ -285,6 +297,8 @@ void rewrite(Plan &P, Constant *Descriptor, Constant *Link, bool Shortcuts,
   Rewriter Writer(P, Builder, Probe);
   Writer.run(Shortcuts ? streamLoops(P, Analyses) : std::vector<StreamedLoop>());
   Probe.finish();
+  if (startsProgram(P.F))
+    alignFrameToPage(P.F);
 
   // Under LTO, a copy in another function could outlive tables that are in this one's comdat.
   P.F.removeFnAttr(Attribute::AlwaysInline);

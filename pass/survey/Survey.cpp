@@ -326,10 +326,12 @@ private:
 
 } // namespace
 
+void separateReturns(Function &F) {
+  exposeTailCalls(F);
+  isolateReturnsOfHookedCalls(F);
+}
+
 void survey(Plan &P, LoopIdentifier Identify, FunctionAnalysisManager &Analyses) {
-  exposeTailCalls(P.F);
-  isolateReturnsOfHookedCalls(P.F);
-  Analyses.invalidate(P.F, PreservedAnalyses::none());
   Surveyor(P, Identify, Analyses).run();
 }
 

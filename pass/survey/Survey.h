@@ -13,7 +13,10 @@ struct LoopIdentity {
 };
 using LoopIdentifier = llvm::function_ref<LoopIdentity(const llvm::Loop &)>;
 
-// Changes the code only to make room for probes: preheaders, split edges and separate returns.
+// Makes room for the probes around calls. It must come before the survey.
+void separateReturns(llvm::Function &F);
+
+// Changes the code only by adding preheaders and the phis that close loops.
 void survey(Plan &P, LoopIdentifier Identify, llvm::FunctionAnalysisManager &Analyses);
 
 } // namespace mprof

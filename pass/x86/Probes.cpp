@@ -233,6 +233,80 @@ void Probes::beginUnprobedLoop(Value *Streams) {
        0, {Streams, get(Thread)});
 }
 
+bool Probes::callsAndGoesOn() const {
+  return any_of(P.Calls, [](const Call &Each) { return !Each.IsTail; });
+}
+
+void Probes::pushFrame() {
+  if (!P.FrameSize)
+    return;
+  CallersStack = load(get(Thread), offsetof(mprof_thread, stack));
+  catchInFrame();
+  touchFrame(true);
+}
+
+void Probes::catchInFrame() {
+  if (CallersStack && callsAndGoesOn())
+    store(Builder.CreateSub(CallersStack, Builder.getInt64(P.FrameSize)), get(Thread),
+          offsetof(mprof_thread, stack));
+}
+
+// With neither a call nor a loop, nothing can have evicted the frame since it was pushed.
+void Probes::popFrame() {
+  if (CallersStack && (callsAndGoesOn() || !P.Loops.empty()))
+    touchFrame(false);
+  if (CallersStack && callsAndGoesOn())
+    store(CallersStack, get(Thread), offsetof(mprof_thread, stack));
+}
+
+// One word in each line's length, from the lowest. A line that this leaves out is the caller's.
+void Probes::touchFrame(bool IsStore) {
+  uint64_t Bounds = offsetof(mprof_thread, windows) + offsetof(mprof_window, bounds) +
+                    IsStore * sizeof(mprof_bounds);
+  for (uint64_t Offset = 0; Offset < P.FrameSize; Offset += MPROF_WINDOW_SIZE)
+    // $0 window, $1 address; $2 thread, $3 frame, $4 the caller's stack pointer.
+    emit(fill("leaq -<depth>($4), $1\n"
+              "movl ${1:k}, ${0:k}\n"
+              "andl <mask>($2), ${0:k}\n"
+              "cmpq <low>($2,$0), $1\n"
+              "jb " SLOW "\n"
+              "cmpq <high>($2,$0), $1\n"
+              "jae " SLOW "\n" BACK ":\n" +
+                  callHook("$2", "$3", "$$<store>", "$$0", "$1"),
+              {{"depth", P.FrameSize - Offset},
+               {"mask", offsetof(mprof_thread, window_mask)},
+               {"low", Bounds + offsetof(mprof_bounds, low)},
+               {"high", Bounds + offsetof(mprof_bounds, high)},
+               {"store", IsStore},
+               {"ahead", 0},
+               {"hook", hookOffset(MPROF_HOOK_FRAME)}}),
+         "=&r,=&r,r,r,r", 2, {get(Thread), get(Frame), CallersStack});
+}
+
+// The hook keeps the words on the stack, so the second call has only to change one.
+void Probes::beginTiming(uint32_t Call) {
+  RarePath Begin = {
+      {SLOW ": pushq $$<timing>\n", "pushq $$0\n", "pushq $$<prepare>\n", "pushq $1\n"},
+      "callq *<hook>($0)\nmovq $$<start>, 8(%rsp)\ncallq *<hook>($0)\n"};
+  emit(fill("subl $$1, <timing>($1)\njs " SLOW "\n" BACK ":\n" +
+                Begin.code(P.F.needsUnwindTableEntry()),
+            {{"timing", slotOffset(P, Call) + offsetof(mprof_slot, timing)},
+             {"prepare", MPROF_TIMING_PREPARE},
+             {"start", MPROF_TIMING_START},
+             {"hook", hookOffset(MPROF_HOOK_TIMING)}}),
+       "r,r", 0, {get(Thread), get(Frame)});
+}
+
+void Probes::endTiming(uint32_t Call) {
+  emit(fill("cmpl $$0, <timing>($1)\njs " SLOW "\n" BACK ":\n" +
+                callHook("$0", "$1", "$$<stop>", "$$0", "$$<timing>"),
+            {{"timing", slotOffset(P, Call) + offsetof(mprof_slot, timing)},
+             {"stop", MPROF_TIMING_STOP},
+             {"ahead", 0},
+             {"hook", hookOffset(MPROF_HOOK_TIMING)}}),
+       "r,r", 0, {get(Thread), get(Frame)});
+}
+
 void Probes::saveClock() { store(get(Clock), get(Thread), offsetof(mprof_thread, clock)); }
 
 void Probes::loadClock() {

@@ -37,6 +37,14 @@ public:
   llvm::Value *frame() { return get(Frame); }
   llvm::Value *clock() { return get(Clock); }
 
+  // The function's frame in the simulated stack. Catching takes back what its callees left there.
+  void pushFrame();
+  void catchInFrame();
+  void popFrame();
+
+  void beginTiming(uint32_t Call);
+  void endTiming(uint32_t Call);
+
   void saveClock();
   void loadClock();
   void beforeCall(uint32_t Index);
@@ -50,6 +58,8 @@ public:
   static uint64_t frameSize(const Plan &P);
 
 private:
+  void touchFrame(bool IsStore);
+  bool callsAndGoesOn() const;
   void pinStackRestores();
   void splitLongBlocks();
   // A rare path with these operands, in which <ahead> and <hook> are still to be filled.
@@ -66,6 +76,7 @@ private:
   const Plan &P;
   llvm::IRBuilder<> &Builder;
   llvm::AllocaInst *Thread, *Home, *Frame, *Clock;
+  llvm::Value *CallersStack = nullptr;
   std::vector<llvm::AllocaInst *> Trips; // trips + 1 inside a loop, and 0 outside
   std::vector<llvm::AllocaInst *> Variables;
 };

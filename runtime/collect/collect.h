@@ -29,5 +29,8 @@ void charge_call(struct collector *collector, const struct frame *frame, uint32_
                  const struct costs *costs);
 void charge_block(struct collector *collector, const struct frame *frame, uint32_t block,
                   const struct costs *costs);
+/* For a frame's lines of the simulated stack, which it stores on entry and loads on return. */
+void charge_frame(struct collector *collector, const struct frame *frame, bool is_store,
+                  const struct costs *costs);
 
 #endif

@@ -192,3 +192,20 @@ void charge_block(struct collector *collector, const struct frame *frame, uint32
                   const struct costs *costs) {
   charge(collector, frame, block, frame->function->blocks[block].place, costs);
 }
+
+void charge_frame(struct collector *collector, const struct frame *frame, bool is_store,
+                  const struct costs *costs) {
+  const struct function *function = frame->function;
+  uint32_t block = 0, place = 0;
+  for (uint32_t index = 0; !is_store && index < function->block_count; index++) {
+    const struct mprof_block *each = &function->blocks[index];
+    if (!(each->flags & (MPROF_BLOCK_RETURNS | MPROF_BLOCK_TAIL_CALLS)) ||
+        (block && frame_block_count(frame, index) <= frame_block_count(frame, block)))
+      continue;
+    block = index;
+    for (uint32_t share = each->first_share; share < each->first_share + each->share_count; share++)
+      place = function->shares[share].reads ? function->shares[share].place : place;
+  }
+  charge(collector, frame, block, place, costs);
+  costs_add(&collector->compilers, costs);
+}

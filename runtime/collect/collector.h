@@ -9,6 +9,7 @@ struct collector {
   struct arena arena;
   struct function_rows **functions; /* by number */
   uint32_t function_count;
+  struct costs compilers; /* of the accesses that no site makes */
   struct costs discarded; /* takes the place of a row that memory did not allow */
 };
 

@@ -2,14 +2,25 @@
  * the static tables. */
 #include "runtime/collect/counts.h"
 
+#include "memprof/library.h"
 #include "runtime/model/frames.h"
 #include "runtime/model/gate.h"
+#include "runtime/model/run_settings.h"
+
+#include <sys/auxv.h>
 
 static void add_accesses(struct costs *costs, const struct mprof_site *site, uint64_t accesses,
                          uint64_t bytes) {
   bool is_store = site->kind == MPROF_SITE_STORE;
   costs->of[is_store ? COST_DW : COST_DR] += accesses;
   costs->of[is_store ? COST_BYTES_WRITTEN : COST_BYTES_READ] += bytes;
+}
+
+static void add_compilers(struct costs *costs, uint64_t count, const struct mprof_share *share) {
+  if (!settings.spills)
+    return;
+  costs->of[COST_DR] += count * share->reads;
+  costs->of[COST_DW] += count * share->writes;
 }
 
 static void collect_block(struct collector *collector, const struct frame *frame,
@@ -24,6 +35,9 @@ static void collect_block(struct collector *collector, const struct frame *frame
     node->of[COST_IR] += count * share->instructions;
     line->of[COST_FLOPS] += count * share->flops;
     node->of[COST_FLOPS] += count * share->flops;
+    add_compilers(line, count, share);
+    add_compilers(node, count, share);
+    add_compilers(&collector->compilers, count, share);
   }
   for (uint32_t index = block->first_site; index < block->first_site + block->site_count; index++) {
     const struct mprof_site *site = &function->sites[index];
@@ -74,6 +88,35 @@ static void collect_loop_counts(struct collector *collector, struct frame *frame
     collect_trips(profile, frame, source, node);
 }
 
+/* A call into another image, and any of a library's, goes through a jump that reads its target. */
+static void collect_stub(struct collector *collector, const struct frame *frame, uint32_t index,
+                         uint64_t unseen) {
+  const struct module *own = frame->function->module;
+  const struct mprof_call *call = &frame->function->calls[index];
+  const struct edge *edge = first_edge(&frame_slots(frame)[index]);
+  const struct function *callee = edge ? edge->shared.callee : NULL;
+  bool leaves =
+      unseen ? getauxval(AT_BASE) : callee && callee->module->image_start != own->image_start;
+  if (!(call->flags & MPROF_CALL_LINKED) || !(leaves || own->is_library))
+    return;
+  struct costs costs = {0};
+  costs.of[COST_IR] = frame_block_count(frame, call->block);
+  costs.of[COST_DR] = settings.spills ? costs.of[COST_IR] : 0;
+  charge_call(collector, frame, index, &costs);
+  collector->compilers.of[COST_DR] += costs.of[COST_DR];
+}
+
+static void collect_time(struct collector *collector, const struct frame *frame, uint32_t index,
+                         struct unseen_time_row row) {
+  const struct mprof_timing *timing = &frame_slots(frame)[index].timing;
+  row.place = collect_charged_place(collector, frame, frame->function->calls[index].place);
+  if (timing->timed)
+    row.cycles = (uint64_t)((unsigned __int128)timing->cycles * row.count / timing->timed);
+  else
+    row.untimed = row.count;
+  profile_add_unseen_time(collector->profile, row);
+}
+
 static void collect_call(struct collector *collector, const struct frame *frame, uint32_t index) {
   const struct mprof_call *call = &frame->function->calls[index];
   struct profile *profile = collector->profile;
@@ -86,16 +129,19 @@ static void collect_call(struct collector *collector, const struct frame *frame,
                                      .callee = collect_function(collector, edge->shared.callee),
                                      .count = count});
   }
-  uint64_t unseen = call->flags & (MPROF_CALL_MODELLED | MPROF_CALL_NO_MEMORY)
-                        ? 0
-                        : frame_unseen_count(frame, index);
-  if (!unseen)
+  uint64_t unseen = frame_unseen_count(frame, index);
+  collect_stub(collector, frame, index, unseen);
+  bool is_ours = call->flags & MPROF_CALL_MODELLED && call->model == MPROF_NONE;
+  if (!unseen || is_ours || library_traits(call->model) & LIBRARY_SYSTEM)
     return;
-  const char *callee = call->flags & MPROF_CALL_ASSEMBLY ? "(inline assembly)"
-                       : call->callee ? function_string(frame->function, call->callee)
-                                      : "(through a pointer)";
-  profile_add_unseen_call(profile,
-                          (struct unseen_call_row){profile_intern(profile, callee), unseen});
+  string_id callee =
+      profile_intern(profile, call->flags & MPROF_CALL_ASSEMBLY ? "(inline assembly)"
+                              : call->callee ? function_string(frame->function, call->callee)
+                                             : "(through a pointer)");
+  collect_time(collector, frame, index,
+               (struct unseen_time_row){.callee = callee, .count = unseen});
+  if (!(call->flags & (MPROF_CALL_MODELLED | MPROF_CALL_NO_MEMORY)))
+    profile_add_unseen_call(profile, (struct unseen_call_row){callee, unseen});
 }
 
 static void collect_frame(struct collector *collector, struct frame *frame) {
@@ -135,8 +181,19 @@ static void collect_thread(struct collector *collector, const struct thread *thr
 }
 
 void collect_counts(struct collector *collector) {
+  profile_set_fact(collector->profile, "spills", settings.spills ? "on" : "off");
   for (const struct thread *thread = threads_first(); thread; thread = thread->next)
     collect_thread(collector, thread);
+}
+
+void add_compilers_object(struct collector *collector) {
+  struct profile *profile = collector->profile;
+  if (profile_object_count(profile) &&
+      (collector->compilers.of[COST_DR] || collector->compilers.of[COST_DW]))
+    profile_add_object(profile,
+                       (struct object_row){.kind = profile_intern(profile, "other"),
+                                           .name = profile_intern(profile, "(spills and calls)"),
+                                           .costs = collector->compilers});
 }
 
 void add_inclusive_costs(struct collector *collector) {

@@ -13,5 +13,7 @@ void collect_counts(struct collector *collector);
 
 /* Once everything has been charged: gives each call the costs of all that it ran. */
 void add_inclusive_costs(struct collector *collector);
+/* After the analyses: gives the accesses that no site makes a row, so that `objects` adds up. */
+void add_compilers_object(struct collector *collector);
 
 #endif

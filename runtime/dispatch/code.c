@@ -32,13 +32,12 @@ bool code_fetch(struct thread *thread, struct frame *frame, uint32_t block, uint
   struct mprof_block_cell *cell = &frame_blocks(frame)[block];
   if (!gate_is_listed(&cell->gate) && is_marking(thread))
     for (uint32_t span = 0; span < row->span_count; span++)
-      marks_add(marks_of(thread), MARK_CODE, function->address + spans[span].offset,
-                spans[span].size);
+      marks_add(marks_of(thread), MARK_CODE, function->code + spans[span].offset, spans[span].size);
   if (!analysis_is_running(ANALYSIS_CACHE))
     return true;
-  struct block_fetch fetched = {{cell, function->address, spans, row->span_count, clock,
-                                 settings.shortcuts, charged_for_fetch},
-                                frame,
-                                block};
+  struct block_fetch fetched = {
+      {cell, function->code, spans, row->span_count, clock, settings.shortcuts, charged_for_fetch},
+      frame,
+      block};
   return fetch_block(caches_of(thread), &fetched.fetch);
 }

@@ -13,6 +13,8 @@ struct decoder {
   struct vector activations; /* the tracker's */
   struct activation *top;
   struct event events[BATCH_SIZE];
+  size_t frame_access_count;
+  struct frame_access frame_accesses[BATCH_SIZE / 2];
 };
 
 /* False without memory. */

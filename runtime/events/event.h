@@ -99,6 +99,14 @@ struct fill {
 /* The most events in a batch. With their records, they fill half of a first-level cache. */
 enum { BATCH_SIZE = 256 };
 
+/* An access to the simulated stack, which concerns only the caches. */
+struct frame_access {
+  uint32_t before; /* the index of the event that follows it */
+  bool is_store;
+  uint64_t address;
+  struct misses *charged;
+};
+
 struct batch {
   struct event *events;
   size_t count;
@@ -108,6 +116,8 @@ struct batch {
   bool counted;             /* false while the thread is warm: update the model, but no total */
   const struct fill *fills; /* in order */
   size_t fill_count;
+  const struct frame_access *frame_accesses; /* in order */
+  size_t frame_access_count;
 };
 
 /* The rest of an entry of the thread's innermost loop, whose current pass has only just begun.

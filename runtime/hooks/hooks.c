@@ -47,6 +47,9 @@ void hooks_install(struct thread *thread) {
   hooks[MPROF_HOOK_STREAMS] = streams_trampoline;
   hooks[MPROF_HOOK_RELEASE] = release_trampoline;
   hooks[MPROF_HOOK_SYNC] = sync_trampoline;
+  bool ignores_frames = !settings.spills || (is_recording && !analysis_is_running(ANALYSIS_CACHE));
+  hooks[MPROF_HOOK_FRAME] = ignores_frames ? ignore_trampoline : frame_trampoline;
+  hooks[MPROF_HOOK_TIMING] = timing_trampoline;
   hooks[MPROF_HOOK_LIBRARY] = (hook_function *)library_hook;
   thread->shared.line_size = is_off ? UINT64_MAX : settings.line_size;
   thread->shared.wants_stack_allocations = !is_off && analyses_want(WANTS_LIFETIMES);

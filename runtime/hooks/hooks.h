@@ -9,6 +9,9 @@
 /* Points the thread's probes at the hooks that suit its mode. */
 void hooks_install(struct thread *thread);
 
+/* Once, so that timing_hook can convert between its clocks. */
+void timing_start(void);
+
 typedef void hook_function(void);
 
 /* The hooks that suit the settings, for a counting thread, when no analysis wants every access. */
@@ -18,7 +21,8 @@ hook_function *quick_access_hook(const struct thread *thread), *quick_site_hook(
 void enter_trampoline(void), access_trampoline(void), record_trampoline(void),
     record_block_trampoline(void), ignore_trampoline(void), site_trampoline(void),
     block_trampoline(void), trips_trampoline(void), streams_trampoline(void),
-    release_trampoline(void), sync_trampoline(void);
+    release_trampoline(void), sync_trampoline(void), frame_trampoline(void),
+    timing_trampoline(void);
 
 /* What those call. */
 bool enter_hook(void *words[3]);
@@ -29,7 +33,9 @@ void trips_hook(struct thread *thread, const struct record *probe);
 void streams_hook(struct thread *thread, const struct record *probe);
 void release_hook(struct thread *thread, const struct record *probe);
 void sync_hook(struct thread *thread, const struct record *probe);
-void library_hook(void *cells, uint64_t site, const struct mprof_library_call *call);
+void frame_hook(struct thread *thread, const struct record *probe);
+void timing_hook(struct thread *thread, const struct record *probe);
+void library_hook(void *cells, uint64_t site, struct mprof_library_call *call);
 /* For an event that finds its thread in the runtime. */
 void hook_dropped(void);
 

@@ -3,7 +3,7 @@
 #include "runtime/libc/library.h"
 #include "runtime/model/frames.h"
 
-void library_hook(void *cells, uint64_t site, const struct mprof_library_call *call) {
+void library_hook(void *cells, uint64_t site, struct mprof_library_call *call) {
   struct thread *thread = current_thread;
   if (thread->busy) {
     hook_dropped();

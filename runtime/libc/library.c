@@ -86,8 +86,10 @@ static void after_call(struct call *call, uint32_t row, unsigned traits) {
 }
 
 void library_call(struct thread *thread, struct frame *frame, uint32_t site,
-                  const struct mprof_library_call *hooked) {
-  struct call call = {thread, frame, site, hooked->result, hooked->arguments, (uint64_t *)hooked->kept, hooked->returned, false};
+                  struct mprof_library_call *hooked) {
+  struct call call = {
+      thread,           frame, site, hooked->result, hooked->arguments, hooked->kept,
+      hooked->returned, false};
   unsigned traits = library_traits(hooked->row);
   if (hooked->returned)
     after_call(&call, hooked->row, traits);

@@ -7,6 +7,6 @@
 /* Called before or after the call, or both. `site` is the first of its two. This is plain C on the
  * program's stack, with the thread busy but not locked. */
 void library_call(struct thread *thread, struct frame *frame, uint32_t site,
-                  const struct mprof_library_call *call);
+                  struct mprof_library_call *call);
 
 #endif

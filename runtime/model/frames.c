@@ -11,7 +11,14 @@ enum { BYTES_FOR_EACH_CONTEXT = 1536 };
 struct edge no_edge = {.shared.callee = &no_edge};
 
 static void start_slot(struct mprof_slot *slot, struct frame *owner) {
-  *slot = (struct mprof_slot){&no_edge.shared, slot, owner};
+  *slot = (struct mprof_slot){.edge = &no_edge.shared, .home = slot, .owner = owner};
+}
+
+/* Programs have nothing there. Threads' stacks lie as far apart as the C library's do. */
+static uint64_t next_simulated_stack(void) {
+  enum { STACK_SPACING = (8 << 20) + 4096, MOST_STACKS = 256 };
+  static _Atomic uint64_t count;
+  return UINT64_C(0x4200fff00000) - count++ % MOST_STACKS * STACK_SPACING;
 }
 
 bool frames_start(struct thread *thread) {
@@ -21,6 +28,7 @@ bool frames_start(struct thread *thread) {
   *root = (struct frame){.thread = thread, .call = MPROF_NONE};
   thread->root = thread->last_frame = root;
   start_slot(&thread->root_slot, root);
+  thread->shared.stack = next_simulated_stack();
   return true;
 }
 
@@ -132,7 +140,8 @@ bool thread_end_region(struct thread *thread) {
   return true;
 }
 
-static void reset_slot(const struct mprof_slot *slot) {
+static void reset_slot(struct mprof_slot *slot) {
+  slot->timing = (struct mprof_timing){0};
   for (struct edge *first = first_edge(slot), *edge = first; edge; edge = next_edge(first, edge))
     edge->shared.gate = (struct mprof_gate){0};
 }

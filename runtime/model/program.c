@@ -25,8 +25,9 @@ static void *copy(const void *bytes, size_t size) {
 }
 
 struct image_search {
-  uintptr_t address, base, start;
+  uintptr_t address, base, start, code;
   const char *path;
+  bool is_library;
 };
 
 /* The start of the first segment with these permissions. */
@@ -47,6 +48,8 @@ static int find_image(struct dl_phdr_info *image, size_t size, void *argument) {
         search->address - (image->dlpi_addr + segment->p_vaddr) < segment->p_memsz) {
       search->base = image->dlpi_addr;
       search->start = first_segment(image, 0);
+      search->code = first_segment(image, PF_X);
+      search->is_library = *image->dlpi_name;
       search->path = *image->dlpi_name ? image->dlpi_name : (const char *)getauxval(AT_EXECFN);
       return 1;
     }
@@ -54,12 +57,23 @@ static int find_image(struct dl_phdr_info *image, size_t size, void *argument) {
   return 0;
 }
 
+/* An image's modules attach in the order in which they were linked. */
+static uintptr_t next_code(struct image_search image) {
+  enum { SECTION_ALIGNMENT = 16 };
+  for (const struct module *earlier = modules; earlier; earlier = earlier->next)
+    if (earlier->image_start == image.start && !strcmp(earlier->image, image.path))
+      return align_up(earlier->code + earlier->info.code_size, SECTION_ALIGNMENT);
+  return image.code;
+}
+
 static struct module *copy_module(const struct mprof_module *info, struct image_search image) {
   struct module module = {.next = modules,
                           .info = *info,
                           .image = copy(image.path, strlen(image.path) + 1),
                           .image_base = image.base,
-                          .image_start = image.start};
+                          .image_start = image.start,
+                          .is_library = image.is_library,
+                          .code = next_code(image)};
   module.info.strings = copy(info->strings, info->strings_size);
   struct module *kept = module.image && module.info.strings ? copy(&module, sizeof module) : NULL;
   if (kept) {
@@ -108,6 +122,7 @@ static struct function *copy_function(const struct module *module,
                                 .name = module->info.strings + tables->name,
                                 .linkage_name = module->info.strings + tables->linkage_name,
                                 .address = address,
+                                .code = module->code + tables->code_offset,
                                 .number = function_count++,
                                 .first_site = site_count};
   const void *next = tables + 1;

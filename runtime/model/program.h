@@ -13,6 +13,8 @@ struct module {
   const char *image;        /* the path of its executable or library */
   uintptr_t image_base;     /* what the loader added to the image's addresses */
   uintptr_t image_start;    /* the lowest of them */
+  bool is_library;
+  uintptr_t code; /* where its code would be, were the image not instrumented */
 };
 
 enum function_flag {
@@ -26,6 +28,7 @@ struct function {
   const struct module *module;
   const char *name, *linkage_name;
   uintptr_t address;
+  uintptr_t code; /* as in its module */
   uint32_t flags;
   uint32_t number;     /* from 0, in order of first entry */
   uint32_t first_site; /* plus a site's index, a number that no other site has */

@@ -21,6 +21,14 @@ struct watch {
   uint64_t until;    /* the clock at which explain wants to decide again */
 };
 
+/* For the call that a thread is timing. */
+struct call_timer {
+  const struct mprof_timing *timing; /* NULL if there is none */
+  uint64_t clock;                    /* the thread's, as the call began */
+  uint64_t started, overhead;        /* in cycles */
+  uint64_t processor_time;           /* in nanoseconds; 0 if it was not asked for */
+};
+
 struct thread {
   struct mprof_thread shared;
 
@@ -74,8 +82,8 @@ struct thread {
   void *process; /* the signal layer's own, which also sets these two */
   uintptr_t signal_stack;
   size_t signal_stack_size;
-  uint64_t resized_from; /* the size of the block that realloc was given */
-  bool in_allocator;     /* an interposed one, whose own allocations are not the program's */
+  struct call_timer call_timer;
+  bool in_allocator; /* an interposed one, whose own allocations are not the program's */
   /* The analyses' own state follows. */
 };
 

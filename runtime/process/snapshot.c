@@ -75,6 +75,7 @@ void snapshot_take(struct profile *profile) {
   if (collector_start(&collector, profile)) {
     collect_counts(&collector);
     analyses_collect(&collector);
+    add_compilers_object(&collector);
     add_inclusive_costs(&collector);
   }
   arena_release(&collector.arena);

@@ -63,6 +63,7 @@ static void start(int argc, char **argv) {
   if (!is_usable)
     system_call(SYS_exit_group, STATUS_BAD_SETTING);
   heap_start();
+  timing_start();
   analyses_start(analyses);
   threads_start();
   /* The first thread is there to write the profile, however low the limit. */

@@ -71,16 +71,15 @@ static bool start_thread(struct thread *thread) {
 
 static void end_thread(struct thread *thread) { caches_release(caches_of(thread)); }
 
-static bool is_news(struct cache_thread *state, const struct event *access) {
+static bool is_news(struct cache_thread *state, uint64_t address, uint64_t size, bool is_store) {
   const struct shape *shape = data_shape(&state->caches);
   uint32_t shift = shape->line_shift;
   if (!shape->sets || !settings.shortcuts)
     return true;
   bool is_any = false;
-  for (uint64_t line = access->address >> shift;
-       line <= (access->address + access->size - 1) >> shift; line++)
+  for (uint64_t line = address >> shift; line <= (address + size - 1) >> shift; line++)
     is_any |= newest_note(&state->newest[class_of(&state->caches, line << shift)], shape,
-                          line << shift, access->kind == EVENT_STORE);
+                          line << shift, is_store);
   return is_any;
 }
 
@@ -95,6 +94,20 @@ static void run_event(struct caches *caches, struct event *access, struct misses
       event_note_miss(access, miss_level_of(levels[depth]));
 }
 
+/* Runs the accesses to the simulated stack that come before an event, and returns the next. */
+static const struct frame_access *run_frames(struct cache_thread *state, const struct batch *batch,
+                                             const struct frame_access *next, size_t event) {
+  state->event = NO_EVENT;
+  for (; next != batch->frame_accesses + batch->frame_access_count && next->before <= event;
+       next++) {
+    struct request request = request_of(next->charged, next->address, sizeof(void *),
+                                        next->is_store ? REQUEST_WRITE : REQUEST_READ);
+    if (is_news(state, next->address, sizeof(void *), next->is_store))
+      level_run(&state->caches.levels[DEPTH_FIRST], &request, 1, threads_are_many);
+  }
+  return next;
+}
+
 static bool consume(struct thread *thread, struct batch *batch) {
   struct cache_thread *state = thread_state(thread, &cache_analysis);
   state->fills.count = 0;
@@ -102,15 +115,17 @@ static bool consume(struct thread *thread, struct batch *batch) {
     return true;
   /* What is queued now is fetches, which came before these events. */
   flush(thread);
+  const struct frame_access *frames = batch->frame_accesses;
   for (size_t index = 0; index < batch->access_count; index++) {
     struct event *event = batch->accesses[index];
+    frames = run_frames(state, batch, frames, (size_t)(event - batch->events));
     state->event = (uint32_t)(event - batch->events);
     struct misses *charged = batch->counted ? &event->site->misses : &state->caches.uncounted;
     charged->splits += is_split(event->address, event->size, settings.line_size);
-    if (is_news(state, event))
+    if (is_news(state, event->address, event->size, event->kind == EVENT_STORE))
       run_event(&state->caches, event, charged);
   }
-  state->event = NO_EVENT;
+  run_frames(state, batch, frames, batch->count);
   batch->fills = state->fills.items;
   batch->fill_count = state->fills.count;
   return true;
@@ -120,7 +135,7 @@ static void reset_thread(struct thread *thread) {
   for (struct frame_site *site = thread->sites; site; site = site->next)
     site->misses = (struct misses){.site = site};
   for (struct frame *frame = thread->root; frame; frame = frame->next)
-    for (uint32_t block = 0; frame->function && block < frame->function->block_count; block++)
+    for (uint32_t block = 0; block < part_count(frame); block++)
       if (known_fetch_misses(frame, block))
         *known_fetch_misses(frame, block) = (struct misses){0};
 }
@@ -139,6 +154,17 @@ static bool to_costs(struct costs *costs, const struct misses *misses,
     any |= misses->misses[depth] | misses->write_backs[depth];
   }
   return any;
+}
+
+static void collect_frame(struct collector *collector, const struct frame *frame) {
+  struct costs costs;
+  for (uint32_t block = 0; block < frame->function->block_count; block++)
+    if (to_costs(&costs, known_fetch_misses(frame, block), fetch_costs))
+      charge_block(collector, frame, block, &costs);
+  if (to_costs(&costs, known_fetch_misses(frame, frame_part(frame, false)), read_costs))
+    charge_frame(collector, frame, false, &costs);
+  if (to_costs(&costs, known_fetch_misses(frame, frame_part(frame, true)), write_costs))
+    charge_frame(collector, frame, true, &costs);
 }
 
 static void collect(struct collector *collector) {
@@ -166,9 +192,8 @@ static void collect(struct collector *collector) {
                    site->info->kind == MPROF_SITE_STORE ? write_costs : read_costs))
         charge_site(collector, site, &costs);
     for (const struct frame *frame = thread->root; frame; frame = frame->next)
-      for (uint32_t block = 0; frame->function && block < frame->function->block_count; block++)
-        if (to_costs(&costs, known_fetch_misses(frame, block), fetch_costs))
-          charge_block(collector, frame, block, &costs);
+      if (frame->function)
+        collect_frame(collector, frame);
   }
 }
 

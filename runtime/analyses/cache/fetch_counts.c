@@ -28,8 +28,7 @@ static void add_task(struct thread *thread, void *argument) {
     return;
   struct misses ***blocks = (struct misses ***)frames->items + frame->number;
   if (!*blocks)
-    *blocks =
-        arena_allocate(&thread->arena, frame->function->block_count * sizeof(struct misses *));
+    *blocks = arena_allocate(&thread->arena, part_count(frame) * sizeof(struct misses *));
   if (*blocks)
     (*blocks)[wanted->block] = arena_allocate(&thread->arena, sizeof(struct misses));
 }

@@ -36,7 +36,7 @@ static void add_fetches(const struct frame *frame) {
     const struct mprof_block *row = &function->blocks[block];
     uint64_t count = frame_block_count(frame, block);
     for (uint32_t span = row->first_span; count && span < row->first_span + row->span_count; span++)
-      add(MARK_CODE, function->address + function->spans[span].offset, function->spans[span].size,
+      add(MARK_CODE, function->code + function->spans[span].offset, function->spans[span].size,
           count);
   }
 }

@@ -1,4 +1,5 @@
 // One hot line between 400 others of the same set, then two stores to each of 10 new lines.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O2 -g %s -o %t
 // RUN: costs() { %run "$@" %t && %costs %t.out Dr Dw D1mr D1mw | grep ^work; }; \
 // RUN: (costs MEMPROF_D1=4K,4,64,lru; costs MEMPROF_D1=4K,4,64,round-robin; \

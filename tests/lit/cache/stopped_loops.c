@@ -1,4 +1,5 @@
 // A loop that runs without probes is counted as far as it came, or else reported as missing.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O2 -g -fno-vectorize -fno-unroll-loops %s -o %t
 // RUN: loads() { %run %t "$@"; %costs %t.out Dr | grep ^work; grep -c 'had not ended' %t.out/profile.json; }; \
 // RUN: (set +e; loads crash; loads down; loads jump; loads mend; loads timer; true) | FileCheck %s

@@ -1,4 +1,5 @@
 // An access that lies in two lines counts once and misses at most once, but marks both chunks.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O2 -g %s -o %t && %run %t
 // RUN: %costs %t.out Dr Dw D1mr D1mw | cat - %t.out/footprint.out | FileCheck %s
 // CHECK:      work Dr=200 Dw=100 D1mr=100 D1mw=0

@@ -1,4 +1,5 @@
 // Two passes over 64 KiB, one load for each 64 bytes: 1024 lines a pass.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O2 -g %s -o %t
 // RUN: costs() { %run "$@" %t && %costs %t.out Dr Dw D1mr DLmr | grep ^work; }; \
 // RUN: (costs MEMPROF_D1=32K,8,64; costs MEMPROF_D1=64K,8,64; costs MEMPROF_D1=96K,8,64; \

@@ -1,4 +1,5 @@
 // Loads and then stores each of 1024 lines. A cache of 512 lines must write the first 512 back.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O2 -g %s -o %t
 // RUN: costs() { %run "$@" %t && %costs %t.out Dr Dw D1mr D1mw D1wb DLwb | grep ^work; }; \
 // RUN: (costs MEMPROF_D1=32K,8,64; costs MEMPROF_D1=32K,8,64,plru; costs MEMPROF_D1=64K,8,64) \

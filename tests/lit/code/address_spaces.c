@@ -1,5 +1,6 @@
 // A pointer into the GS or FS segment is an offset, but the cache sees the address. Each function
 // reads the 64 lines that main has just written through ordinary pointers, so nothing misses.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: env EVENTS="Dr D1mr" %each_level %cc
 #include <asm/prctl.h>
 #include <stdio.h>

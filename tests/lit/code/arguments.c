@@ -1,5 +1,6 @@
 // Data on the stack: structs passed by value, variadic arguments, arrays of run-time size, and a
 // leaf function's red zone, which a probe's call must not overwrite.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %each_level %cc
 #include <stdarg.h>
 #include <stdio.h>

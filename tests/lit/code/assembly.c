@@ -1,4 +1,5 @@
 // Naked functions, inline assembly and asm goto. What assembly touches is not seen.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %each_level %cc
 #include <stdio.h>
 

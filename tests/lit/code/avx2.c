@@ -1,5 +1,6 @@
 // Only active lanes count, and only they may be touched: the others lie in an inaccessible page.
 // REQUIRES: avx2
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %each_level %cc -mavx2
 #include <sys/mman.h>
 

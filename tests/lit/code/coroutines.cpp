@@ -1,5 +1,6 @@
 // Coroutines that are resumed by different callers, and that hand control to each other. The
 // accesses to a coroutine's frame are the optimiser's choice, so the counts are those of its callees.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: env LEVELS="0 2" %each_level %cxx -std=c++20
 // RUN: env LEVELS=2 MEMPROF_VIEW=source %each_level %cxx -std=c++20
 // RUN: %cxx -std=c++20 -O2 -flto=thin -c %s -o - | %verify

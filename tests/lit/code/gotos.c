@@ -1,4 +1,5 @@
 // Cycles that are not natural loops: computed goto, a loop with two entries, and Duff's device.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %each_level %cc
 #include <stdio.h>
 

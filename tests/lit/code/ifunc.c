@@ -1,5 +1,6 @@
 // Resolvers run before any constructor, and in a static program before there is thread-local
 // storage. What they do is not counted, and the report says so.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %each_level %cc -Wl,-z,now
 // RUN: env LEVELS=2 %each_level memprof-cc -static
 #include <stdio.h>

@@ -1,5 +1,6 @@
 ; The masked operations that AVX-512 code consists of. The back end expands them for any processor,
 ; so this runs where avx512.c cannot. The mask has lanes 0, 2 and 3, and each lane is one access.
+; RUN: export MEMPROF_SPILLS=0
 ; RUN: env EVENTS="Dr Dw D1mr D1mw" %each_level %cc -Wno-override-module
 target triple = "x86_64-pc-linux-gnu"
 

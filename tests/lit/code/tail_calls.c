@@ -1,5 +1,6 @@
 // A million tail calls fit on the stack only if each stays a jump: those that are guaranteed, and
 // those that the optimiser makes of its own accord.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: env LEVELS="0 2 3" %each_level %cc
 #include <stdio.h>
 

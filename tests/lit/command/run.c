@@ -1,3 +1,4 @@
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O1 -g %s -o %t
 // RUN: (memprof run --analyses=Cache --d1 4K,2,64 --quiet -o %t.out %t --quiet || echo status $?) \
 // RUN:   2>&1 | FileCheck %s

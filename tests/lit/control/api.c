@@ -1,3 +1,4 @@
+// RUN: export MEMPROF_SPILLS=0
 // RUN: for level in -O0 -O2; do for analyses in workingset,objects all; do \
 // RUN:   %cc $level -g -pthread %s -o %t && %run MEMPROF_ANALYSES=$analyses %t > %t.log && \
 // RUN:   %costs %t.out/dump.1 Dr Dw D1mr >> %t.log && %costs %t.out/dump.2 Dr >> %t.log && \

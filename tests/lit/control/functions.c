@@ -1,4 +1,5 @@
 // Alarms on functions and marks. main calls work 6 times, then phase calls it 4 times.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O2 -g -fPIE -pie %s -o %t
 // RUN: try() { %run MEMPROF_CONTROL="$1" %t && %costs %t.out Dr D1mr | grep -x "work $2"; }
 

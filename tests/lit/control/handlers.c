@@ -1,5 +1,6 @@
 // Handlers hear each event once and in order. They are the program's own code, so they may print,
 // call the API and call the functions that alarms name, all without disturbing the code around.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O2 -g %s -o %t
 // RUN: %run MEMPROF_CONTROL='precond:ssc:1,start:enter_func:work,stop:exit_func:work:count2:bcast,threadid:icount:20,repeat:2' %t > %t.log
 // RUN: FileCheck %s < %t.log

@@ -1,3 +1,4 @@
+// RUN: export MEMPROF_SPILLS=0
 // RUN: for level in -O0 -O2; do for analyses in calls all; do \
 // RUN:   %cxx $level -g %s -o %t && %run MEMPROF_ANALYSES=$analyses %t && \
 // RUN:   %memprof report tree %t.out --format json | %python %S/Inputs/tree.py entries inclusive_Dr \

@@ -1,4 +1,5 @@
 // A server calls work once for each byte that it reads, and answers. The test is its client.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O2 -g %s -o %t
 // RUN: mkfifo %t.in %t.answers
 // RUN: serve() { %run MEMPROF_CONTROL="$1" %t < %t.in > %t.answers & server=$!; exec 8> %t.in 9< %t.answers; read -u 9; }

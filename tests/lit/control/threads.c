@@ -1,5 +1,6 @@
 // Threads 1, 2 and 3 start one after another, and wait. Each calls work once in each of three
 // rounds. Thread 0 marks the start of each round, and only makes calls of its own before the first.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O2 -g -pthread %s -o %t
 // RUN: try() { %run "$1" %t && %costs %t.out Dr | grep -x "work Dr=$2"; }
 

@@ -1,4 +1,5 @@
 // A timeout that passes during a sleep does not cut it short, and has taken effect when it ends.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O2 -g %s -o %t
 // RUN: %run MEMPROF_CONTROL=precond:ssc:1,start:timeout:20ms %t
 // RUN: %costs %t.out Dr | grep -x 'work Dr=200'

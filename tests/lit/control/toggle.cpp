@@ -1,3 +1,4 @@
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cxx -O1 -g %s -o %t
 // RUN: try() { %run "$1" "${3:-MEMPROF_CONTROL=}" %t && %costs %t.out Dr D1mr | grep -x "$2"; }
 

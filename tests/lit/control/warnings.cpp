@@ -1,3 +1,4 @@
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cxx -O2 -g %s -o %t
 // RUN: says() { %run MEMPROF_QUIET=1 "$1" %t 2>&1 | FileCheck %s --check-prefix=$2 --implicit-check-not=memprof:; }
 

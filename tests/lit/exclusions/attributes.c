@@ -1,5 +1,6 @@
 // A function that is left out stays so even where it would be inlined, and its callees are still
 // seen.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %each_level %cc
 // RUN: env LEVELS=2 MEMPROF_VIEW=source %each_level %cc
 // RUN: FileCheck %s --check-prefix=PROFILE < %t.out/profile.json

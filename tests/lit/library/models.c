@@ -1,4 +1,5 @@
 // Each modelled call reads and writes the bytes that its definition says.
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O1 -g -fno-builtin -D_GNU_SOURCE -w %s -lm -o %t
 // RUN: %run MEMPROF_ANALYSES=calls %t && memprof report functions %t.out --format json > %t.json
 // RUN: %python %S/Inputs/bytes.py %s %t.json

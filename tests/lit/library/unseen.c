@@ -5,8 +5,8 @@
 // RUN: %costs %t.out Dr --by call | FileCheck %s --check-prefix=CALLBACK
 // The commonest comes first: 30 calls, then 20.
 // CHECK: Unseen {{.*}}accesses in 50 calls of rand, (through a pointer) Output
-// Two elements take one comparison.
-// CALLBACK: main -> compare calls=10 Dr=20
+// Two elements take one comparison, which reads them and its return address.
+// CALLBACK: main -> compare calls=10 Dr=30
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

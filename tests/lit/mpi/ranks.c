@@ -1,5 +1,6 @@
 // Under mpirun each rank writes its own folder, only rank 0 prints, and merge adds them up.
 //
+// RUN: export MEMPROF_SPILLS=0
 // RUN: %cc -O1 -g %s $(mpicc --showme:compile) $(mpicc --showme:link) -o %t
 //
 // Three ranks on this machine, which talk through shared memory and the loopback interface alone.

@@ -63,7 +63,7 @@ class Profile:
         strings = [text if text.isascii() else list(os.fsencode(text)) for text in self.strings]
         folder.mkdir(exist_ok=True)
         (folder / "profile.json").write_text(json.dumps(
-            {"format": "memprof", "version": 1, "events": EVENTS, "strings": strings,
+            {"format": "memprof", "version": 2, "events": EVENTS, "strings": strings,
              "tables": tables}, indent=1))
 
 

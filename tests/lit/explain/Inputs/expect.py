@@ -3,7 +3,8 @@
     // expect: D1 capacity=100 table=75 used=12.5
 
 Each figure is a percentage of the line's misses at that level, with a cause or on an object, or of
-the bytes that it fetched. An estimate may be out by 5 points. Causes must add up to the exact misses.
+the bytes that it fetched. An estimate may be out by 5 points. Causes must add up to the exact
+misses, apart from those of frames.
 """
 import json
 import subprocess
@@ -23,6 +24,8 @@ causes, lines = table("causes"), table("lines")
 assert causes
 for level, event in EVENTS.items():
     exact = sum(row[f"{event}mr"] + row[f"{event}mw"] for row in lines)
+    exact -= sum(row[f"{event}mr"] + row[f"{event}mw"] for row in table("objects")
+                 if row["name"] == "(spills and calls)")
     assert sum(row["misses"] for row in causes if row["level"] == level) == exact, level
 for event in ("Dr", "Dw", "D1mr", "DLmw"):
     assert sum(row[event] for row in table("objects")) == sum(row[event] for row in lines), event

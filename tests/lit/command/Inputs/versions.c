@@ -1,4 +1,4 @@
-/* The program of version-1.json: -O0 -g, every analysis, and the caches of lit.cfg. */
+/* The program of each version-N.json: -O0 -g, every analysis, and the caches of lit.cfg. */
 _Alignas(64) long grid[1024][9];
 
 int main(void) {

@@ -1,0 +1,346 @@
+// The counts of stretches and edges are the unknowns of linear equations. What flows into a stretch
+// also flows out of it. And some instructions witness a block, because the back end may copy them
+// but never moves them: together, the copies run as often as the block. Only what is left open
+// after that is guessed from the compiler's branch probabilities.
+#include "pass/describe/MachineFlow.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+#include <optional>
+#include <queue>
+
+using namespace llvm;
+
+namespace mprof {
+namespace {
+
+void addTo(BlockSum &Sum, const BlockSum &Added, double Factor) {
+  constexpr double Negligible = 1e-3;
+  for (auto [Block, Weight] : Added) {
+    auto *At = partition_point(Sum, [Wanted = Block](auto &Term) { return Term.first < Wanted; });
+    if (At == Sum.end() || At->first != Block)
+      At = Sum.insert(At, {Block, 0});
+    At->second += Factor * Weight;
+    if (std::abs(At->second) < Negligible)
+      Sum.erase(At);
+  }
+}
+
+// Solves each equation once it has only one unknown left.
+class Equations {
+public:
+  using Unknowns = SmallVector<uint32_t, 2>;
+
+  explicit Equations(size_t Count) : Values(Count), Uses(Count) {}
+
+  const std::optional<BlockSum> &operator[](uint32_t Unknown) const { return Values[Unknown]; }
+
+  // Says that the parts add up to the whole.
+  void add(uint32_t Whole, Unknowns Parts) {
+    if (Parts.empty())
+      return;
+    uint32_t Index = Sums.size(), Open = !Values[Whole];
+    Uses[Whole].push_back(Index);
+    for (uint32_t Part : Parts) {
+      Uses[Part].push_back(Index);
+      Open += !Values[Part];
+    }
+    Sums.push_back({Whole, std::move(Parts), Open});
+    schedule(Index);
+  }
+
+  void set(uint32_t Unknown, BlockSum Value) {
+    if (Values[Unknown])
+      return;
+    Values[Unknown] = std::move(Value);
+    for (uint32_t Index : Uses[Unknown]) {
+      Sums[Index].Open--;
+      schedule(Index);
+    }
+  }
+
+  void solve() {
+    while (!Ready.empty()) {
+      const Sum &Next = Sums[Ready.top().second];
+      Ready.pop();
+      if (Next.Open == 1)
+        solve(Next);
+    }
+  }
+
+private:
+  struct Sum {
+    uint32_t Whole;
+    Unknowns Parts;
+    uint32_t Open;
+  };
+
+  // Differences come last, and the longest last of all: they take cost away from other blocks,
+  // which may not have so much.
+  void schedule(uint32_t Index) {
+    const Sum &Each = Sums[Index];
+    if (Each.Open == 1)
+      Ready.push({Values[Each.Whole] ? Each.Parts.size() - 1 : 0, Index});
+  }
+
+  void solve(const Sum &Each) {
+    BlockSum Value = Values[Each.Whole].value_or(BlockSum());
+    uint32_t Wanted = Each.Whole;
+    for (uint32_t Part : Each.Parts) {
+      if (const std::optional<BlockSum> &Known = Values[Part])
+        addTo(Value, *Known, Values[Each.Whole] ? -1 : 1);
+      else
+        Wanted = Part;
+    }
+    set(Wanted, std::move(Value));
+  }
+
+  std::vector<std::optional<BlockSum>> Values;
+  std::vector<Unknowns> Uses;
+  std::vector<Sum> Sums;
+  using Turn = std::pair<size_t, uint32_t>; // how many terms it subtracts, and the sum
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> Ready;
+};
+
+// The unknowns are the stretches, then the edges, then the blocks, which are known.
+class FlowSolver {
+public:
+  FlowSolver(const Plan &P, ArrayRef<SourceInstruction> Sources, const CompiledFunction &Compiled)
+      : P(P), Sources(Sources), Compiled(Compiled), Into(Compiled.Stretches.size()),
+        OutOf(Compiled.Stretches.size()), Counts(ofBlock(P.Blocks.size())) {
+    for (uint32_t Edge = 0; Edge < Compiled.Edges.size(); Edge++) {
+      Into[Compiled.Edges[Edge].To].push_back(ofEdge(Edge));
+      OutOf[Compiled.Edges[Edge].From].push_back(ofEdge(Edge));
+    }
+    for (uint32_t Block = P.Blocks.size(); Block--;) {
+      Counts.set(ofBlock(Block), {{Block, 1}});
+      FirstBlocks[P.Blocks[Block].First->getParent()] = Block;
+    }
+    for (const MachineInstruction &Each : Compiled.Code)
+      if (Each.Source && Each.Source < Sources.size() && Each.Does != MachineInstruction::Padding)
+        Copies[Each.Source].push_back(&Each);
+  }
+
+  std::vector<BlockSum> run() {
+    if (Into[0].empty())
+      countAs(0, 0);
+    addWitnesses();
+    addOrigins();
+    for (uint32_t Each = 0; Each < Into.size(); Each++) {
+      if (Each && !Compiled.Stretches[Each].IsLandingPad)
+        Counts.add(Each, Into[Each]);
+      Counts.add(Each, OutOf[Each]);
+    }
+    addBranchEdges();
+    Counts.solve();
+    guessTheRest();
+    std::vector<BlockSum> Found;
+    for (uint32_t Each = 0; Each < Into.size(); Each++)
+      Found.push_back(Counts[Each].value_or(BlockSum()));
+    return Found;
+  }
+
+private:
+  using Instructions = SmallVector<const MachineInstruction *, 1>;
+
+  uint32_t ofEdge(uint32_t Edge) const { return Compiled.Stretches.size() + Edge; }
+  uint32_t ofBlock(uint32_t Block) const { return ofEdge(Compiled.Edges.size()) + Block; }
+  const StretchEdge &edge(uint32_t Unknown) const { return Compiled.Edges[Unknown - ofEdge(0)]; }
+
+  void countAs(uint32_t Unknown, uint32_t Block) { Counts.set(Unknown, {{Block, 1}}); }
+
+  void addWitness(uint32_t Block, const Equations::Unknowns &Stretches) {
+    if (Stretches.size() == 1)
+      countAs(Stretches[0], Block);
+    else
+      Counts.add(ofBlock(Block), Stretches);
+  }
+
+  static Equations::Unknowns stretchesOf(const Instructions &Code,
+                                         std::initializer_list<MachineInstruction::Role> Roles) {
+    Equations::Unknowns Found;
+    for (const MachineInstruction *Each : Code)
+      if (is_contained(Roles, Each->Does) && (Found.empty() || Found.back() != Each->Stretch))
+        Found.push_back(Each->Stretch);
+    return Found;
+  }
+
+  void addWitnesses() {
+    for (auto &[Index, Code] : Copies) {
+      auto [At, Block] = Sources[Index];
+      if (isa<CallBase>(At) && !isa<IntrinsicInst>(At))
+        addCall(
+            *At, Block,
+            stretchesOf(Code, {MachineInstruction::DirectCall, MachineInstruction::IndirectCall}));
+      else if (isa<ReturnInst>(At))
+        addWitness(Block, stretchesOf(Code, {MachineInstruction::Return}));
+      else if (At->isTerminator())
+        addWitness(Block, firstTests(stretchesOf(Code, {MachineInstruction::Branch})));
+    }
+  }
+
+  void addCall(const Instruction &Call, uint32_t Block, Equations::Unknowns Stretches) {
+    addWitness(Block, Stretches);
+    if (Call.isTerminator() || P.Blocks[Block].Last != &Call ||
+        any_of(Stretches, [&](uint32_t Each) { return OutOf[Each].empty(); }))
+      return;
+    for (uint32_t &Each : Stretches)
+      Each++;
+    addWitness(Block + 1, Stretches);
+  }
+
+  // A switch, or `a && b`, becomes several branches, of which only the first always runs.
+  Equations::Unknowns firstTests(const Equations::Unknowns &Tests) const {
+    Equations::Unknowns First;
+    for (uint32_t Test : Tests)
+      if (Tests.size() == 1 || !onlyFollows(Test, Tests, Test))
+        First.push_back(Test);
+    return First;
+  }
+
+  bool onlyFollows(uint32_t Each, const Equations::Unknowns &Tests, uint32_t Test,
+                   unsigned Steps = 0) const {
+    constexpr unsigned MostSteps = 3; // from a branch through a jump and padding to the next
+    return !Into[Each].empty() && all_of(Into[Each], [&](uint32_t Edge) {
+      uint32_t From = edge(Edge).From;
+      if (From == Test || edge(Edge).IsIndirect ||
+          Compiled.Stretches[From].Origin != Compiled.Stretches[Test].Origin)
+        return false;
+      return std::binary_search(Tests.begin(), Tests.end(), From) ||
+             (Steps < MostSteps && OutOf[From].size() == 1 &&
+              onlyFollows(From, Tests, Test, Steps + 1));
+    });
+  }
+
+  // A machine block runs as often as the IR block that it was made for, unless that was copied
+  // elsewhere, or it now serves others too. Either would leave it no instruction of its own.
+  void addOrigins() {
+    for (auto &[Index, Code] : Copies) {
+      uint32_t Home = Code[0]->Stretch, Block = Sources[Index].Block;
+      SourceIndex Origin = Compiled.Stretches[Home].Origin;
+      if (Code.back()->Stretch != Home)
+        continue;
+      bool IsHead =
+          Origin && Sources[Origin].Block == Block && none_of(Into[Home], [&](uint32_t Edge) {
+            const StretchEdge &In = edge(Edge);
+            return !In.IsIndirect && In.From != Home &&
+                   Compiled.Stretches[In.From].Origin == Origin;
+          });
+      bool Stores = isa<StoreInst>(Sources[Index].At) && Code.back()->Writes;
+      if (IsHead || Stores)
+        countAs(Home, Block);
+    }
+    for (uint32_t Each = 0; Each < Into.size(); Each++)
+      if (const Stretch &Pad = Compiled.Stretches[Each]; Pad.IsLandingPad && Pad.Origin)
+        countAs(Each, Sources[Pad.Origin].Block);
+  }
+
+  // The plan counts some blocks that compile to nothing, such as a loop's preheader. Each stands
+  // for an edge of the branch before it.
+  void addBranchEdges() {
+    for (auto &[Index, Code] : Copies) {
+      const auto *Branch = dyn_cast<BranchInst>(Sources[Index].At);
+      Equations::Unknowns Tests = stretchesOf(Code, {MachineInstruction::Branch});
+      if (!Branch || !Branch->isConditional() || Tests.size() != 1)
+        continue;
+      for (uint32_t Edge : OutOf[Tests[0]]) {
+        const BasicBlock *Target = originAhead(edge(Edge).To, Branch->getParent());
+        const BasicBlock *Left = Branch->getSuccessor(0), *Right = Branch->getSuccessor(1);
+        if (leadsTo(Left, Target) == leadsTo(Right, Target))
+          continue;
+        const BasicBlock *Taken = leadsTo(Left, Target) ? Left : Right;
+        if (Taken->getSinglePredecessor())
+          countAs(Edge, FirstBlocks.lookup(Taken));
+      }
+    }
+  }
+
+  // The first IR block, after `From`, that the stretches from here on were made for.
+  const BasicBlock *originAhead(uint32_t Each, const BasicBlock *From) const {
+    for (;; Each = edge(OutOf[Each][0]).To) {
+      SourceIndex Origin = Compiled.Stretches[Each].Origin;
+      const BasicBlock *Made = Origin ? Sources[Origin].At->getParent() : nullptr;
+      if ((Made && Made != From) || OutOf[Each].size() != 1 || Into[Each].size() != 1)
+        return Made;
+    }
+  }
+
+  static bool leadsTo(const BasicBlock *BB, const BasicBlock *Target) {
+    return Target && (BB == Target || BB->getSingleSuccessor() == Target);
+  }
+
+  // Stretches are laid out mostly after those that lead to them, so few rounds are needed.
+  void guessTheRest() {
+    for (bool IgnoresCycles = false, Moved = true; Moved || !IgnoresCycles;) {
+      IgnoresCycles = !Moved;
+      Moved = false;
+      for (uint32_t Each = 0; Each < Into.size(); Each++)
+        Moved |= !Counts[Each] && guess(Each, IgnoresCycles);
+    }
+  }
+
+  bool guess(uint32_t Each, bool IgnoresCycles) {
+    auto CanGuess = [&](uint32_t Edge) { return Counts[Edge] || Counts[edge(Edge).From]; };
+    if (none_of(Into[Each], CanGuess) || !(IgnoresCycles || all_of(Into[Each], CanGuess)))
+      return false;
+    BlockSum Total;
+    for (uint32_t Edge : Into[Each]) {
+      if (!CanGuess(Edge))
+        continue;
+      Counts.set(Edge, guessEdge(Edge));
+      addTo(Total, Counts[Edge].value_or(BlockSum()), 1);
+    }
+    Counts.set(Each, std::move(Total));
+    Counts.solve();
+    return true;
+  }
+
+  // Its share of what the stretch's known edges leave.
+  BlockSum guessEdge(uint32_t Edge) const {
+    uint32_t From = edge(Edge).From;
+    BlockSum Left = Counts[From].value_or(BlockSum()), Share;
+    double Open = 0;
+    for (uint32_t Sibling : OutOf[From]) {
+      if (const std::optional<BlockSum> &Known = Counts[Sibling])
+        addTo(Left, *Known, -1);
+      else
+        Open += edge(Sibling).Probability;
+    }
+    addTo(Share, Left, Open > 0 ? edge(Edge).Probability / Open : 0);
+    return Share;
+  }
+
+  const Plan &P;
+  ArrayRef<SourceInstruction> Sources;
+  const CompiledFunction &Compiled;
+  std::vector<Equations::Unknowns> Into, OutOf; // by stretch
+  Equations Counts;
+  DenseMap<const BasicBlock *, uint32_t> FirstBlocks;
+  MapVector<SourceIndex, Instructions> Copies;
+};
+
+} // namespace
+
+std::vector<SourceInstruction> listSources(const Plan &P, ArrayRef<const Instruction *> Originals) {
+  DenseMap<const Instruction *, uint32_t> BlockOf;
+  for (uint32_t Index = 0; Index < P.Blocks.size(); Index++) {
+    const Block &Each = P.Blocks[Index];
+    for (const Instruction &I : make_range(Each.First->getIterator(), ++Each.Last->getIterator()))
+      BlockOf[&I] = Index;
+  }
+  std::vector<SourceInstruction> Sources = {{nullptr, 0}};
+  for (const Instruction *I : Originals) {
+    const Instruction *Listed = BlockOf.count(I) ? I : &*I->getParent()->getFirstInsertionPt();
+    Sources.push_back({I, BlockOf.lookup(Listed)});
+  }
+  return Sources;
+}
+
+std::vector<BlockSum> countStretches(const Plan &P, ArrayRef<SourceInstruction> Sources,
+                                     const CompiledFunction &Compiled) {
+  return FlowSolver(P, Sources, Compiled).run();
+}
+
+} // namespace mprof

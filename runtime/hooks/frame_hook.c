@@ -1,0 +1,38 @@
+/* The hook for a line of a function's frame: its return address, saved registers and spills.
+ * Instrumented frames are larger than the real ones, so each thread has a stack of its own making
+ * for them, at addresses where there is no memory. Only the caches see it. Hook-safe code. */
+#include "runtime/analyses/cache/fetch_counts.h"
+#include "runtime/analyses/cache/newest.h"
+#include "runtime/dispatch/windows.h"
+#include "runtime/hooks/hooks.h"
+
+static struct misses *charged_for(struct thread *thread, const struct record *probe) {
+  struct frame *frame = thread->mode == MODE_ON ? own_frame(thread, probe->subject) : NULL;
+  struct misses *charged = frame ? fetch_misses_of(frame, frame_part(frame, probe->word)) : NULL;
+  return charged ? charged : &caches_of(thread)->uncounted;
+}
+
+void frame_hook(struct thread *thread, const struct record *probe) {
+  bool is_store = probe->word, simulates = analysis_is_running(ANALYSIS_CACHE);
+  if (thread->mode == MODE_OFF)
+    return;
+  if (analyses_want(WANTS_ACCESSES)) {
+    if (simulates)
+      queue_append(thread, (struct record){charged_for(thread, probe), RECORD_FRAME | is_store, 0,
+                                           probe->address});
+    return;
+  }
+  uint64_t start = probe->address & -settings.line_size;
+  struct mprof_window *window = window_of(thread, start);
+  struct mprof_bounds line = {start, start + settings.line_size}, nothing = {0, 0};
+  if (!simulates) {
+    window_open(thread, window, line, line);
+    return;
+  }
+  struct caches *caches = caches_of(thread);
+  uint64_t *newest = &window->kept[WINDOW_NEWEST];
+  if (!data_shape(caches)->sets || newest_note(newest, data_shape(caches), start, is_store))
+    caches_request(caches, request_of(charged_for(thread, probe), probe->address, sizeof(void *),
+                                      is_store ? REQUEST_WRITE : REQUEST_READ));
+  window_open(thread, window, *newest ? line : nothing, *newest & NEWEST_DIRTY ? line : nothing);
+}
