@@ -9,7 +9,7 @@ write_basic_package_version_file("${cmake_package}/memprof-config-version.cmake"
 configure_file(cmake/memprof.pc.in "${pkg_config}/memprof.pc" @ONLY)
 
 install(TARGETS memprof-cc memprof-c++ DESTINATION bin)
-install(TARGETS memprof_pass memprof_shared memprof_static DESTINATION lib)
+install(TARGETS memprof_shared memprof_static DESTINATION lib)
 install(FILES include/memprof/memprof.h DESTINATION include/memprof)
 install(DIRECTORY "${cmake_package}" DESTINATION lib/cmake)
 install(DIRECTORY "${pkg_config}" DESTINATION lib)
@@ -32,6 +32,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "A plugin for clang ${LLVM_VERSION_MAJOR} and a runtime that report a program's cache misses,
+    "Plugins for LLVM ${llvms_in_words} and a runtime that report a program's cache misses,
 footprint and loop dependences, and the data and source lines that cause them.")
 include(CPack)

@@ -260,6 +260,7 @@ struct NoteNests : PassInfoMixin<NoteNests> {
 };
 
 void joinPipeline(PassBuilder &Builder) {
+  x86::registerAssemblyParser();
   // A pipeline for LTO may have only the later of the two points.
   auto Shared = std::make_shared<std::shared_ptr<Instrumenter>>();
   auto StateFor = [Shared](OptimizationLevel Level) {

@@ -102,6 +102,11 @@ const char *place_function(const struct profile *profile, row_id place) {
                         row->within ? row->within : profile_function(profile, row->function)->name);
 }
 
+const struct language *place_language(const struct profile *profile, row_id place) {
+  string_id name = profile_function(profile, profile_place(profile, place)->function)->language;
+  return &languages[language_named(profile_string(profile, name))];
+}
+
 static row_id commonest_call(const struct profile *profile, row_id function) {
   struct call_row best = {0};
   for (row_id id = 1; id <= profile_call_count(profile); id++) {

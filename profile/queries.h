@@ -3,6 +3,7 @@
 #define PROFILE_QUERIES_H
 
 #include "profile/profile.h"
+#include "support/languages.h"
 
 struct costs profile_totals(const struct profile *profile);
 
@@ -49,6 +50,8 @@ const char *verdict_name(uint64_t verdict);
 
 /* The function that a place was written in. */
 const char *place_function(const struct profile *profile, row_id place);
+
+const struct language *place_language(const struct profile *profile, row_id place);
 
 /* Where the program's own source inlined a place from a library, or else calls it most. */
 row_id own_place(const struct profile *profile, row_id place, bool follows_calls);

@@ -1,7 +1,10 @@
 add_library(memprof_wrapper OBJECT arguments.c ccache.c compiler.c words.c)
-target_compile_definitions(memprof_wrapper PRIVATE
-  BUILT_FOR_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
-  BUILT_FOR_MAJOR="${LLVM_VERSION_MAJOR}" BUILT_FOR_MINOR="${LLVM_VERSION_MINOR}")
+set(built_for "")
+foreach(llvm IN LISTS MEMPROF_LLVMS)
+  string(APPEND built_for "{${llvm},\"${llvm_${llvm}_tools}\"},")
+endforeach()
+target_compile_definitions(memprof_wrapper PRIVATE "BUILT_FOR=${built_for}"
+  PUBLIC OLDEST_LLVM=${oldest_llvm} NEWEST_LLVM=${newest_llvm})
 
 add_executable(memprof-cc main.c)
 target_compile_definitions(memprof-cc PRIVATE DRIVER_MODE="gcc")

@@ -4,7 +4,6 @@
 
 #include <err.h>
 #include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -15,28 +14,24 @@ static const char help[] =
     "  --ignore-list=FILE       Leave out the functions and files that FILE lists.\n"
     "MEMPROF_CLANG names the clang to run.\n";
 
-/* The folder that holds bin, lib and include, wherever it has been moved. */
-static const char *find_prefix(void) {
-  char *self = realpath("/proc/self/exe", NULL);
-  if (!self)
-    err(EXIT_FAILURE, "cannot find /proc/self/exe");
-  return dirname(dirname(self));
-}
+static const struct family clang = {.programs = {"clang"},
+                                    .variable = "MEMPROF_CLANG",
+                                    .version_option = "--version",
+                                    .version_labels = {"clang version "},
+                                    .oldest_llvm = OLDEST_LLVM};
 
 int main(int argc, char **argv) {
   (void)argc;
   struct arguments arguments = read_arguments(argv);
-  const char *prefix = find_prefix();
-  const char *plugin = format("%s/lib/memprof.so", prefix);
-  if (access(plugin, R_OK) != 0)
-    err(EXIT_FAILURE, "cannot read the plugin %s", plugin);
+  struct compiler compiler = find_compiler(&clang);
+  const char *prefix = installation(), *plugin = compiler.plugin;
   if (arguments.view)
     setenv("MEMPROF_VIEW", arguments.view, 1);
   if (arguments.ignore_lists)
     setenv("MEMPROF_IGNORE", arguments.ignore_lists, 1);
 
   struct words command = {0};
-  words_add(&command, find_compiler());
+  words_add(&command, compiler.program);
   words_add(&command, "--driver-mode=" DRIVER_MODE);
   /* Configure scripts take any warning for a failure, and most steps use only some of these. */
   words_add(&command, "--start-no-unused-arguments");

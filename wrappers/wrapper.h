@@ -36,7 +36,24 @@ FILE *open_regular_file(const char *path);
 void inform_ccache(struct words *command, const struct arguments *arguments, const char *prefix,
                    const char *plugin);
 
-/* A clang that can load the plugin. Ends the process, with the reason, if there is none. */
-const char *find_compiler(void);
+/* The folder that holds bin, lib and include, wherever it has been moved. */
+const char *installation(void);
+
+/* A kind of compiler that is built on LLVM. The lists end with NULL. */
+struct family {
+  const char *programs[3];       /* its names, which may take a suffix such as -19 */
+  const char *variable;          /* names the one to run */
+  const char *version_option;    /* has it print its version of LLVM, */
+  const char *version_labels[3]; /* after one of these */
+  int oldest_llvm;
+};
+
+struct compiler {
+  const char *program, *plugin;
+  int llvm;
+};
+
+/* One that there is a plugin for. Otherwise it ends the process, and says what to install. */
+struct compiler find_compiler(const struct family *family);
 
 #endif

@@ -259,10 +259,19 @@ struct mprof_scalar {
   TABLE(loop) TABLE(source_loop) TABLE(scalar) TABLE(origin) TABLE(part) TABLE(term)
 /* clang-format on */
 
+/* A row of support/languages.c. C includes C++. */
+enum mprof_language {
+  MPROF_LANGUAGE_C,
+  MPROF_LANGUAGE_FORTRAN,
+  MPROF_LANGUAGE_RUST,
+  MPROF_LANGUAGE_COUNT
+};
+
 /* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own. */
 struct mprof_tables {
   mprof_string name, linkage_name;
   uint32_t code_offset; /* from the module's code, as that is without instrumentation */
+  uint32_t language;
 #define MPROF_COUNT(table) uint32_t table##_count;
   MPROF_TABLES(MPROF_COUNT)
 #undef MPROF_COUNT

@@ -1,6 +1,7 @@
 #include "pass/rewrite/Linkage.h"
 
 #include "pass/support/Compat.h"
+#include "pass/support/Language.h"
 #include "pass/x86/Probes.h"
 #include "pass/x86/Target.h"
 
@@ -95,7 +96,7 @@ void appendWords(std::vector<uint32_t> &Words, const Loop &Value) { appendWords(
 
 template <typename... Rows>
 void appendTables(std::vector<uint32_t> &Words, const std::vector<Rows> &...Tables) {
-  static_assert(sizeof(mprof_tables) == (3 + sizeof...(Tables)) * sizeof(uint32_t));
+  static_assert(sizeof(mprof_tables) == (4 + sizeof...(Tables)) * sizeof(uint32_t));
   (Words.push_back(Tables.size()), ...);
   auto AppendRows = [&](const auto &Table) {
     for (const auto &Row : Table)
@@ -131,7 +132,8 @@ Constant *ModuleTables::addFunction(const Plan &P) {
     Instructions += Each.Row.instructions;
   LongestFunction = std::max(LongestFunction, Instructions);
 
-  std::vector<uint32_t> Words = {P.Places[0].function, P.Strings.add(P.F.getName()), P.CodeOffset};
+  std::vector<uint32_t> Words = {P.Places[0].function, P.Strings.add(P.F.getName()), P.CodeOffset,
+                                 languageOf(P.F)};
   appendTables(Words, P.Places, P.Blocks, P.Spans, P.Shares, P.Sites, P.Fields, P.Calls, P.Loops,
                P.SourceLoops, P.Scalars, P.Origins, P.Parts, P.Terms);
   GlobalVariable *Tables =

@@ -32,6 +32,9 @@ inline uint32_t segmentFlags(const llvm::Value &Pointer) {
 // Clang has no use for the disassembler, and so has not registered it.
 inline void registerDisassembler() { LLVMInitializeX86Disassembler(); }
 
+// Probes are inline assembly, which Fortran does not have, so flang has registered no parser.
+inline void registerAssemblyParser() { LLVMInitializeX86AsmParser(); }
+
 // Whether the machine instruction with this name only aligns what follows it.
 inline bool isPadding(llvm::StringRef Opcode) { return hasPrefix(Opcode, "NOOP"); }
 

@@ -10,6 +10,10 @@
 
 enum { MOST_COLD_FIELDS = 4 };
 
+static const struct language *language_of(const struct draft *draft) {
+  return place_language(draft->profile, draft->place);
+}
+
 static void advise_padding(struct text *out, const struct draft *draft) {
   const struct cure *cure = &draft->cure;
   if (cure->pitch)
@@ -101,18 +105,16 @@ static void advise_field_order(struct text *out, const struct draft *draft) {
 static void advise_prefetching(struct text *out, const struct draft *draft) {
   text_add(out, "in ");
   say_loop(out, draft, draft->cure.change.loops);
-  text_format(out,
-              ", call __builtin_prefetch on the address that this access will have %" PRIu64
-              " iterations later",
-              draft->cure.amount);
+  text_format(out, ", %s the address that this access will have %" PRIu64 " iterations later",
+              language_of(draft)->prefetch, draft->cure.amount);
 }
 
 static void advise_keeping(struct text *out, const struct draft *draft) {
-  text_add(out, draft->page_faults
-                    ? "allocate these blocks once and reuse them; or have glibc keep their pages, "
-                      "with mallopt(M_MMAP_MAX, 0) and mallopt(M_TRIM_THRESHOLD, -1)"
-                    : "keep a block and reuse it, as by declaring its container outside the loop; "
-                      "or take the blocks from the stack or from a pool");
+  if (draft->page_faults)
+    text_add(out, "allocate these blocks once and reuse them; or have glibc keep their pages, "
+                  "with mallopt(M_MMAP_MAX, 0) and mallopt(M_TRIM_THRESHOLD, -1)");
+  else
+    text_format(out, "keep a block and reuse it, %s", language_of(draft)->keep_block);
 }
 
 static void advise_relinking(struct text *out, const struct draft *draft) {

@@ -50,8 +50,9 @@ static struct function_rows *rows_of(struct collector *collector, const struct f
         (struct function_row){.name = profile_intern(collector->profile, function->name),
                               .file = intern(collector, function, function->places[0].file),
                               .line = function->places[0].line,
-                              .image =
-                                  profile_intern(collector->profile, function->module->image)});
+                              .image = profile_intern(collector->profile, function->module->image),
+                              .language =
+                                  profile_intern(collector->profile, function->language->name)});
   return *rows;
 }
 

@@ -3,6 +3,7 @@
 #define RUNTIME_MODEL_PROGRAM_H
 
 #include "memprof/contract.h"
+#include "support/languages.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -27,6 +28,7 @@ struct function {
   struct function *next;
   const struct module *module;
   const char *name, *linkage_name;
+  const struct language *language;
   uintptr_t address;
   uintptr_t code; /* as in its module */
   uint32_t flags;
