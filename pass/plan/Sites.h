@@ -4,6 +4,8 @@
 
 #include "pass/plan/Plan.h"
 
+#include "llvm/IR/Type.h"
+
 namespace mprof {
 
 Site makeSite(mprof_site_kind Kind, Shape How, llvm::Instruction *At, llvm::Value *Pointer);
