@@ -1,17 +1,20 @@
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
+pkg_check_modules(zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
 
 # All of the command but main, which the manual's generator shares.
 add_library(memprof_cli STATIC
   command.c compare.c folder.c launch.c match.c outline.c output.c print_data.c print_table.c
-  reader.c rows.c select.c source.c tree.c
+  protobuf.c reader.c rows.c select.c source.c stacks.c tree.c
   commands/annotate.c commands/commands.c commands/cpu.c commands/diff.c commands/dot.c
-  commands/export.c commands/html.c commands/merge.c commands/report.c commands/run.c
+  commands/export.c commands/html.c commands/merge.c commands/pprof.c commands/report.c
+  commands/run.c
   views/code.c views/data.c views/heap.c
   views/locality.c views/loops.c views/reuse.c views/run.c views/views.c)
 target_link_libraries(memprof_cli
   PUBLIC PkgConfig::jansson
+  PRIVATE PkgConfig::zlib
   PRIVATE memprof_report memprof_profile memprof_simulator memprof_settings memprof_support memprof_arch)
 add_subdirectory(html)
 

@@ -56,7 +56,7 @@ install_test_packages() {
   # Only one libomp can be installed at a time, and the tests can use any.
   compgen -G '/usr/lib/llvm-*/lib/libomp.so' >/dev/null || install_packages "libomp-$llvm-dev"
   install_packages libcmocka-dev python3 "llvm-$llvm-tools" "lld-$llvm" "libclang-rt-$llvm-dev?" \
-    ccache libgc-dev \
+    ccache golang-go libgc-dev \
     graphviz man-db patch openmpi-bin libopenmpi-dev 'chromium?' 'chromium-driver?' python3-selenium
   install_bench_packages
 }

@@ -1,6 +1,7 @@
 /* memprof export: the profile in other tools' formats. */
 #include "cli/commands/commands.h"
 #include "cli/commands/dot.h"
+#include "cli/commands/pprof.h"
 #include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/tree.h"
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum export_format { EXPORT_CACHEGRIND, EXPORT_CALLGRIND, EXPORT_DOT, EXPORT_FOLDED };
+enum export_format { EXPORT_CACHEGRIND, EXPORT_CALLGRIND, EXPORT_DOT, EXPORT_FOLDED, EXPORT_PPROF };
 enum { USUAL_NODES = 60 };
 
 static void add_name_line(struct text *out, const char *key, const char *name) {
@@ -89,7 +90,7 @@ static const struct flag *export_flags(void) {
   static const struct flag flags[] = {
       {"output", 'o', "PATH", "Write to a file."},
       {"event", 'e', "EVENTS",
-       "For dot and folded: what to weigh by, such as D1mr+D1mw. The default is Ir."},
+       "For dot, folded and pprof: what to weigh by, such as D1mr+D1mw. The default is Ir."},
       {"top", 'n', "N", "For dot: draw the N costliest nodes, or with 0 all. The default is 60."},
       {"threshold", 't', "PERCENT", "For dot: leave out nodes below this share."},
       {0},
@@ -102,6 +103,7 @@ static void list_formats(topic_printer *print) {
   print("callgrind", "With calls too, for KCachegrind; the same as a run's callgrind.out.");
   print("dot", "The tree of calls and loops with its dependences, for Graphviz.");
   print("folded", "A line for each path of the tree, for flame graphs.");
+  print("pprof", "Every event by line and call stack, for pprof.");
 }
 
 static int export(int argc, char **argv) {
@@ -120,7 +122,7 @@ static int export(int argc, char **argv) {
   expect_operands(&export_command, argc, argv, 1, 2);
   enum export_format format =
       choose("the format", argv[optind],
-             (const char *[]){"cachegrind", "callgrind", "dot", "folded", NULL});
+             (const char *[]){"cachegrind", "callgrind", "dot", "folded", "pprof", NULL});
   struct profile profile = {0};
   load_profile(&profile, argv[optind + 1]);
   struct measure measure = parse_measure(&profile, events, (struct measure){"Ir", 1 << COST_IR});
@@ -130,6 +132,8 @@ static int export(int argc, char **argv) {
     print_dot(&profile, measure, selection);
   else if (format == EXPORT_FOLDED)
     print_folded(&profile, measure);
+  else if (format == EXPORT_PPROF)
+    print_pprof(&profile, measure);
   else
     (format == EXPORT_CACHEGRIND ? write_cachegrind : write_callgrind)(&text, &profile);
   print_text(&text);
@@ -140,7 +144,7 @@ static int export(int argc, char **argv) {
 const struct command export_command = {
     .name = "export",
     .operands = "FORMAT [FOLDER]",
-    .brief = "Convert a profile for cg_annotate, Graphviz or a flame graph",
+    .brief = "Convert a profile for cg_annotate, pprof, Graphviz or a flame graph",
     .description = "Writes the profile in FOLDER, by default the newest, in another tool's format.",
     .flags = export_flags,
     .topic_heading = "Formats",
