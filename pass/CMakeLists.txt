@@ -1,13 +1,15 @@
 set(sources
-  support/Language.cpp support/Library.cpp support/SourceNames.cpp support/VariableNames.cpp
-  plan/Plan.cpp plan/Sites.cpp
+  support/Language.cpp support/Library.cpp support/RustSymbols.cpp support/SourceNames.cpp
+  support/VariableNames.cpp
+  plan/LoopPositions.cpp plan/Plan.cpp plan/Sites.cpp
   x86/Intrinsics.cpp x86/Probes.cpp
-  prepare/Exclusions.cpp prepare/IndirectAllocators.cpp prepare/SourceView.cpp
+  prepare/Exclusions.cpp prepare/IndirectAllocators.cpp prepare/Iterators.cpp
+  prepare/RustRuntime.cpp prepare/SourceView.cpp
   survey/Accesses.cpp survey/StackAllocations.cpp survey/Survey.cpp
   describe/BlockFlow.cpp describe/OutlinedNames.cpp describe/Receivers.cpp describe/Storage.cpp
   describe/WrittenMembers.cpp describe/AccessPaths.cpp describe/CompiledCopy.cpp describe/DataNames.cpp describe/Globals.cpp
   describe/HeapBlockNames.cpp describe/MachineCode.cpp describe/MachineFlow.cpp describe/MachineGraph.cpp
-  describe/PointerChasing.cpp
+  describe/OwnerFlow.cpp describe/PointerChasing.cpp
   describe/Accumulators.cpp describe/NestParts.cpp describe/Nests.cpp describe/NestTerms.cpp
   loops/Addresses.cpp loops/Clauses.cpp loops/Heading.cpp loops/LoopAccesses.cpp
   loops/LoopControl.cpp loops/LoopFacts.cpp loops/LoopMemory.cpp loops/Mentions.cpp

@@ -10,6 +10,8 @@
 #include "pass/describe/OutlinedNames.h"
 #include "pass/prepare/Exclusions.h"
 #include "pass/prepare/IndirectAllocators.h"
+#include "pass/prepare/Iterators.h"
+#include "pass/prepare/RustRuntime.h"
 #include "pass/prepare/SourceView.h"
 #include "pass/rewrite/Linkage.h"
 #include "pass/rewrite/Redirects.h"
@@ -60,6 +62,10 @@ public:
     for (Function &F : M)
       if (F.hasLocalLinkage())
         StaticFunctions.insert(F.getName());
+    keepHookedCalls(M);
+    for (Function &F : M)
+      if (F.getSubprogram() && rulesFor(F).iterates_in_library && hasLoops(F))
+        markLoops(F, functionAnalyses(M, Analyses));
     std::vector<Function *> ToBeOptimised;
     for (Function &F : M)
       if (F.getSubprogram() && !F.hasFnAttribute(DoneAttribute) && hasLoops(F) &&
@@ -93,6 +99,7 @@ public:
       if (F.isPresplitCoroutine() && !F.isDeclaration())
         LeftOut.insert(readableName(F.getName()));
     }
+    wrapAllocator(M, OutlinedNames);
     instrument(M, Analyses, /*AsWritten=*/false);
     if (any_of(M, [](Function &F) { return !F.isDeclaration(); }))
       redirectCalls(M, requireLink(M));

@@ -7,6 +7,9 @@ const struct language languages[MPROF_LANGUAGE_COUNT] = {
         {
             .name = "C/C++",
             .compiler = "clang",
+            .library_paths = {"/usr/include/", "/usr/local/include/", "/include/c++/",
+                              "/lib/clang/"},
+            .align = {"alignas(", ")"},
             .parallel_loop = "#pragma omp parallel for",
             .prefetch = "call __builtin_prefetch on",
             .keep_block = "as by declaring its container outside the loop; or take the blocks from "
@@ -16,6 +19,7 @@ const struct language languages[MPROF_LANGUAGE_COUNT] = {
         {
             .name = "Fortran",
             .compiler = "flang",
+            .align = {"padding to ", " B"},
             .parallel_loop = "!$omp parallel do",
             .prefetch = "prefetch",
             .keep_block = "as by moving its allocate and deallocate out of the loop",
@@ -24,6 +28,17 @@ const struct language languages[MPROF_LANGUAGE_COUNT] = {
         {
             .name = "Rust",
             .compiler = "rustc",
+            .library_paths = {"^/rustc/", "^/rust/deps/", "/rustlib/src/", "/usr/src/rustc-",
+                              "cargo/registry/", "cargo/git/checkouts/"},
+            .library_scopes = {"core", "alloc", "std", "hashbrown"},
+            .has_plain_library_names = true,
+            .iterates_in_library = true,
+            .iterator = "iter",
+            .moves_owners = true,
+            .dereferences_itself = true,
+            .align = {"#[repr(align(", "))]"},
+            .packing = "; or remove #[repr(C)], and rustc will order them",
+            .sharing = "rayon's parallel iterators or thread::scope can share it out",
             .prefetch = "call _mm_prefetch on",
             .keep_block = "as by declaring its collection outside the loop and clearing it",
         },
@@ -34,6 +49,16 @@ enum mprof_language language_named(const char *name) {
   while (language != MPROF_LANGUAGE_C && strcmp(name, languages[language].name) != 0)
     language--;
   return language;
+}
+
+bool is_library_source(const char *path) {
+  for (int language = 0; language < MPROF_LANGUAGE_COUNT; language++)
+    for (const char *const *part = languages[language].library_paths; *part; part++) {
+      const char *found = strstr(path, **part == '^' ? *part + 1 : *part);
+      if (found && (**part != '^' || found == path))
+        return true;
+    }
+  return false;
 }
 
 /* C comes last, because rustc signs as "clang LLVM (rustc version ...)". */

@@ -15,12 +15,26 @@ struct language {
   const char *name;     /* as profiles have it */
   const char *compiler; /* part of how its compiler signs a unit */
 
+  /* Its libraries, whose lines the program's author cannot change. The lists end with NULL. */
+  const char *library_paths[7];  /* parts of the paths of their sources; ^ marks the start */
+  const char *library_scopes[5]; /* their outermost namespaces, for types that have no file */
+  bool has_plain_library_names;  /* their variables have no reserved names, such as __first */
+
+  /* Its code. */
+  bool iterates_in_library; /* see pass/prepare/Iterators.h */
+  const char *iterator;     /* the variable in which a `for` keeps that; NULL if there is none */
+  bool moves_owners;        /* see pass/describe/OwnerFlow.h */
+  bool dereferences_itself; /* a member is `pointer.member` */
+
   /* OpenMP. */
   const char *parallel_loop; /* the directive that shares a loop out; NULL if there is none */
 
   /* Advice. Each completes the sentence beside it. */
   const char *prefetch;   /* ... the address that this access will have N iterations later */
   const char *keep_block; /* keep a block and reuse it, ... */
+  const char *align[2];   /* give each a line of its own, with ... N ... */
+  const char *packing;    /* declare the fields in this order, which takes N B ...; may be NULL */
+  const char *sharing;    /* without OpenMP: the loop could run in parallel, and ... */
 };
 
 extern const struct language languages[MPROF_LANGUAGE_COUNT];
@@ -28,6 +42,9 @@ extern const struct language languages[MPROF_LANGUAGE_COUNT];
 /* These give C and C++ if no other language fits. */
 enum mprof_language language_named(const char *name);
 enum mprof_language language_compiled_by(const char *signature);
+
+/* Whether it is a source of any language's libraries. */
+bool is_library_source(const char *path);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,8 @@
 #ifndef SUPPORT_PATHS_H
 #define SUPPORT_PATHS_H
 
+#include "support/languages.h"
+
 #include <stdbool.h>
 #include <string.h>
 
@@ -11,9 +13,6 @@ static inline const char *base_name(const char *path) {
 }
 
 /* Whether it is the header of a library, whose lines the program's author cannot change. */
-static inline bool is_system_header(const char *path) {
-  return strstr(path, "/usr/include/") || strstr(path, "/usr/local/include/") ||
-         strstr(path, "/include/c++/") || strstr(path, "/lib/clang/");
-}
+static inline bool is_system_header(const char *path) { return is_library_source(path); }
 
 #endif

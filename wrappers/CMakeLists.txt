@@ -14,6 +14,16 @@ target_compile_definitions(memprof-c++ PRIVATE DRIVER_MODE="g++")
 target_link_libraries(memprof-cc PRIVATE memprof_wrapper)
 target_link_libraries(memprof-c++ PRIVATE memprof_wrapper)
 
+add_executable(memprof-rustc rustc.c rustc_job.c)
+target_link_libraries(memprof-rustc PRIVATE memprof_wrapper)
+add_library(memprof_dormant OBJECT dormant.c)
+add_dependencies(memprof-rustc memprof_dormant)
+set(dormant "${PROJECT_BINARY_DIR}/lib/memprof/dormant.o")
+add_custom_command(TARGET memprof-rustc POST_BUILD
+  COMMAND "${CMAKE_COMMAND}" -E copy $<TARGET_OBJECTS:memprof_dormant> "${dormant}")
+install(FILES "${dormant}" DESTINATION lib/memprof)
+install(TARGETS memprof-rustc DESTINATION bin)
+
 configure_file(no_direct_mode.h "${PROJECT_BINARY_DIR}/lib/memprof/no_direct_mode.h" COPYONLY)
 install(FILES no_direct_mode.h DESTINATION lib/memprof)
 

@@ -65,7 +65,8 @@ static int llvm_in(const struct family *family, const char *answer) {
 
 static struct compiler examine(const struct family *family, const char *program) {
   struct compiler compiler = {.program = program,
-                              .llvm = llvm_in(family, ask_version(family, program))};
+                              .version = format("%s", ask_version(family, program))};
+  compiler.llvm = llvm_in(family, compiler.version);
   for (int index = 0; index < PLUGINS; index++)
     if (built_for[index].major == compiler.llvm)
       compiler.plugin = format("%s/lib/memprof-%d.so", installation(), compiler.llvm);

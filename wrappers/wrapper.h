@@ -50,6 +50,7 @@ struct family {
 
 struct compiler {
   const char *program, *plugin;
+  const char *version; /* what it prints when asked */
   int llvm;
 };
 

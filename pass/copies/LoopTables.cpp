@@ -28,7 +28,8 @@ public:
   mprof_source_loop &add(const LoopFacts &Facts, const DILocation *Context,
                          ArrayRef<const Location *> InRegisters = {}) {
     auto PlaceOf = [&](const DILocation *At) {
-      return P.place(inlined(At && At->getLine() ? At : Facts.Keyword, Context));
+      return At && At->getLine() ? P.place(inlined(At, Context))
+                                 : P.placeOfLoop(inlined(Facts.Keyword, Context));
     };
     mprof_source_loop Row = {};
     Row.flags = Facts.Flags;

@@ -51,8 +51,8 @@ uint32_t SourceLoops::around(const DILocation *At) {
     return MPROF_NONE;
   if (auto Known = Around.find(At); Known != Around.end())
     return Known->second;
-  const WrittenLoop *Written = Code.loopAround(At);
-  uint32_t Found = Written ? numberOf(*Written, At->getInlinedAt()) : around(At->getInlinedAt());
+  auto [Written, Context] = Code.loopAround(At);
+  uint32_t Found = Written ? numberOf(*Written, Context) : around(At->getInlinedAt());
   return Around[At] = Found;
 }
 
@@ -82,16 +82,25 @@ uint32_t SourceLoops::aroundBranches(const llvm::Loop &Compiled) {
   std::optional<uint32_t> Found;
   for (const DILocation *At : Branches)
     Found = common(Found.value_or(aroundBranch(At)), aroundBranch(At));
-  bool IsItsOwn = Found && Found != MPROF_NONE && any_of(Branches, [&](const DILocation *At) {
-                    return aroundBranch(At) == *Found && At->getInlinedAt() == All[*Found].Context;
-                  });
+  if (!Found || Found == MPROF_NONE)
+    return MPROF_NONE;
+  bool TestsInLibrary = rulesFor(*Compiled.getHeader()->getParent()).iterates_in_library;
+  bool IsItsOwn = any_of(Branches, [&](const DILocation *At) {
+    if (aroundBranch(At) != *Found)
+      return false;
+    PositionChain Within = chainOf(At, All[*Found].Context);
+    size_t Own = std::min(Within.size(), chainOf(All[*Found].Written->Facts.Keyword).size());
+    return std::all_of(Within.begin(), Within.end() - Own, [&](const DILocation *Callee) {
+      return TestsInLibrary && isFromLibrary(Callee->getFile());
+    });
+  });
   return IsItsOwn ? *Found : MPROF_NONE;
 }
 
 LoopIdentity SourceLoops::identify(const llvm::Loop &Compiled) {
   const DILocation *Start = keywordOf(Compiled);
-  const WrittenLoop *Written = Start ? Code.loopWithKeyword(Start) : nullptr;
-  uint32_t Number = Written ? numberOf(*Written, Start->getInlinedAt()) : aroundBranches(Compiled);
+  auto [Written, Context] = Code.loopWithKeyword(Start);
+  uint32_t Number = Written ? numberOf(*Written, Context) : aroundBranches(Compiled);
   if (Number != MPROF_NONE && takesChunks(Compiled, *All[Number].Written))
     Number = All[Number].Parent;
   if (Number == MPROF_NONE)

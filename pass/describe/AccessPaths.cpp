@@ -46,17 +46,29 @@ const Member *memberAt(ArrayRef<Member> Members, int64_t Offset) {
   return Found;
 }
 
-AccessPath innermostMember(AccessPath Path) {
+// The argument for `T` of a generic struct, or null.
+const DIType *elementArgumentOf(const DIType *Type) {
+  if (const auto *Struct = dyn_cast_or_null<DICompositeType>(plainType(Type)))
+    for (const DITemplateParameter *Parameter : Struct->getTemplateParams())
+      if (Parameter->getName() == "T")
+        return Parameter->getType();
+  return nullptr;
+}
+
+AccessPath innermostMember(AccessPath Path, const language &Rules) {
   for (;;) {
     enterElement(Path.Type, Path.Offset);
     SmallVector<Member, 8> Members = membersOf(Path.Type);
     const Member *Inner = memberAt(Members, Path.Offset);
     if (!Inner)
       return Path;
-    Path.InLibrary |= isFromLibrary(plainType(Path.Type)->getFile());
+    Path.InLibrary |= isLibraryType(plainType(Path.Type));
+    if (Rules.moves_owners && isStruct(Inner->Type) && isLibraryType(plainType(Path.Type)) &&
+        isLibraryType(plainType(Inner->Type)) && !elementArgumentOf(Inner->Type))
+      Path.Erased = elementArgumentOf(Path.Type);
     if (!Path.InLibrary && !isInternalName(Inner->Name)) {
       if (!Path.Name.empty())
-        Path.Name += Path.ThroughPointer ? "->" : ".";
+        Path.Name += Path.ThroughPointer && !Rules.dereferences_itself ? "->" : ".";
       Path.Name += Inner->Name;
       Path.ThroughPointer = false;
     }
@@ -67,11 +79,13 @@ AccessPath innermostMember(AccessPath Path) {
 
 // Follows the pointer that is stored at a path.
 AccessPath dereference(AccessPath Path) {
-  return {std::move(Path.Name), pointeeOf(Path.Type), 0, true, Path.InLibrary};
+  const DIType *Pointee = pointeeOf(Path.Type);
+  bool IsErased = Path.Erased && isa_and_nonnull<DIBasicType>(Pointee);
+  return {std::move(Path.Name), IsErased ? Path.Erased : Pointee, 0, true, Path.InLibrary};
 }
 
-AccessPath pathTo(const DIVariable &Variable, uint64_t Offset) {
-  StringRef Name = isInternalName(Variable.getName()) ? "" : Variable.getName();
+AccessPath pathTo(const DIVariable &Variable, uint64_t Offset, const VariableNames &Names) {
+  StringRef Name = Names.isInternal(Variable) ? "" : Variable.getName();
   return {Name.str(), Variable.getType(), static_cast<int64_t>(Offset)};
 }
 
@@ -201,7 +215,10 @@ Element elementAt(const AccessPath &Path) {
     if (!Inner)
       return Found;
     // Containers such as std::array are looked through.
-    if (IsElement && !isInternalName(plainType(Type)->getName().empty() ? "struct" : Inner->Name))
+    bool IsContainer =
+        isInternalName(plainType(Type)->getName().empty() ? "struct" : Inner->Name) ||
+        (!isFromLibrary(plainType(Type)->getFile()) && isLibraryType(plainType(Type)));
+    if (IsElement && !IsContainer)
       Found = {plainType(Type), nameOfType(Type), static_cast<size_t>(Inner - Members.begin())};
     Type = Inner->Type;
     Offset -= static_cast<int64_t>(Inner->Offset);
@@ -219,8 +236,8 @@ AccessPath AccessPaths::fromBindings(const Value *Pointer) {
   SmallVector<AccessPath, 4> Views;
   SmallDenseMap<const DIType *, size_t, 4> FirstOfType;
   for (const Binding &B : Bindings) {
-    AccessPath Variable = pathTo(*B.Variable, B.Offset);
-    Views.push_back(B.IsAddress ? Variable : dereference(innermostMember(Variable)));
+    AccessPath Variable = pathTo(*B.Variable, B.Offset, Names);
+    Views.push_back(B.IsAddress ? Variable : dereference(innermostMember(Variable, Names.Rules)));
     FirstOfType.try_emplace(Views.back().Type, Views.size() - 1);
   }
   AccessPath Path;
@@ -238,7 +255,7 @@ AccessPath AccessPaths::fromBindings(const Value *Pointer) {
 AccessPath AccessPaths::fromOperands(const Value *Pointer, unsigned Depth) {
   if (isa<GlobalVariable>(Pointer) || isa<AllocaInst>(Pointer)) {
     const DIVariable *Variable = Names.variableOf(Pointer);
-    return Variable ? pathTo(*Variable, 0) : AccessPath();
+    return Variable ? pathTo(*Variable, 0, Names) : AccessPath();
   }
   if (const auto *Step = dyn_cast<GEPOperator>(Pointer)) {
     AccessPath Path = resolve(Step->getPointerOperand(), Depth);
@@ -281,7 +298,7 @@ AccessPath AccessPaths::resolve(const Value *Pointer, unsigned Depth) {
 }
 
 AccessPath AccessPaths::resolveMember(const Value *Pointer, unsigned Depth) {
-  return innermostMember(resolve(Pointer, Depth));
+  return innermostMember(resolve(Pointer, Depth), Names.Rules);
 }
 
 } // namespace mprof

@@ -14,8 +14,9 @@ struct AccessPath {
   std::string Name;                   // empty if the source has none that the user would know
   const llvm::DIType *Type = nullptr; // null if unknown
   int64_t Offset = 0;
-  bool ThroughPointer = false; // a member follows "->"
-  bool InLibrary = false;      // within a library's object, whose members are not named
+  bool ThroughPointer = false;          // a member follows "->"
+  bool InLibrary = false;               // within a library's object, whose members are not named
+  const llvm::DIType *Erased = nullptr; // the element of a Vec, which itself points to bytes
 };
 
 // A member of a struct, or of one of its bases.

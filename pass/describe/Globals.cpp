@@ -3,7 +3,6 @@
 #include "pass/describe/Storage.h"
 #include "pass/support/SourceNames.h"
 
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 
@@ -16,7 +15,7 @@ namespace {
 std::string sourceName(const GlobalVariable &Global, const DIGlobalVariable *Variable) {
   if (Variable && (Global.hasLocalLinkage() || isa_and_nonnull<DILocalScope>(Variable->getScope())))
     return Variable->getName().str();
-  return demangle(Global.getName().str());
+  return readableName(Global.getName());
 }
 
 } // namespace

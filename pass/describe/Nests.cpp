@@ -33,7 +33,8 @@ uint32_t addTables(Plan &P, const NestModel &Model) {
     P.Terms.push_back(Term);
   }
   for (const auto &[Row, At, Name] : Model.Parts)
-    P.Parts.push_back({Row.kind, Row.flags, Moved(Row.parent, FirstPart), P.place(At.get()),
+    P.Parts.push_back({Row.kind, Row.flags, Moved(Row.parent, FirstPart),
+                       Row.kind == MPROF_PART_LOOP ? P.placeOfLoop(At.get()) : P.place(At.get()),
                        P.Strings.add(Name), Moved(Row.start, FirstTerm),
                        Moved(Row.extent, FirstTerm), Row.latency});
   return FirstPart;

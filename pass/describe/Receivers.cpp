@@ -1,6 +1,7 @@
 #include "pass/describe/Receivers.h"
 
 #include "pass/describe/BlockFlow.h"
+#include "pass/describe/OwnerFlow.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -36,6 +37,10 @@ void WrittenReceivers::note(Module &M) {
   for (Function &F : M) {
     if (F.isDeclaration() || !F.getSubprogram() || isFromLibrary(F.getSubprogram()->getFile()))
       continue;
+    if (rulesFor(F).moves_owners) {
+      noteOwners(F);
+      continue;
+    }
     BlockFlow Flow(F);
     for (const Instruction &I : instructions(F)) {
       const auto *Call = dyn_cast<CallBase>(&I);
@@ -43,6 +48,24 @@ void WrittenReceivers::note(Module &M) {
         Calls[writtenPositionOf(*I.getDebugLoc())].push_back(
             {symbolOfCallee(*Call).str(), Flow.receiverOf(*Call)});
     }
+  }
+}
+
+void WrittenReceivers::noteOwners(Function &F) {
+  OwnerFlow Flow(F);
+  for (const Instruction &I : instructions(F)) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    Receiver Owner =
+        Call && !isa<IntrinsicInst>(Call) && I.getDebugLoc() ? Flow.receiverOf(*Call) : Receiver();
+    if (!Owner.At)
+      continue;
+    StringRef Callee = symbolOfCallee(*Call);
+    for (const DILocation *At = I.getDebugLoc(); At != Owner.At; At = At->getInlinedAt()) {
+      if (!isFromLibrary(At->getFile()))
+        Calls[writtenPositionOf(*At)].push_back({Callee.str(), {MPROF_RECEIVER_HANDS_ON, ""}});
+      Callee = symbolOfScope(*At);
+    }
+    Calls[writtenPositionOf(*Owner.At)].push_back({Callee.str(), Owner});
   }
 }
 

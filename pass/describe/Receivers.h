@@ -41,6 +41,7 @@ private:
     Receiver Does;
   };
 
+  void noteOwners(llvm::Function &F);
   std::optional<Receiver> findOne(const llvm::DILocation &At, llvm::StringRef Callee) const;
 
   llvm::DenseMap<WrittenPosition, llvm::SmallVector<Noted, 1>> Calls;

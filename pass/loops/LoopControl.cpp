@@ -3,6 +3,7 @@
 #include "pass/loops/LoopControl.h"
 
 #include "pass/loops/Reductions.h"
+#include "pass/prepare/Iterators.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -218,7 +219,7 @@ std::optional<int64_t> LoopControl::stepOf(PHINode &Phi) const {
 
 // Scalar evolution knows neither vectors nor steps that are read from memory.
 bool LoopControl::isInduction(PHINode &Phi) const {
-  if (stepOf(Phi))
+  if (stepOf(Phi) || isIteratorState(Phi))
     return true;
   if (!L.getLoopLatch())
     return false;

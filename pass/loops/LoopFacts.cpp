@@ -139,6 +139,8 @@ private:
     // That is what clang calls it in a range-based for.
     if (hasPrefix(Name, "__begin"))
       Name = "the iterator";
+    else if (Variable && Names.Rules.iterator && Names.isInternal(*Variable))
+      Name = Kind == MPROF_SCALAR_REDUCTION ? "the result" : "the iterator";
     return Facts.Variables.emplace_back(
         LoopVariable{Kind, MPROF_OPERATOR_NONE, Variable, I ? I->getDebugLoc().get() : nullptr,
                      Name.str(), clauseName(Variable), typeFlags(Type), copySize(Type)});
@@ -156,6 +158,8 @@ private:
   }
 
   void checkHeading() {
+    if (!Names.Rules.parallel_loop)
+      return;
     if (isFromLibrary(Start->getFile()))
       return obstruct("it lies in a library's header");
     Counter = findCounter();

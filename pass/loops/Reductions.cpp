@@ -202,12 +202,30 @@ mprof_operator operatorAt(const Use &Operand) {
     return MPROF_OPERATOR_XOR;
   case Instruction::Call: {
     const auto &Call = cast<CallInst>(*I);
+    if (const auto *Checked = dyn_cast<WithOverflowInst>(&Call)) {
+      if (Checked->getBinaryOp() == Instruction::Sub && Operand.getOperandNo() != 0)
+        return MPROF_OPERATOR_NONE;
+      return Checked->getBinaryOp() == Instruction::Mul ? MPROF_OPERATOR_MULTIPLY
+                                                        : MPROF_OPERATOR_ADD;
+    }
     bool IsFactor = Call.arg_size() == 3 && Operand.getOperandNo() != 2;
     return IsFactor ? MPROF_OPERATOR_NONE : operatorOfCall(Call);
   }
   default:
     return MPROF_OPERATOR_NONE;
   }
+}
+
+// Whether all that a flag can do is end the program or panic, as an overflow does in a debug build.
+bool onlyAborts(const Value &Flag) {
+  return all_of(Flag.users(), [](const User *By) {
+    if (const auto *Hint = dyn_cast<IntrinsicInst>(By))
+      return Hint->getIntrinsicID() == Intrinsic::expect && onlyAborts(*Hint);
+    const auto *Branch = dyn_cast<BranchInst>(By);
+    const Instruction *End = Branch ? Branch->getSuccessor(0)->getTerminator() : nullptr;
+    const auto *Invoke = dyn_cast_or_null<InvokeInst>(End);
+    return isa_and_nonnull<UnreachableInst>(End) || (Invoke && Invoke->doesNotReturn());
+  });
 }
 
 class Chain {
@@ -252,6 +270,12 @@ private:
     if (auto *Store = dyn_cast<StoreInst>(&User)) {
       Stores.push_back(Store);
       return !Within && Operand.getOperandNo() == 0;
+    }
+    if (auto *Part = dyn_cast<ExtractValueInst>(&User); Part && isa<WithOverflowInst>(Operand)) {
+      if (Part->getIndices()[0])
+        return onlyAborts(User);
+      Steps.insert(&User);
+      return true;
     }
     if (isa<BranchInst>(User) || (isa<SelectInst>(User) && Operand.getOperandNo() == 0))
       return addChoice(User);
@@ -346,6 +370,8 @@ private:
       Narrows |= Step.getType()->getScalarSizeInBits() < Start.getType()->getScalarSizeInBits();
       return true;
     }
+    if (isa<ExtractValueInst>(Step))
+      return true;
     // How the vectoriser starts an inner loop from the value so far.
     if (isa<InsertElementInst>(Step))
       return contains(Step.getOperand(1)) && isa<Constant>(Step.getOperand(0));

@@ -65,8 +65,12 @@ void WrittenCode::note(Module &M, ArrayRef<Function *> Roots, FunctionAnalysisMa
   MapVector<Function *, Mentions> WithLoops;
   for (const Function *F : Wanted) {
     Function *Copy = Copies.emplace_back(cast<Function>(CopyOf[F]));
-    if (Copy->getSubprogram() && hasLoops(*Copy))
-      WithLoops[Copy] = findMentions(*Copy);
+    if (!Copy->getSubprogram() || !hasLoops(*Copy))
+      continue;
+    WithLoops[Copy] = findMentions(*Copy);
+    if (rulesFor(*Copy).iterates_in_library)
+      for (const llvm::Loop *L : Analyses.getResult<LoopAnalysis>(*Copy).getLoopsInPreorder())
+        InlinedEarly.insert(L->getStartLoc());
   }
   prepareSourceView(Copies, Analyses);
 
@@ -89,27 +93,37 @@ void WrittenCode::noteLoops(Function &F, const Mentions &Mentioned, FactSources 
     const WrittenLoop *Parent = Written.lookup(L->getParentLoop());
     const DILocation *Keyword = L->getStartLoc();
     Written[L] = Parent;
-    if (!Keyword || Keyword->getInlinedAt())
+    if (!Keyword || (Keyword->getInlinedAt() && !InlinedEarly.contains(Keyword)))
       continue; // an inlined loop is noted in its own function
     WrittenLoop &New = Loops.emplace_back(WrittenLoop{Describer.describe(*L), Parent});
     Written[L] = &New;
-    if (isUsers(F))
+    LongestKeyword = std::max(LongestKeyword, chainOf(Keyword).size());
+    if (isUsers(F) && !isFromLibrary(Keyword->getFile()))
       Functions[Keys.ofScope(F.getSubprogram())].Loops.push_back(&New);
     if (New.Facts.Flags & MPROF_SOURCE_TAKES_CHUNKS)
       continue; // it has the position of the loop that it serves
     if (New.Facts.Flags & MPROF_SOURCE_THREADED)
       noteTests(*L, New);
-    if (auto [Entry, IsNew] = ByKeyword.try_emplace(Keys.of(Keyword), &New); !IsNew)
+    if (auto [Entry, IsNew] = ByKeyword.try_emplace(Keys.of(chainOf(Keyword)), &New); !IsNew)
       Entry->second->IsAmbiguous = true;
   }
-  for (const Instruction &I : instructions(F)) {
-    if (!I.getDebugLoc() || !hasOwnPosition(I, Info))
+  for (const Instruction &I : instructions(F))
+    if (I.getDebugLoc() && hasOwnPosition(I, Info))
+      notePosition(I, Written.lookup(Info.getLoopFor(I.getParent())));
+}
+
+// Notes where an instruction is in its function, and in any inlined one that has a loop around it.
+void WrittenCode::notePosition(const Instruction &I, const WrittenLoop *Around) {
+  PositionChain Chain = chainOf(I.getDebugLoc());
+  auto DepthOf = [](const WrittenLoop *L) { return L ? chainOf(L->Facts.Keyword).size() : 0; };
+  for (size_t Depth = std::min(Chain.size(), std::max<size_t>(DepthOf(Around), 1)); Depth;
+       --Depth) {
+    while (DepthOf(Around) > Depth)
+      Around = Around->Parent;
+    auto Outer = ArrayRef<const DILocation *>(Chain).take_back(Depth);
+    if (!Outer.front()->getLine() || (Depth > 1 && DepthOf(Around) != Depth))
       continue;
-    const DILocation *At = chainOf(I.getDebugLoc()).back();
-    const WrittenLoop *Around = Written.lookup(Info.getLoopFor(I.getParent()));
-    if (!At->getLine())
-      continue;
-    if (auto [Entry, IsNew] = ByPosition.try_emplace(Keys.of(At), Around); !IsNew)
+    if (auto [Entry, IsNew] = ByPosition.try_emplace(Keys.of(Outer), Around); !IsNew)
       Entry->second = commonLoop(Entry->second, Around);
   }
 }
@@ -159,13 +173,17 @@ void WrittenCode::noteSites(Function &F, FactSources &Sources) {
   }
 }
 
-const WrittenLoop *WrittenCode::loopWithKeyword(const DILocation *At) {
-  return ByKeyword.lookup(Keys.of(At));
+template <typename Table> PlacedLoop WrittenCode::find(const Table &Known, const DILocation *At) {
+  PositionChain Chain = chainOf(At);
+  for (Chain.truncate(std::min(Chain.size(), LongestKeyword)); !Chain.empty(); Chain.pop_back())
+    if (auto Found = Known.find(Keys.of(Chain)); Found != Known.end())
+      return {Found->second, Chain.back()->getInlinedAt()};
+  return {};
 }
 
-const WrittenLoop *WrittenCode::loopAround(const DILocation *At) {
-  return ByPosition.lookup(Keys.of(At));
-}
+PlacedLoop WrittenCode::loopWithKeyword(const DILocation *At) { return find(ByKeyword, At); }
+
+PlacedLoop WrittenCode::loopAround(const DILocation *At) { return find(ByPosition, At); }
 
 const WrittenLoop *WrittenCode::threadedLoopWithTest(const DILocation *At) {
   return ThreadedByTest.lookup(Keys.of(At));

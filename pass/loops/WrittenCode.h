@@ -28,15 +28,22 @@ struct WrittenFunction {
       Calls; // of other such functions
 };
 
+// A written loop, and where the function that it was noted in was inlined.
+struct PlacedLoop {
+  const WrittenLoop *Written = nullptr;
+  const llvm::DILocation *Context = nullptr;
+};
+
 class WrittenCode {
 public:
   // Notes the given functions, and all that they call. None has been optimised yet.
   void note(llvm::Module &M, llvm::ArrayRef<llvm::Function *> Roots,
             llvm::FunctionAnalysisManager &Analyses);
 
-  // These look only at the function that a position is written in, and may return null.
-  const WrittenLoop *loopWithKeyword(const llvm::DILocation *At);
-  const WrittenLoop *loopAround(const llvm::DILocation *At);
+  // These look only at the function that a position is written in, and may find none. If the
+  // compiler had inlined that function before we saw it, its loops were noted in the caller.
+  PlacedLoop loopWithKeyword(const llvm::DILocation *At);
+  PlacedLoop loopAround(const llvm::DILocation *At);
   const WrittenLoop *threadedLoopWithTest(const llvm::DILocation *At);
   const WrittenFunction *function(const llvm::DISubprogram *Source);
 
@@ -47,11 +54,15 @@ public:
 
 private:
   void noteLoops(llvm::Function &F, const Mentions &Mentioned, FactSources &Sources);
+  void notePosition(const llvm::Instruction &I, const WrittenLoop *Around);
+  template <typename Table> PlacedLoop find(const Table &Known, const llvm::DILocation *At);
   void noteTests(const llvm::Loop &Threaded, const WrittenLoop &Written);
   void noteCalls(const llvm::Function &F);
   void noteSites(llvm::Function &F, FactSources &Sources);
 
   std::deque<WrittenLoop> Loops;
+  llvm::DenseSet<const llvm::DILocation *> InlinedEarly; // the keywords of such loops
+  size_t LongestKeyword = 1;                             // in positions
   llvm::DenseMap<PositionKey, WrittenLoop *> ByKeyword;
   llvm::DenseMap<PositionKey, const WrittenLoop *> ByPosition, ThreadedByTest;
   llvm::DenseMap<PositionKey, WrittenFunction> Functions;

@@ -1,5 +1,6 @@
 #include "pass/plan/Plan.h"
 
+#include "pass/plan/LoopPositions.h"
 #include "pass/support/SourceNames.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -40,6 +41,20 @@ Plan::Plan(Function &F, StringTable &Strings) : F(F), Strings(Strings) {
       {File, Own ? Own->getLine() : 0, 0, Strings.addSymbol(F.getName()), MPROF_NONE, MPROF_NONE});
 }
 
+mprof_string Plan::functionAt(const DILocation &Location) {
+  const DISubprogram *Source = Location.getScope()->getSubprogram();
+  StringRef Symbol = Source->getLinkageName();
+  return Strings.addSymbol(Symbol.empty() ? Source->getName() : Symbol);
+}
+
+uint32_t Plan::placeOfLoop(const DILocation *Keyword) {
+  const DILocation *At = reportedPosition(Keyword, F);
+  uint32_t Place = place(At);
+  if (At != Keyword)
+    Places[Place].function = functionAt(*At); // it may be a caller's
+  return Place;
+}
+
 uint32_t Plan::place(const DILocation *Location) {
   if (!Location)
     return 0;
@@ -58,9 +73,7 @@ uint32_t Plan::place(const DILocation *Location) {
                        MPROF_NONE,
                        MPROF_NONE};
   if (const DILocation *Caller = Location->getInlinedAt()) {
-    const DISubprogram *Inlined = Location->getScope()->getSubprogram();
-    StringRef Symbol = Inlined->getLinkageName();
-    Place.function = Strings.addSymbol(Symbol.empty() ? Inlined->getName() : Symbol);
+    Place.function = functionAt(*Location);
     Place.inlined_at = place(Caller);
   }
   Places.push_back(Place);

@@ -93,6 +93,8 @@ struct Plan {
 
   // The index of a position in Places. Null, or line 0, gives the function's own.
   uint32_t place(const llvm::DILocation *Location);
+  // That at which the loop with this keyword is reported.
+  uint32_t placeOfLoop(const llvm::DILocation *Keyword);
 
   llvm::Function &F;
   StringTable &Strings;
@@ -114,6 +116,8 @@ struct Plan {
   uint32_t CodeOffset = 0, CodeSize = 0, FrameSize = 0;
 
 private:
+  mprof_string functionAt(const llvm::DILocation &Location);
+
   llvm::DenseMap<const llvm::DILocation *, uint32_t> PlaceOfLocation;
 };
 

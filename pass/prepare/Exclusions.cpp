@@ -1,5 +1,6 @@
 #include "pass/prepare/Exclusions.h"
 
+#include "pass/support/RustSymbols.h"
 #include "pass/support/SourceNames.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
@@ -59,6 +60,8 @@ bool matchesPath(const Patterns &List, StringRef Path) {
 
 // `ns::f` for `int ns::f<int>(long)`.
 std::string qualifiedName(const std::string &Symbol) {
+  if (std::string Path = rustPath(Symbol); Path != Symbol)
+    return Path;
   ItaniumPartialDemangler Demangler;
   if (Demangler.partialDemangle(Symbol.c_str()) || !Demangler.isFunction())
     return Symbol;
@@ -129,7 +132,7 @@ bool IgnoreList::covers(const Function &F) const {
   std::string Symbol = GlobalValue::dropLLVMManglingEscape(F.getName()).str();
   const std::string &MainFile = F.getParent()->getSourceFileName();
   const DISubprogram *Source = F.getSubprogram();
-  return matches(Functions, Symbol) || matches(Functions, demangle(Symbol)) ||
+  return matches(Functions, Symbol) || matches(Functions, readableName(Symbol)) ||
          matches(Functions, qualifiedName(Symbol)) || matchesPath(MainFiles, MainFile) ||
          matchesPath(Sources, Source ? pathOf(Source->getFile()) : MainFile);
 }

@@ -1,5 +1,6 @@
 #include "pass/prepare/SourceView.h"
 
+#include "pass/prepare/Iterators.h"
 #include "pass/support/Compat.h"
 #include "pass/support/VariableNames.h"
 
@@ -20,6 +21,7 @@ namespace {
 
 constexpr StringLiteral SourceViewAttribute = "mprof-source-view";
 constexpr unsigned LongestAccessor = 32; // in instructions
+constexpr unsigned LongestAdapter = 192;
 constexpr unsigned DeepestAccessor = 64; // in calls; bounds our own recursion
 
 // The functions that the user wrote as such stay in the tree, however short they are.
@@ -65,6 +67,27 @@ bool isTrivial(Function &F) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
   FindFunctionBackedges(F, BackEdges);
   return Length <= LongestAccessor && BackEdges.empty() && isInlineViable(F).isSuccess();
+}
+
+// Where the library does the iterating, a loop shows its counter and its data only once all the
+// small functions of the library are inlined, with the closures that it calls.
+bool looksLikeAdapter(const Function &F, const Function &Caller) {
+  auto IsLibrarys = [](const Function &Each) {
+    return Each.getSubprogram() && isFromLibrary(Each.getSubprogram()->getFile());
+  };
+  if (F.hasFnAttribute(Attribute::NoInline) || F.hasFnAttribute(Attribute::Cold) ||
+      F.isInterposable() || !F.getSubprogram())
+    return false;
+  return IsLibrarys(F) ||
+         (hasPrefix(F.getSubprogram()->getName(), "{closure") && IsLibrarys(Caller));
+}
+
+bool isShortAdapter(Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  size_t Length =
+      count_if(instructions(F), [](Instruction &I) { return !I.isDebugOrPseudoInst(); });
+  return Length <= LongestAdapter && BackEdges.empty() && isInlineViable(F).isSuccess();
 }
 
 // The constants that a value is chosen from; none if it may be anything else.
@@ -149,26 +172,31 @@ public:
         !Begun.insert(&F).second || F.callsFunctionThatReturnsTwice())
       return;
     untrackAssignments(F);
+    bool HasAdapters = rulesFor(F).iterates_in_library;
     SmallVector<CallBase *> Calls;
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I))
         if (Function *Callee = Call->getCalledFunction();
             Callee && !Callee->isDeclaration() && !Call->isMustTailCall() &&
-            (looksLikeAccessor(*Callee) || isAlwaysInlined(*Callee)))
+            ((HasAdapters ? looksLikeAdapter(*Callee, F) : looksLikeAccessor(*Callee)) ||
+             isAlwaysInlined(*Callee)))
           Calls.push_back(Call);
     for (CallBase *Call : Calls) {
       Function &Callee = *Call->getCalledFunction();
       simplify(Callee, Depth + 1);
-      if (Accessors.count(&Callee) && haveSameTarget(F, Callee))
+      bool Fits = Accessors.count(&Callee) && haveSameTarget(F, Callee);
+      if (Fits && !HasAdapters)
         inlineAccessor(*Call);
-      else if (InlineFunctionInfo Info; isAlwaysInlined(Callee) && &Callee != &F)
+      else if (InlineFunctionInfo Info; Fits || (isAlwaysInlined(Callee) && &Callee != &F))
         InlineFunction(*Call, Info);
     }
     EliminateUnreachableBlocks(F);
     promoteScalars(F);
     if (pruneCleanUps(F))
       Analyses.invalidate(F, PreservedAnalyses::none());
-    if (isTrivial(F))
+    if (HasAdapters)
+      untangleIterators(F, Analyses);
+    if (HasAdapters ? isShortAdapter(F) : isTrivial(F))
       Accessors.insert(&F);
   }
 

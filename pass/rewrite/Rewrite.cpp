@@ -214,6 +214,8 @@ private:
     if (Returned.HookAfter)
       hookLibrary(Returned, true);
     SyncCall Sync = syncOf(*Returned.At);
+    if (Sync.ReturnsHandle)
+      Sync.Argument = inScratch(word(Builder.CreateExtractValue(Returned.At, 1)));
     sync(Sync.After, Sync.Argument);
   }
 

@@ -1,14 +1,20 @@
 #include "pass/rewrite/Synchronisation.h"
 
 #include "pass/support/Compat.h"
+#include "pass/support/RustSymbols.h"
 
 using namespace llvm;
 
 namespace mprof {
 namespace {
 
-StringRef calleeNameOf(const CallBase &Call) {
-  return Call.getCalledOperand()->stripPointerCasts()->getName();
+std::string calleeNameOf(const CallBase &Call) {
+  std::string Name = rustPath(Call.getCalledOperand()->stripPointerCasts()->getName());
+  constexpr StringLiteral Platform = "std::sys::";
+  size_t Type = Name.find("::Thread::");
+  return hasPrefix(Name, Platform) && Type != std::string::npos
+             ? Platform.str() + Name.substr(Type + 2)
+             : Name;
 }
 
 bool synchronises(StringRef Callee) {
@@ -26,6 +32,9 @@ bool synchronises(StringRef Callee) {
                                                "_ZNSt3__15mutex",
                                                "_ZNSt18condition_variable",
                                                "_ZNSt3__118condition_variable",
+                                               "std::sync::",
+                                               "std::sys::",
+                                               "std::thread::",
                                                "syscall"};
   return any_of(Families, [&](StringRef Family) { return hasPrefix(Callee, Family); });
 }
@@ -43,7 +52,7 @@ std::optional<mprof_release> releaseBefore(const CallBase &Call) {
 }
 
 SyncCall syncOf(const CallBase &Call) {
-  constexpr unsigned NONE = ~0U;
+  constexpr unsigned NONE = ~0U, RESULT = NONE - 1;
   struct Row {
     mprof_sync Before, After;
     unsigned Argument;
@@ -60,6 +69,11 @@ SyncCall syncOf(const CallBase &Call) {
   auto [Before, After, Index] = Found->second;
   if (Index == NONE)
     return {Before, After, nullptr};
+  if (Index == RESULT) {
+    auto *Result = dyn_cast<StructType>(Call.getType());
+    return Result && Result->getNumElements() == 2 ? SyncCall{Before, After, nullptr, true}
+                                                   : SyncCall();
+  }
   // The runtime reads through some arguments, so a program's own function of that name must not
   // pass.
   bool IsRead = After == MPROF_SYNC_CREATED || Before == MPROF_SYNC_JOINING_OBJECT;

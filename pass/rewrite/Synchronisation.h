@@ -17,6 +17,7 @@ std::optional<mprof_release> releaseBefore(const llvm::CallBase &Call);
 struct SyncCall {
   mprof_sync Before = MPROF_SYNC_NOTHING, After = MPROF_SYNC_NOTHING;
   llvm::Value *Argument = nullptr;
+  bool ReturnsHandle = false; // in the second half of its result, and not through an argument
 };
 
 SyncCall syncOf(const llvm::CallBase &Call);

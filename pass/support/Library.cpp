@@ -4,6 +4,7 @@
 
 #include "memprof/library.h"
 #include "pass/support/Compat.h"
+#include "pass/support/RustSymbols.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InstrTypes.h"
@@ -39,6 +40,15 @@ char letterOf(const Type *T) {
 
 const Function *calleeOf(const CallBase &Call) {
   return dyn_cast<Function>(Call.getCalledOperand()->stripPointerCasts());
+}
+
+// Newer rustcs mangle the names of the allocator, and the linker's --wrap renames the original.
+std::string nameInTable(const Function &F) {
+  std::string Path = F.getName().contains("__rustc") ? rustPath(F.getName()) : F.getName().str();
+  StringRef Name = Path;
+  if (F.hasExternalWeakLinkage())
+    Name.consume_front("__real_");
+  return Name.str();
 }
 
 // Each name also stands for its float and long double forms. lgamma is absent, as it sets signgam.
@@ -93,7 +103,7 @@ LibraryCall findLibraryCall(const CallBase &Call) {
   const Function *Callee = calleeOf(Call);
   if (!Callee || Callee->hasLocalLinkage() || Call.isMustTailCall())
     return {};
-  auto Found = knownFunctions().find(Callee->getName());
+  auto Found = knownFunctions().find(nameInTable(*Callee));
   if (Found == knownFunctions().end() ||
       !hasSignature(*Call.getFunctionType(), Found->second.Signature))
     return {};

@@ -1,5 +1,7 @@
 #include "pass/support/SourceNames.h"
 
+#include "pass/support/RustSymbols.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/GlobalValue.h"
@@ -14,7 +16,9 @@ using namespace llvm;
 namespace mprof {
 
 std::string readableName(StringRef Symbol) {
-  return demangle(GlobalValue::dropLLVMManglingEscape(Symbol).str());
+  Symbol = GlobalValue::dropLLVMManglingEscape(Symbol);
+  std::string Rust = demangleRust(Symbol);
+  return Rust.empty() ? demangle(Symbol.str()) : Rust;
 }
 
 std::string pathOf(const DIFile *File) {

@@ -20,15 +20,39 @@ unsigned inlineDepth(const DILocation *Location) {
   return Depth;
 }
 
-// The lower a binding's obscurity, the more its name tells the user.
-auto obscurity(const Binding &B) {
-  return std::make_tuple(isInternalName(B.Variable->getName()),
-                         isFromLibrary(B.Variable->getFile()), inlineDepth(B.Location));
+// The stores to a variable, with their offsets. False if anything else uses it.
+bool findSpills(Value &Address, uint64_t Offset, const DataLayout &Layout,
+                SmallVectorImpl<std::pair<StoreInst *, uint64_t>> &Spills) {
+  return all_of(Address.users(), [&](User *By) {
+    if (auto *Store = dyn_cast<StoreInst>(By)) {
+      Spills.emplace_back(Store, Offset);
+      return Store->getValueOperand() != &Address;
+    }
+    APInt Step(Layout.getIndexTypeSizeInBits(Address.getType()), 0);
+    auto *Part = dyn_cast<GetElementPtrInst>(By);
+    return Part && Part->accumulateConstantOffset(Layout, Step) &&
+           findSpills(*Part, Offset + Step.getZExtValue(), Layout, Spills);
+  });
 }
 
 } // namespace
 
 bool isFromLibrary(const DIFile *File) { return File && is_system_header(pathOf(File).c_str()); }
+
+bool isLibraryScope(StringRef Name) {
+  return any_of(languages, [&](const language &Each) {
+    return any_of(Each.library_scopes, [&](const char *Scope) { return Scope && Name == Scope; });
+  });
+}
+
+bool isLibraryType(const DIType *Type) {
+  if (Type->getFilename() != "<unknown>")
+    return isFromLibrary(Type->getFile());
+  const DIScope *Outermost = Type;
+  while (Outermost->getScope())
+    Outermost = Outermost->getScope();
+  return !isa<DINamespace>(Outermost) || isLibraryScope(Outermost->getName());
+}
 
 bool isInternalName(StringRef Name) {
   return Name.empty() || Name == "this" ||
@@ -36,7 +60,7 @@ bool isInternalName(StringRef Name) {
           (Name[1] == '_' || (Name[1] >= 'A' && Name[1] <= 'Z')));
 }
 
-VariableNames::VariableNames(Function &F) {
+VariableNames::VariableNames(Function &F) : Rules(rulesFor(F)) {
   for (Instruction &I : instructions(F))
     forEachDebugVariable(I, [&](auto &Record, Value *V, bool IsAddress) {
       if (!V || isa<ConstantData>(V) || Record.hasArgList())
@@ -52,15 +76,50 @@ VariableNames::VariableNames(Function &F) {
       All.push_back({Record.getVariable(), Record.getDebugLoc().get(), V, &I,
                      Fragment ? Fragment->OffsetInBits / 8 : 0, IsAddress});
     });
+  if (Rules.moves_owners)
+    bindSpilledValues();
   for (const Binding &B : All) {
     OfValue[B.Value].push_back(B);
     // With typed pointers, a variable holds only a cast of what malloc returned.
     if (auto *Cast = dyn_cast<BitCastInst>(B.Value); Cast && isa<CallBase>(Cast->getOperand(0)))
       OfValue[Cast->getOperand(0)].push_back(B);
   }
+  // The lower a binding's obscurity, the more its name tells the user.
+  auto Obscurity = [&](const Binding &B) {
+    return std::make_tuple(isInternal(*B.Variable), isLibrarys(*B.Variable),
+                           inlineDepth(B.Location));
+  };
   for (auto &Entry : OfValue)
     stable_sort(Entry.second,
-                [](const Binding &A, const Binding &B) { return obscurity(A) < obscurity(B); });
+                [&](const Binding &A, const Binding &B) { return Obscurity(A) < Obscurity(B); });
+}
+
+// rustc keeps a variable in a register where it can, and stores a copy only for the debugger.
+void VariableNames::bindSpilledValues() {
+  for (size_t Index = 0, Count = All.size(); Index < Count; ++Index) {
+    Binding Slot = All[Index];
+    SmallVector<std::pair<StoreInst *, uint64_t>, 2> Spills;
+    if (!Slot.IsAddress || !isa<AllocaInst>(Slot.Value) ||
+        !findSpills(*Slot.Value, Slot.Offset, Slot.At->getModule()->getDataLayout(), Spills))
+      continue;
+    for (auto [Store, Offset] : Spills)
+      if (!isa<ConstantData>(Store->getValueOperand()))
+        All.push_back(
+            {Slot.Variable, Slot.Location, Store->getValueOperand(), Store, Offset, false});
+  }
+}
+
+bool VariableNames::isLibrarys(const DIVariable &Variable) const {
+  auto [Entry, IsNew] = LibraryFiles.try_emplace(Variable.getFile());
+  if (IsNew)
+    Entry->second = isFromLibrary(Variable.getFile());
+  return Entry->second;
+}
+
+bool VariableNames::isInternal(const DIVariable &Variable) const {
+  return isInternalName(Variable.getName()) ||
+         (Rules.has_plain_library_names && isLibrarys(Variable)) ||
+         (Rules.iterator && Variable.getName() == Rules.iterator);
 }
 
 ArrayRef<Binding> VariableNames::bindingsOf(const Value *V) const {
@@ -84,7 +143,8 @@ const DIVariable *VariableNames::variableOf(const Value *V) const {
 
 StringRef VariableNames::nameOf(const Value *V) const {
   const DIVariable *Variable = variableOf(V);
-  return Variable ? Variable->getName() : "";
+  bool IsHidden = Variable && Rules.has_plain_library_names && isInternal(*Variable);
+  return Variable && !IsHidden ? Variable->getName() : "";
 }
 
 } // namespace mprof

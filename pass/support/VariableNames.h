@@ -2,6 +2,8 @@
 #ifndef MEMPROF_PASS_SUPPORT_VARIABLENAMES_H
 #define MEMPROF_PASS_SUPPORT_VARIABLENAMES_H
 
+#include "pass/support/Language.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -33,14 +35,26 @@ public:
   const llvm::DIVariable *variableOf(const llvm::Value *V) const;
   // That variable's name, or the empty string.
   llvm::StringRef nameOf(const llvm::Value *V) const;
+  // Whether its name means nothing to the user.
+  bool isInternal(const llvm::DIVariable &Variable) const;
+
+  const language &Rules;
 
 private:
+  bool isLibrarys(const llvm::DIVariable &Variable) const;
+  void bindSpilledValues();
+
+  mutable llvm::DenseMap<const llvm::DIFile *, bool> LibraryFiles;
   std::vector<Binding> All;
   llvm::DenseMap<const llvm::Value *, llvm::SmallVector<Binding, 1>> OfValue;
 };
 
 // Whether the file is a system header.
 bool isFromLibrary(const llvm::DIFile *File);
+// Whether it is an outermost namespace of a library whose types have no file.
+bool isLibraryScope(llvm::StringRef Name);
+// Whether a struct is a library's, or the compiler's own as a slice is.
+bool isLibraryType(const llvm::DIType *Type);
 // Whether a name means nothing to the user: empty, `this`, or reserved like __first and _M_start.
 bool isInternalName(llvm::StringRef Name);
 

@@ -146,7 +146,7 @@ private:
         formLCSSA(*L, Dominators, &Loops, nullptr);
       mprof_loop Row = {};
       Row.parent = indexOf(L->getParentLoop());
-      Row.place = P.place(Identity.Keyword);
+      Row.place = P.placeOfLoop(Identity.Keyword);
       Row.source = Identity.Source;
       Row.iterations_in_pass = 1;
       LoopIndices[L] = P.Loops.size();

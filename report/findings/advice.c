@@ -51,15 +51,16 @@ static void advise_other_length(struct text *out, const struct draft *draft) {
 static void advise_separating(struct text *out, const struct draft *draft) {
   uint64_t line = draft->cure.amount;
   uint64_t spacing = profile_shared(draft->profile, draft->root->shared)->spacing;
+  const char *const *align = language_of(draft)->align;
   if (draft->object_count > 1)
-    text_format(out, "give each a line of its own, with alignas(%" PRIu64 ")", line);
+    text_format(out, "give each a line of its own, with %s%" PRIu64 "%s", align[0], line, align[1]);
   else if (draft->shared_lines > 1 && draft->transfers / draft->shared_lines <= line)
     text_add(out, "give each thread a run of whole lines, not interleaved elements");
   else
     text_format(out,
-                "the threads' data lie %" PRIu64 " B apart: pad by %" PRIu64
-                " B, with alignas(%" PRIu64 "), or work on a local copy",
-                spacing, line - spacing, line);
+                "the threads' data lie %" PRIu64 " B apart: pad by %" PRIu64 " B, with %s%" PRIu64
+                "%s, or work on a local copy",
+                spacing, line - spacing, align[0], line, align[1]);
 }
 
 static void advise_aligning(struct text *out, const struct draft *draft) {
@@ -100,6 +101,7 @@ static void advise_field_order(struct text *out, const struct draft *draft) {
   text_add(out, "declare the fields in the order ");
   say_fields(out, draft);
   text_format(out, ", which takes %s", figure_bytes(draft->cure.amount).text);
+  text_add(out, language_of(draft)->packing ? language_of(draft)->packing : "");
 }
 
 static void advise_prefetching(struct text *out, const struct draft *draft) {

@@ -100,6 +100,11 @@ void model_realloc(const struct call *call, uint64_t count, uint64_t size) {
   resize(call, 0, is_copied ? min_u64(old_size, count * size) : 0, count * size);
 }
 
+void model_sized_realloc(const struct call *call, uint64_t old_size, uint64_t size) {
+  if (R)
+    resize(call, 0, min_u64(old_size, size), size);
+}
+
 /* Pages that come fresh from the kernel are zero already. */
 static uint64_t bytes_cleared(uint64_t block, uint64_t size, uint64_t old_break) {
   /* Beyond this a block is a mapping of its own in any allocator. */

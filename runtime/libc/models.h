@@ -17,7 +17,7 @@ struct call {
   uint32_t site; /* the first */
   uint64_t result;
   const uint64_t *arguments;
-  uint64_t *kept;     /* three words that last from before the call until after it */
+  uint64_t *kept; /* three words that last from before the call until after it */
   bool has_returned;
   bool sees_accesses; /* not while the thread is off, nor if the callee was instrumented */
 };
@@ -123,6 +123,7 @@ void model_list_swap(const struct call *call);
 void call_allocate(const struct call *call, uint64_t address, uint64_t size);
 void call_free(const struct call *call, uint64_t address, uint64_t size);
 void model_realloc(const struct call *call, uint64_t count, uint64_t size);
+void model_sized_realloc(const struct call *call, uint64_t old_size, uint64_t size);
 void model_calloc(const struct call *call);
 void model_posix_memalign(const struct call *call);
 void model_duplicate(const struct call *call, uint64_t most);
