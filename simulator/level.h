@@ -20,7 +20,7 @@ enum request_kind {
   REQUEST_EVICT = 4 << 20, /* takes its line out of every level */
 };
 
-enum { USUAL_LINE = 64, SETS_IN_GROUP = 64 };
+enum { USUAL_LINE = 64, SETS_IN_GROUP = 64, LONGEST_RUN = SETS_IN_GROUP - 1 };
 
 /* An access, and perhaps a run of others like it, each USUAL_LINE bytes after the last. */
 struct request {

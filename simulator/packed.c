@@ -1,64 +1,30 @@
 #include "simulator/packed.h"
 
 #include "arch/x86_64/packed_set.h"
+#include "simulator/packed_ways.h"
+#include "support/bits.h"
 
-enum { LINE_BITS = 6, KEY_BITS = 31, REGION_SHIFT = 32, LOOK_AHEAD = 16 };
+enum { KEY_BITS = 31, LOOK_AHEAD = 16 };
 
-/* Keys must tell apart all 47-bit addresses, or else cover so much that regions seldom clash. */
-enum { SHARED_REACH_BITS = 48, PRIVATE_REACH_BITS = REGION_SHIFT + PACKED_REGION_BITS };
+/* Keys must tell apart all addresses, or else cover so much that regions seldom clash. */
+enum {
+  SHARED_REACH_BITS = ADDRESS_BITS + 1,
+  PRIVATE_REACH_BITS = REGION_SHIFT + PACKED_REGION_BITS
+};
 
-_Static_assert(1 << LINE_BITS == USUAL_LINE, "");
 _Static_assert(REQUEST_WRITE &REQUEST_UPDATE & ~REQUEST_READ & WAY_DIRTY, "the kinds that dirty");
 
 bool packed_suits(const struct cache_level *level) {
   const struct shape *shape = &level->storage.shape;
-  if (shape->sets < SETS_IN_GROUP || level->filled || level->prefetches)
-    return false;
-  uint32_t reach = LINE_BITS + (uint32_t)__builtin_ctzll(shape->sets) + KEY_BITS;
-  return shape->policy == POLICY_LRU && shape->write_allocate && shape->has_power_of_two_sets &&
-         shape->ways <= 2 * LANES && shape->line_shift == LINE_BITS &&
-         reach >= (level->depth == DEPTH_LL ? SHARED_REACH_BITS : PRIVATE_REACH_BITS) &&
-         cpu_has_wide_vectors();
-}
-
-/* What a loop needs, kept where no store to a row can change it. */
-struct packed {
-  struct cache_level *level;
-  char *sets;
-  uint64_t way_size, oldest;
-  uint32_t key_shift;
-  /* Constants, for each of which the compiler makes a loop of its own. */
-  uint32_t lanes;
-  enum depth depth;
-  bool is_contended;
-};
-
-ALWAYS_INLINE struct packed packed_of(struct cache_level *level, uint32_t lanes, enum depth depth,
-                                      bool is_contended) {
-  uint64_t way_size = level->storage.shape.sets << LINE_BITS;
-  return (struct packed){level,
-                         level->storage.sets,
-                         way_size,
-                         level->storage.shape.ways - 1,
-                         (uint32_t)__builtin_ctzll(way_size),
-                         lanes,
-                         depth,
-                         is_contended};
-}
-
-/* Keys and regions are those of the address a way further on, so that no key is 0. */
-ALWAYS_INLINE uint32_t key_of(struct packed packed, uint64_t address) {
-  return (uint32_t)((address + packed.way_size) >> packed.key_shift) << 1;
-}
-
-ALWAYS_INLINE uint32_t region_of(struct packed packed, uint64_t address) {
-  return (uint32_t)((address + packed.way_size) >> REGION_SHIFT);
-}
-
-/* The one region that may use its low bits. At 0 that is always region 0, so elsewhere 0 is none.
- */
-ALWAYS_INLINE uint32_t *owner_of(struct packed packed, uint32_t region) {
-  return &packed.level->regions[region % (1U << PACKED_REGION_BITS)];
+  bool is_shared = level->depth == DEPTH_LL;
+  uint64_t reach = is_shared ? SHARED_REACH_BITS : PRIVATE_REACH_BITS;
+  bool has_suitable_sets =
+      shape->sets >= max_u64(SETS_IN_GROUP, UINT64_C(1) << (reach - KEY_BITS - LINE_BITS)) &&
+      shape->sets % SETS_IN_GROUP == 0 &&
+      (is_shared ? shape->sets <= UINT64_MAX / MAPPABLE_LINES : shape->has_power_of_two_sets);
+  return has_suitable_sets && shape->policy == POLICY_LRU && shape->write_allocate &&
+         shape->ways <= 2 * LANES && shape->line_shift == LINE_BITS && !level->filled &&
+         !level->prefetches && cpu_has_wide_vectors();
 }
 
 static bool claim_region(struct packed packed, uint64_t address) {
@@ -68,51 +34,22 @@ static bool claim_region(struct packed packed, uint64_t address) {
   return *owner == region;
 }
 
-/* The line that a way holds, in the set of another address. */
-ALWAYS_INLINE uint64_t address_in(struct packed packed, uint32_t way, uint64_t neighbour) {
-  uint64_t low = (uint64_t)(way >> 1) << packed.key_shift;
-  uint64_t region = packed.depth == DEPTH_LL ? low >> REGION_SHIFT
-                                             : *owner_of(packed, (uint32_t)(low >> REGION_SHIFT));
-  return ((region << REGION_SHIFT | (uint32_t)low) - packed.way_size) |
-         (neighbour & (packed.way_size - USUAL_LINE));
-}
-
 /* Backwards, as the wide ways take the same memory. */
 static void widen(struct packed packed) {
-  for (uint64_t index = packed.level->storage.shape.sets * packed.lanes; index--;) {
+  for (uint64_t index = packed.set_count * packed.lanes; index--;) {
     uint32_t way = 0;
     __builtin_memcpy(&way, packed.sets + index * sizeof way, sizeof way);
-    uint64_t line = address_in(packed, way, index / packed.lanes * USUAL_LINE) / USUAL_LINE;
+    uint64_t line = address_in(packed, way, index / packed.lanes) / USUAL_LINE;
     ((uint64_t *)packed.sets)[index] = way ? way_of_line(line) | (way & WAY_DIRTY) : 0;
   }
   packed.level->is_packed = false;
 }
 
-ALWAYS_INLINE uint32_t *row_of(struct packed packed, uint64_t address) {
-  uint64_t offset = address & (packed.way_size - USUAL_LINE);
-  return (uint32_t *)(packed.sets + offset / (USUAL_LINE / sizeof(uint32_t) / packed.lanes));
-}
-
-ALWAYS_INLINE struct lock *lock_for(struct packed packed, uint64_t address) {
-  return lock_of(&packed.level->storage, (address & (packed.way_size - 1)) / USUAL_LINE);
-}
-
-ALWAYS_INLINE uint32_t *open_set(struct packed packed, uint64_t address) {
-  if (packed.is_contended)
-    lock_acquire(lock_for(packed, address));
-  return row_of(packed, address);
-}
-
-ALWAYS_INLINE void close_set(struct packed packed, uint64_t address) {
-  if (packed.is_contended)
-    lock_release(lock_for(packed, address));
-}
-
 /* Another core is likely to own a contended set and its lock, so ask for ownership. */
-VECTOR_INLINE void prefetch_set(struct packed packed, uint64_t address) {
-  __builtin_prefetch(row_of(packed, address), 1);
+VECTOR_INLINE void prefetch_set(struct packed packed, uint64_t set) {
+  __builtin_prefetch(row_of(packed, set), 1);
   if (packed.is_contended)
-    __builtin_prefetch(lock_for(packed, address), 1);
+    __builtin_prefetch(lock_of(&packed.level->storage, set), 1);
 }
 
 struct outcome {
@@ -143,6 +80,13 @@ VECTOR_INLINE struct outcome apply(struct packed packed, uint32_t *row, uint64_t
   return (struct outcome){.is_absent = true, .evicted = evicted};
 }
 
+VECTOR_INLINE struct outcome apply_alone(struct packed packed, uint64_t address, uint32_t kind) {
+  uint64_t set = set_of(packed, address);
+  struct outcome outcome = apply(packed, open_set(packed, set), address, kind);
+  close_set(packed, set);
+  return outcome;
+}
+
 __attribute__((noinline, cold)) static void tell_of_evictions(struct cache_level *level,
                                                               const struct misses *charged,
                                                               uint64_t address, uint64_t evicted,
@@ -157,12 +101,13 @@ ALWAYS_INLINE struct request *settle(struct packed packed, struct request *passe
                                      struct outcome outcome, uint64_t count) {
   if (unlikely(packed.level->evicted) && outcome.evicted)
     tell_of_evictions(packed.level, run.charged, line_address,
-                      address_in(packed, outcome.evicted, line_address), count);
+                      address_in(packed, outcome.evicted, set_of(packed, line_address)), count);
   if (outcome.evicted & WAY_DIRTY) {
     run.charged->write_backs[packed.depth] += count;
     struct request one = {run.charged, 0, simple_form(REQUEST_WRITE_BACK, USUAL_LINE)};
     if (packed.depth != DEPTH_LL)
-      *passed++ = request_run(&one, address_in(packed, outcome.evicted, line_address), count);
+      *passed++ = request_run(
+          &one, address_in(packed, outcome.evicted, set_of(packed, line_address)), count);
   }
   if (!outcome.is_absent)
     return passed;
@@ -187,14 +132,12 @@ VECTOR_INLINE const struct request *run_simple(struct packed packed, const struc
   for (; request != end && likely(is_easy(packed, request)); request++) {
     uint64_t address = request->address;
     if (packed.depth == DEPTH_LL && end - request > LOOK_AHEAD)
-      prefetch_set(packed, request[LOOK_AHEAD].address);
+      prefetch_set(packed, set_of(packed, request[LOOK_AHEAD].address));
     if (packed.depth == DEPTH_FIRST && unlikely(request_kind(request) == REQUEST_FETCH)) {
       *passed++ = *request;
       continue;
     }
-    struct outcome outcome =
-        apply(packed, open_set(packed, address), address, request_kind(request));
-    close_set(packed, address);
+    struct outcome outcome = apply_alone(packed, address, request_kind(request));
     if (outcome.is_absent)
       passed = settle(packed, passed, *request, address, outcome, 1);
   }
@@ -205,52 +148,111 @@ VECTOR_INLINE const struct request *run_simple(struct packed packed, const struc
 /* Runs the first of `*count` lines, and as many after it as have sets just like its own. */
 VECTOR_INLINE struct outcome apply_alike(struct packed packed, uint64_t address, uint32_t kind,
                                          uint64_t *count) {
-  uint32_t *first = open_set(packed, address), *row = first + packed.lanes;
-  uint32_t *end =
-      first + packed.lanes * min_u64(*count, SETS_IN_GROUP - address / USUAL_LINE % SETS_IN_GROUP);
+  uint64_t set = set_of(packed, address);
+  uint32_t *first = open_set(packed, set), *row = first + packed.lanes;
+  uint32_t *end = first + packed.lanes * min_u64(*count, SETS_IN_GROUP - set % SETS_IN_GROUP);
   struct packed_set before = set_load(first, packed.lanes);
   struct outcome outcome = apply(packed, first, address, kind);
   struct packed_set after = set_load(first, packed.lanes);
   for (; row != end && set_equals(set_load(row, packed.lanes), before, packed.lanes);
        row += packed.lanes)
     set_store(row, packed.lanes, after);
-  close_set(packed, address);
+  close_set(packed, set);
   *count = (uint64_t)(row - first) / packed.lanes;
   return outcome;
 }
 
-/* Where accesses straddle lines, all but the first begin in the line that was just touched. */
-VECTOR_INLINE void run_any(struct packed packed, const struct request *request, bool is_contended) {
-  struct cache_level *level = packed.level;
-  uint64_t address = request->address, beyond = request->form & FORM_STRADDLES ? USUAL_LINE : 0;
-  struct request *passed = level->passed + level->passed_count;
-  for (uint64_t left = request_count(request), count = 0; left; left -= count) {
-    if (packed.depth != DEPTH_LL && passed + 3 > level->passed + PASSED_REQUESTS) {
-      level->passed_count = (size_t)(passed - level->passed);
-      level_pass_on(level, is_contended);
-      passed = level->passed;
-    }
-    struct outcome before = {0};
-    if (beyond && address == request->address) {
-      before = apply(packed, open_set(packed, address), address, request_kind(request));
-      close_set(packed, address);
-      passed =
-          settle(packed, passed, *request, address, (struct outcome){.evicted = before.evicted}, 1);
-    }
-    count = before.is_absent ? 1 : left;
-    struct outcome outcome = apply_alike(packed, address + beyond, request_kind(request), &count);
-    outcome.is_absent |= before.is_absent;
-    passed = settle(packed, passed, request_run(request, address, count), address + beyond, outcome,
-                    count);
-    address += count * USUAL_LINE;
+/* What became of a run in D1, with a bit for each of its lines. */
+struct run_outcome {
+  uint64_t absent, written_back;
+  uint64_t new_victims; /* its way held other than that of the line before */
+};
+
+/* D1's sets hold the ends of so many runs that few are alike. So each gets the same treatment, with
+ * no branch. `former` is given what each line's way held before. */
+VECTOR_INLINE struct run_outcome apply_to_each(struct packed packed, uint64_t address,
+                                               uint32_t dirty, uint64_t count, uint32_t *former) {
+  struct run_outcome outcome = {0};
+  for (uint64_t done = 0, now = 0; done < count; done += now) {
+    uint64_t next = address + done * USUAL_LINE, set = set_of(packed, next);
+    uint32_t key = key_of(packed, next), *row = row_of(packed, set);
+    now = min_u64(count - done, packed.set_count - set);
+    for (uint32_t *way = former + done; way != former + done + now; way++, row += packed.lanes)
+      *way = set_use(row, packed.lanes, packed.oldest, key, dirty);
+    outcome.absent |= (~ways_holding(former + done, now, key) & low_bits(now)) << done;
   }
+  outcome.written_back = outcome.absent & ways_dirty(former, count);
+  outcome.new_victims = outcome.written_back ? ~ways_repeating(former, count) : 0;
+  return outcome;
+}
+
+/* Lines of a run lie in different sets, so all its write-backs may go before all its misses. */
+VECTOR_INLINE struct request *run_in_first(struct packed packed, struct request *passed,
+                                           const struct request *request, uint64_t line_address,
+                                           bool first_is_absent) {
+  uint32_t ways[1 + SETS_IN_GROUP + LANES], *former = ways + 1;
+  struct run_outcome outcome = apply_to_each(packed, line_address, request->form & WAY_DIRTY,
+                                             request_count(request), former);
+  outcome.absent |= first_is_absent;
+  struct misses *charged = request->charged;
+  charged->misses[DEPTH_FIRST] += (uint64_t)__builtin_popcountll(outcome.absent);
+  charged->write_backs[DEPTH_FIRST] += (uint64_t)__builtin_popcountll(outcome.written_back);
+  struct request write_back = {charged, 0, simple_form(REQUEST_WRITE_BACK, USUAL_LINE)};
+  uint64_t first_set = set_of(packed, line_address);
+  /* The same key stands for a lower address once the sets have wrapped round. */
+  uint64_t breaks = outcome.new_victims | UINT64_C(1) << -first_set % SETS_IN_GROUP;
+  while (outcome.written_back) {
+    struct bit_span lines = take_lowest_bits(&outcome.written_back, breaks);
+    uint64_t set = (first_set + lines.first) & (packed.set_count - 1);
+    *passed++ = request_run(&write_back, address_in(packed, former[lines.first], set), lines.count);
+  }
+  while (outcome.absent) {
+    struct bit_span lines = take_lowest_bits(&outcome.absent, 0);
+    *passed++ = request_run(request, request->address + lines.first * USUAL_LINE, lines.count);
+  }
+  return passed;
+}
+
+VECTOR_INLINE struct request *run_in_pieces(struct packed packed, struct request *passed,
+                                            const struct request *request, uint64_t line_address,
+                                            bool first_is_absent) {
+  for (uint64_t done = 0, count = 0; done < request_count(request); done += count) {
+    uint64_t offset = done * USUAL_LINE;
+    count = first_is_absent ? 1 : request_count(request) - done;
+    struct outcome outcome =
+        apply_alike(packed, line_address + offset, request_kind(request), &count);
+    outcome.is_absent |= first_is_absent;
+    first_is_absent = false;
+    passed = settle(packed, passed, request_run(request, request->address + offset, count),
+                    line_address + offset, outcome, count);
+  }
+  return passed;
+}
+
+/* Where accesses straddle lines, all but the first begin in the line that was just touched. */
+VECTOR_INLINE void run_any(struct packed packed, const struct request *request) {
+  struct cache_level *level = packed.level;
+  struct request *passed = level->passed + level->passed_count;
+  uint64_t line_address = request->address;
+  struct outcome before = {0};
+  if (request->form & FORM_STRADDLES) {
+    before = apply_alone(packed, line_address, request_kind(request));
+    passed = settle(packed, passed, *request, line_address,
+                    (struct outcome){.evicted = before.evicted}, 1);
+    line_address += USUAL_LINE;
+  }
+  if (packed.depth == DEPTH_FIRST && request_count(request) > 1 && !level->evicted)
+    passed = run_in_first(packed, passed, request, line_address, before.is_absent);
+  else
+    passed = run_in_pieces(packed, passed, request, line_address, before.is_absent);
   level->passed_count = (size_t)(passed - level->passed);
 }
 
 static void evict(struct packed packed, const struct request *request, bool is_contended) {
   struct cache_level *level = packed.level;
   packed.is_contended = is_contended && packed.depth == DEPTH_LL;
-  uint32_t *row = open_set(packed, request->address), key = key_of(packed, request->address);
+  uint64_t set = set_of(packed, request->address);
+  uint32_t *row = open_set(packed, set), key = key_of(packed, request->address);
   uint64_t way = 0;
   while (way <= packed.oldest && (row[way] & ~(uint32_t)WAY_DIRTY) != key)
     way++;
@@ -260,9 +262,7 @@ static void evict(struct packed packed, const struct request *request, bool is_c
       row[way] = row[way + 1];
     row[way] = 0;
   }
-  close_set(packed, request->address);
-  if (level->passed_count == PASSED_REQUESTS)
-    level_pass_on(level, is_contended);
+  close_set(packed, set);
   level->passed[level->passed_count++] = *request;
 }
 
@@ -270,7 +270,7 @@ static void evict(struct packed packed, const struct request *request, bool is_c
 struct variant {
   const struct request *(*run_simple)(struct cache_level *level, const struct request *request,
                                       const struct request *end);
-  void (*run_any)(struct cache_level *level, const struct request *request, bool is_contended);
+  void (*run_any)(struct cache_level *level, const struct request *request);
 };
 
 #define VARIANT(name, lanes, depth, locks)                                                         \
@@ -278,9 +278,8 @@ struct variant {
       struct cache_level *level, const struct request *request, const struct request *end) {       \
     return run_simple(packed_of(level, lanes, depth, locks), request, end);                        \
   }                                                                                                \
-  WIDE_VECTORS static void name##_any(struct cache_level *level, const struct request *request,    \
-                                      bool is_contended) {                                         \
-    run_any(packed_of(level, lanes, depth, locks), request, is_contended);                         \
+  WIDE_VECTORS static void name##_any(struct cache_level *level, const struct request *request) {  \
+    run_any(packed_of(level, lanes, depth, locks), request);                                       \
   }                                                                                                \
   static const struct variant name = {name##_simple, name##_any};
 #define VARIANTS(name, depth, locks)                                                               \
@@ -299,7 +298,10 @@ const struct request *packed_run(struct cache_level *level, const struct request
   bool is_shared = level->depth == DEPTH_LL, is_long = level->storage.shape.ways > LANES;
   const struct variant *variant = variants[level->depth + (is_shared && is_contended)][is_long];
   struct packed packed = packed_of(level, LANES << is_long, level->depth, false);
+  _Static_assert(2 * (1 + LONGEST_RUN) <= PASSED_REQUESTS / 2, "room for what a run passes on");
   while (request != end) {
+    if (level->passed_count > PASSED_REQUESTS / 2)
+      level_pass_on(level, is_contended);
     if (!is_easy(packed, request)) {
       uint64_t last =
           request->address + (request_count(request) - 1) * USUAL_LINE + request_size(request) - 1;
@@ -310,11 +312,9 @@ const struct request *packed_run(struct cache_level *level, const struct request
       if (request_kind(request) == REQUEST_EVICT)
         evict(packed, request++, is_contended);
       else if (!request_is_simple(request))
-        variant->run_any(level, request++, is_contended);
+        variant->run_any(level, request++);
       continue;
     }
-    if (level->passed_count > PASSED_REQUESTS / 2)
-      level_pass_on(level, is_contended);
     size_t room = (PASSED_REQUESTS - level->passed_count) / 2;
     request = variant->run_simple(level, request, request + min_u64(room, (size_t)(end - request)));
   }

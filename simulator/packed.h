@@ -1,7 +1,7 @@
 /* The usual kind of level, at a few cycles for each request: LRU and write-allocate, with 64-byte
- * lines, a power of two of sets and at most 16 ways. Ways are packed into 32 bits, so that a set
- * fits one or two vector registers. A run of lines is quicker still, since neighbouring sets mostly
- * hold the same keys, and what happens to one can be copied to the next.
+ * lines, at most 16 ways and, but for LL, a power of two of sets. Ways are packed into 32 bits, so
+ * that a set fits one or two vector registers. A run of lines is quicker still: in the outer levels
+ * neighbouring sets mostly hold the same keys, and what happens to one can be copied to the next.
  *
  * A way has room for 31 bits of the address above the set's number. In a large level that is all of
  * them. A small one notes the bits beyond for each region of the address space, and should two

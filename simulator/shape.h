@@ -9,7 +9,8 @@
 #include <stddef.h>
 
 struct shape {
-  uint64_t sets; /* 0 if the level is off */
+  uint64_t sets;       /* 0 if the level is off */
+  uint64_t reciprocal; /* of `sets`, in 64 bits after the point and rounded up */
   size_t set_size;
   uint32_t ways, line_shift;
   enum policy policy;
@@ -22,6 +23,7 @@ static inline struct shape shape_of(const struct geometry *geometry) {
     return (struct shape){0};
   uint64_t sets = geometry_sets(geometry);
   return (struct shape){.sets = sets,
+                        .reciprocal = UINT64_MAX / sets + 1,
                         .ways = geometry->ways,
                         .line_shift = (uint32_t)__builtin_ctz(geometry->line),
                         .policy = geometry->policy,

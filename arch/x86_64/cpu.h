@@ -10,7 +10,7 @@
 
 /* For a function that may be called only if cpu_has_wide_vectors. PREFETCHW needs no test of its
  * own: Haswell, which has AVX2 without it, runs it as a no-op. */
-#define WIDE_VECTORS __attribute__((target("avx2,bmi,bmi2,prfchw")))
+#define WIDE_VECTORS __attribute__((target("avx2,bmi,bmi2,popcnt,prfchw")))
 
 static inline bool cpu_has_wide_vectors(void) {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");

@@ -2,8 +2,7 @@
  * with its count, and each sample stands for the calls of its gap. Hook-safe code. */
 #include "arch/x86_64/cpu.h"
 #include "runtime/hooks/hooks.h"
-
-#include <time.h>
+#include "support/clock.h"
 
 enum {
   LONGEST_GAP = 4096,
@@ -15,13 +14,6 @@ enum {
 };
 
 static struct { uint64_t cycles, nanoseconds; } start;
-
-static uint64_t nanoseconds_of(clockid_t clock) {
-  struct timespec now;
-  now.tv_sec = now.tv_nsec = 0;
-  system_call(SYS_clock_gettime, clock, &now);
-  return (uint64_t)now.tv_sec * UINT64_C(1000000000) + (uint64_t)now.tv_nsec;
-}
 
 void timing_start(void) {
   start.nanoseconds = nanoseconds_of(CLOCK_MONOTONIC);

@@ -9,6 +9,7 @@
 #include "runtime/model/losses.h"
 #include "runtime/threads/mode.h"
 #include "runtime/threads/observers.h"
+#include "support/clock.h"
 #include "support/signal_mask.h"
 
 #include <errno.h>
@@ -167,11 +168,12 @@ static bool acquire_within(struct lock *lock, unsigned seconds) {
   }
   /* A busy thread may let go of its lock only for moments. */
   enum { TRIES_BEFORE_SLEEP = 1000 };
-  for (unsigned milliseconds = 0; milliseconds < 1000 * seconds; milliseconds++) {
+  uint64_t deadline = nanoseconds_of(CLOCK_MONOTONIC) + seconds * SECOND;
+  while (nanoseconds_of(CLOCK_MONOTONIC) < deadline) {
     for (int tries = 0; tries < TRIES_BEFORE_SLEEP; tries++, cpu_pause())
       if (lock_try(lock))
         return true;
-    system_call(SYS_nanosleep, &(struct timespec){.tv_nsec = 1000000}, NULL);
+    system_call(SYS_nanosleep, &(struct timespec){.tv_nsec = MILLISECOND}, NULL);
   }
   return false;
 }

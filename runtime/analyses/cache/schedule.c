@@ -133,7 +133,7 @@ static uint64_t repeat_in_runs(const struct loop *loop, struct step *steps, size
   for (const struct step *step = steps; step != steps + count; step++) {
     if (!can_run(loop, step, steps, steps + count))
       return times;
-    uint64_t room = SETS_IN_GROUP - 1;
+    uint64_t room = LONGEST_RUN;
     for (const struct step *other = steps; other != steps + count; other++)
       room = min_u64(room, lead(loop, other, step) - 1);
     leader = room > longest ? step : leader;

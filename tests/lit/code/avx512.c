@@ -1,4 +1,5 @@
 // REQUIRES: avx512f
+// RUN: export MEMPROF_SPILLS=0
 // RUN: env LEVELS="1 2 3" %each_level %cc -mavx512f
 #include "Inputs/avx512.h"
 

@@ -59,6 +59,8 @@ static struct trial *begin(void) {
   for (enum level level = 0; level < LEVEL_COUNT; level++)
     trial->geometries[level] =
         is_usual && below(8) ? usual_geometry(way_sizes[level]) : any_geometry();
+  if (is_usual && !below(3)) /* like a server's, whose sets are not a power of two */
+    trial->geometries[LEVEL_LL].size *= 3;
   trial->reach = UINT64_C(1) << (12 + below(10));
   trial->bases[0] = 0x400000;
   trial->bases[1] = 0x555555554000;
