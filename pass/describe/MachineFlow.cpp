@@ -245,16 +245,31 @@ private:
       Equations::Unknowns Tests = stretchesOf(Code, {MachineInstruction::Branch});
       if (!Branch || !Branch->isConditional() || Tests.size() != 1)
         continue;
-      for (uint32_t Edge : OutOf[Tests[0]]) {
-        const BasicBlock *Target = originAhead(edge(Edge).To, Branch->getParent());
-        const BasicBlock *Left = Branch->getSuccessor(0), *Right = Branch->getSuccessor(1);
-        if (leadsTo(Left, Target) == leadsTo(Right, Target))
-          continue;
-        const BasicBlock *Taken = leadsTo(Left, Target) ? Left : Right;
-        if (Taken->getSinglePredecessor())
-          countAs(Edge, FirstBlocks.lookup(Taken));
+      const Equations::Unknowns &Edges = OutOf[Tests[0]];
+      SmallVector<std::optional<unsigned>, 2> Sides;
+      for (uint32_t Edge : Edges)
+        Sides.push_back(sideTowards(*Branch, originAhead(edge(Edge).To, Branch->getParent())));
+      for (size_t Each = 0; Each < Edges.size(); Each++) {
+        // An edge into code that several blocks share is known by the other.
+        std::optional<unsigned> Side = Sides[Each], Other = Sides[Edges.size() - 1 - Each];
+        if (!Side && Other)
+          Side = 1 - *Other;
+        if (Side && Branch->getSuccessor(*Side)->getSinglePredecessor())
+          countAs(Edges[Each], FirstBlocks.lookup(Branch->getSuccessor(*Side)));
       }
     }
+  }
+
+  // Where both sides lead to the target, only one without accesses can have no code on the way.
+  static std::optional<unsigned> sideTowards(const BranchInst &Branch, const BasicBlock *Target) {
+    auto Likelihood = [&](const BasicBlock *Side) {
+      if (!Target || (Side != Target && Side->getSingleSuccessor() != Target))
+        return 0;
+      return Side == Target || none_of(*Side, std::mem_fn(&Instruction::mayReadOrWriteMemory)) ? 2
+                                                                                               : 1;
+    };
+    int Left = Likelihood(Branch.getSuccessor(0)), Right = Likelihood(Branch.getSuccessor(1));
+    return Left == Right ? std::nullopt : std::optional<unsigned>(Right > Left);
   }
 
   // The first IR block, after `From`, that the stretches from here on were made for.
@@ -265,10 +280,6 @@ private:
       if ((Made && Made != From) || OutOf[Each].size() != 1 || Into[Each].size() != 1)
         return Made;
     }
-  }
-
-  static bool leadsTo(const BasicBlock *BB, const BasicBlock *Target) {
-    return Target && (BB == Target || BB->getSingleSuccessor() == Target);
   }
 
   // Stretches are laid out mostly after those that lead to them, so few rounds are needed.
