@@ -3,6 +3,7 @@
 #include "pass/describe/Storage.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -127,6 +128,12 @@ BlockFlow::Journey BlockFlow::follow(const Value *Pointer) {
   Journey Found;
   SmallVector<const StoreInst *> Stores;
   SmallSetVector<const Value *, 16> Aliases;
+  SmallPtrSet<const Value *, 4> Inside;
+  auto Add = [&](const Value *Alias, const Value *From) {
+    const auto *Step = dyn_cast<GetElementPtrInst>(Alias);
+    if (Aliases.insert(Alias) && (Inside.count(From) || (Step && !Step->hasAllZeroIndices())))
+      Inside.insert(Alias);
+  };
   Aliases.insert(Pointer);
   for (size_t Next = 0; Next < Aliases.size() && Next < LongestJourney; ++Next) {
     const Value *Alias = Aliases[Next];
@@ -134,18 +141,19 @@ BlockFlow::Journey BlockFlow::follow(const Value *Pointer) {
       Found.IsReturned |= isa<ReturnInst>(U);
       const auto *Store = dyn_cast<StoreInst>(U);
       if (standsForOperand(*U, Alias)) {
-        Aliases.insert(U);
+        Add(U, Alias);
       } else if (Store && Store->getValueOperand() == Alias) {
         Stores.push_back(Store);
         if (isa<AllocaInst>(Store->getPointerOperand()->stripPointerCasts()))
           for (const LoadInst *Load : loadsAfter(*Store))
-            Aliases.insert(Load);
+            Add(Load, Alias);
       }
     }
   }
   sort(Stores, [&](auto *A, auto *B) { return Order.lookup(A) < Order.lookup(B); });
   for (const StoreInst *Store : Stores)
-    Found.Homes.push_back(homeAt(Store->getPointerOperand()));
+    Found.Homes.emplace_back(homeAt(Store->getPointerOperand())).IsInside =
+        Inside.count(Store->getValueOperand());
   return Found;
 }
 
@@ -248,13 +256,15 @@ Receiver BlockFlow::receiverOfResult(const CallBase &Call) {
 
   // A type says more than raw bytes, and a larger struct more than the header that it begins with.
   // One struct is best known by its own variable, and an array by the place that lasts.
+  // A local pointer into the block names only a part of it.
   const Home *Best = nullptr;
   auto Merit = [&](const Home &H) {
     uint64_t Size = sizeOfStructBehind(H.Path.Type);
     bool IsRaw = !Size && storageBehind(H.Path.Type) != MPROF_STORAGE_TYPED;
     bool IsOne = allocatesOne(Call, Size);
-    return std::make_tuple(!IsRaw, storageBehind(H.Path.Type) != MPROF_STORAGE_VOID, IsOne, Size,
-                           IsOne == H.IsLocal);
+    bool IsPart = H.IsInside && H.IsLocal && !Size;
+    return std::make_tuple(!IsRaw && !IsPart, storageBehind(H.Path.Type) != MPROF_STORAGE_VOID,
+                           IsOne, Size, IsOne == H.IsLocal);
   };
   for (const Home &H : Way.Homes)
     if (!Best || Merit(H) > Merit(*Best))

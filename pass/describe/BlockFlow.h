@@ -24,7 +24,8 @@ private:
   struct Home {
     const llvm::Value *Address;
     AccessPath Path;
-    bool IsLocal; // a plain variable of the function
+    bool IsLocal;          // a plain variable of the function
+    bool IsInside = false; // it points some way into the block
   };
   struct Journey {
     llvm::SmallVector<Home, 4> Homes; // in the order of the code
