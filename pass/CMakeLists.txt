@@ -5,7 +5,7 @@ set(sources
   x86/Intrinsics.cpp x86/Probes.cpp
   prepare/Exclusions.cpp prepare/IndirectAllocators.cpp prepare/Iterators.cpp
   prepare/RustRuntime.cpp prepare/SourceView.cpp
-  survey/Accesses.cpp survey/StackAllocations.cpp survey/Survey.cpp
+  survey/Accesses.cpp survey/Hints.cpp survey/StackAllocations.cpp survey/Survey.cpp
   describe/BlockFlow.cpp describe/OutlinedNames.cpp describe/Receivers.cpp describe/Storage.cpp
   describe/WrittenMembers.cpp describe/AccessPaths.cpp describe/CompiledCopy.cpp describe/DataNames.cpp describe/Globals.cpp
   describe/HeapBlockNames.cpp describe/MachineCode.cpp describe/MachineFlow.cpp describe/MachineGraph.cpp

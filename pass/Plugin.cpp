@@ -19,6 +19,7 @@
 #include "pass/support/AccessLines.h"
 #include "pass/support/Compat.h"
 #include "pass/support/SourceNames.h"
+#include "pass/survey/Hints.h"
 #include "pass/survey/Survey.h"
 #include "pass/x86/Target.h"
 
@@ -172,6 +173,7 @@ private:
             return AsWritten ? LoopIdentity{MPROF_NONE, L.getStartLoc()} : Loops.identify(L);
           },
           Analyses);
+      findHints(P);
       nameData(P, Data, Analyses);
       if (AsWritten)
         describeWrittenLoops(P, Mentioned.lookup(F), Sources);

@@ -4,7 +4,7 @@ set(hook_safe
   analyses/footprint/marks.c
   dispatch/accesses.c dispatch/code.c dispatch/records.c dispatch/visits.c dispatch/windows.c
   hooks/access_hooks.c hooks/frame_hook.c hooks/hooks.c hooks/quick_hooks.c hooks/streams.c
-  hooks/timing_hook.c hooks/sync_hook.c
+  hooks/hint_hook.c hooks/timing_hook.c hooks/sync_hook.c
   model/forks.c model/frame_sites.c model/losses.c model/task.c)
 add_library(memprof_hook_safe OBJECT ${hook_safe})
 target_compile_options(memprof_hook_safe PRIVATE ${MEMPROF_HOOK_SAFE_FLAGS})

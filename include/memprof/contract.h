@@ -120,6 +120,17 @@ struct mprof_site {
   uint32_t settled;
 };
 
+enum mprof_hint_kind {
+  MPROF_HINT_PREFETCH,
+  MPROF_HINT_FLUSH,
+  MPROF_HINT_STREAMED, /* follows a non-temporal store, with the address of its last byte */
+};
+
+/* An instruction that moves a line into the caches or out of them. */
+struct mprof_hint {
+  uint32_t kind, block, place;
+};
+
 enum mprof_origin_kind { MPROF_ORIGIN_LOCAL, MPROF_ORIGIN_GLOBAL, MPROF_ORIGIN_POINTER };
 
 /* The variable that an address lies in, or the pointer that it is computed from. */
@@ -256,7 +267,7 @@ struct mprof_scalar {
 /* clang-format off */
 #define MPROF_TABLES(TABLE)                                                                        \
   TABLE(place) TABLE(block) TABLE(span) TABLE(share) TABLE(site) TABLE(field) TABLE(call)          \
-  TABLE(loop) TABLE(source_loop) TABLE(scalar) TABLE(origin) TABLE(part) TABLE(term)
+  TABLE(loop) TABLE(source_loop) TABLE(scalar) TABLE(origin) TABLE(part) TABLE(term) TABLE(hint)
 /* clang-format on */
 
 /* A row of support/languages.c. C includes C++. */
@@ -379,6 +390,8 @@ enum mprof_hook {
   MPROF_HOOK_SYNC,    /* an mprof_sync; an argument of the call */
   MPROF_HOOK_FRAME,   /* 1 on entry, 0 on return; an address in the simulated stack */
   MPROF_HOOK_TIMING,  /* an mprof_timing_step; the offset of a struct mprof_timing in the frame */
+  MPROF_HOOK_HINT,    /* a hint; its address */
+  MPROF_HOOK_NEST,    /* a nest's first part << 32 | its loop; an array of its inputs */
   /* An ordinary C function of a frame, the call's first site, and a struct mprof_library_call. */
   MPROF_HOOK_LIBRARY,
   MPROF_HOOK_COUNT

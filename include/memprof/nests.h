@@ -47,7 +47,7 @@ enum mprof_part_flag {
   MPROF_PART_REDUCES = 1 << 3, /* it only accumulates, so the order of the updates is free, */
   MPROF_PART_ROUNDS = 1 << 4,  /* but for the rounding of floating point */
   MPROF_PART_FRESH = 1 << 5,   /* it does not go on from one entry of its loop to the next */
-  /* Of an access; only the runtime sets it. */
+  /* Only the runtime sets this. */
   MPROF_PART_FRAYED = 1 << 6, /* it is linear, but not in the first or the last iterations */
 };
 

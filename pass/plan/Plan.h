@@ -76,6 +76,13 @@ struct Call {
   bool IsTail, IsApi;
 };
 
+struct Hint {
+  mprof_hint Row;
+  llvm::Instruction *At; // the probe goes just after this
+  llvm::Value *Pointer;
+  uint64_t Offset;
+};
+
 struct Loop {
   mprof_loop Row;
   llvm::Loop *Source;
@@ -111,6 +118,7 @@ struct Plan {
   std::vector<mprof_origin> Origins;
   std::vector<mprof_part> Parts;
   std::vector<mprof_term> Terms;
+  std::vector<Hint> Hints;
   std::vector<NestEntry> NestEntries;
   // Without instrumentation. The frame is only the compiler's part, without the variables.
   uint32_t CodeOffset = 0, CodeSize = 0, FrameSize = 0;

@@ -93,6 +93,7 @@ void appendWords(std::vector<uint32_t> &Words, const Block &Value) {
 void appendWords(std::vector<uint32_t> &Words, const Site &Value) { appendWords(Words, Value.Row); }
 void appendWords(std::vector<uint32_t> &Words, const Call &Value) { appendWords(Words, Value.Row); }
 void appendWords(std::vector<uint32_t> &Words, const Loop &Value) { appendWords(Words, Value.Row); }
+void appendWords(std::vector<uint32_t> &Words, const Hint &Value) { appendWords(Words, Value.Row); }
 
 template <typename... Rows>
 void appendTables(std::vector<uint32_t> &Words, const std::vector<Rows> &...Tables) {
@@ -135,7 +136,7 @@ Constant *ModuleTables::addFunction(const Plan &P) {
   std::vector<uint32_t> Words = {P.Places[0].function, P.Strings.add(P.F.getName()), P.CodeOffset,
                                  languageOf(P.F)};
   appendTables(Words, P.Places, P.Blocks, P.Spans, P.Shares, P.Sites, P.Fields, P.Calls, P.Loops,
-               P.SourceLoops, P.Scalars, P.Origins, P.Parts, P.Terms);
+               P.SourceLoops, P.Scalars, P.Origins, P.Parts, P.Terms, P.Hints);
   GlobalVariable *Tables =
       addPrivate(M, ConstantDataArray::get(M.getContext(), Words), true, "tables");
   // Nothing here points at the code, so the linker can still discard a function that is not used.

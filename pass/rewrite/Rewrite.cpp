@@ -9,6 +9,8 @@
 #include "pass/rewrite/Synchronisation.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 #include <cstddef>
 
@@ -35,12 +37,25 @@ public:
     }
   }
 
+  // Before loops are copied, so that an input which one of them computes comes from either copy.
+  void gatherNestInputs() {
+    for (NestEntry &Nest : P.NestEntries) {
+      Builder.SetInsertPoint(Nest.Preheader->getTerminator());
+      for (Value *&Input : Nest.Inputs)
+        Input = Builder.CreateFreeze(word(Input, true));
+    }
+  }
+
   void run(ArrayRef<StreamedLoop> Streamed) {
+    for (uint32_t Index = 0; Index < P.Hints.size(); Index++)
+      rewriteHint(Index);
     for (uint32_t Index = 0; Index < P.Blocks.size(); Index++)
       rewriteBlock(Index);
     for (const StreamedLoop &Each : Streamed)
       rewriteStreams(Each);
     saveClockWhereCallsJoin();
+    for (const NestEntry &Each : P.NestEntries)
+      rewriteNest(Each);
     for (const StreamedLoop &Each : Streamed)
       Each.connect();
   }
@@ -123,6 +138,25 @@ private:
       Probe.site(Index, word(Access.Pointer), sizeOf(Access));
     if (Access.Row.kind == MPROF_SITE_STORE && Access.Row.flags & MPROF_SITE_ATOMIC)
       Probe.release(MPROF_RELEASE_ATOMIC);
+  }
+
+  void rewriteHint(uint32_t Index) {
+    const Hint &Each = P.Hints[Index];
+    Builder.SetInsertPoint(Each.At->getNextNode());
+    Probe.hook(MPROF_HOOK_HINT, Builder.getInt64(Index),
+               Builder.CreateAdd(word(Each.Pointer), Builder.getInt64(Each.Offset)));
+  }
+
+  // The inputs are too many for a probe's rare path, so they get a block that seldom runs.
+  void rewriteNest(const NestEntry &Nest) {
+    constexpr uint32_t UsualGap = 1000;
+    Instruction *Enter = Nest.Preheader->getTerminator();
+    Builder.SetInsertPoint(Enter);
+    Builder.SetInsertPoint(
+        SplitBlockAndInsertIfThen(Probe.isNestDue(Nest.Loop), Enter, false,
+                                  MDBuilder(P.F.getContext()).createBranchWeights(1, UsualGap)));
+    Probe.hook(MPROF_HOOK_NEST, Builder.getInt64(uint64_t(Nest.Root) << 32 | Nest.Loop),
+               inScratch(Nest.Inputs));
   }
 
   Value *sizeOf(const Site &Access) {
@@ -297,6 +331,7 @@ void rewrite(Plan &P, Constant *Descriptor, Constant *Link, bool Shortcuts,
   IRBuilder<> Builder(&P.F.getEntryBlock().front());
   x86::Probes Probe(P, Builder, Descriptor, Link);
   Rewriter Writer(P, Builder, Probe);
+  Writer.gatherNestInputs();
   Writer.run(Shortcuts ? streamLoops(P, Analyses) : std::vector<StreamedLoop>());
   Probe.finish();
   if (startsProgram(P.F))

@@ -31,6 +31,8 @@ std::vector<const SCEV *> describe(const Plan &P, const Loop &L, ScalarEvolution
   if (L.Source->getNumBlocks() != 1 || Body.Last != BB->getTerminator() || BB->hasAddressTaken() ||
       !isa<BranchInst>(Body.Last) || Body.Row.site_count > MPROF_MOST_STREAMS)
     return {};
+  if (any_of(P.Hints, [&](const Hint &Each) { return Each.Row.block == L.Row.body; }))
+    return {};
   // Assembly may define labels, and so cannot be copied.
   if (any_of(*BB,
              [](Instruction &I) { return isa<CallBase>(I) && cast<CallBase>(I).isInlineAsm(); }))

@@ -26,6 +26,11 @@ bool isOwnIntrinsic(const IntrinsicInst &Call) {
   return hasPrefix(Call.getCalledFunction()->getName(), "llvm.x86.");
 }
 
+bool flushesLine(const IntrinsicInst &Call) {
+  StringRef Name = Call.getCalledFunction()->getName();
+  return Name == "llvm.x86.sse2.clflush" || Name == "llvm.x86.clflushopt";
+}
+
 bool findAccesses(IntrinsicInst &Call, SiteAppender &Add) {
   StringRef Name = Call.getCalledFunction()->getName();
   auto Operand = [&](unsigned Index) { return Call.getArgOperand(Index); };
@@ -48,7 +53,8 @@ bool findAccesses(IntrinsicInst &Call, SiteAppender &Add) {
     Add.lanes(MPROF_SITE_STORE, Shape::Masked, Operand(0), Operand(2), Operand(1)->getType())
         .Row.size = narrowedSize(Name);
   else
-    return none_of(Call.args(), [](Value *Argument) { return Argument->getType()->isPointerTy(); });
+    return flushesLine(Call) ||
+           none_of(Call.args(), [](Value *Argument) { return Argument->getType()->isPointerTy(); });
   return true;
 }
 

@@ -10,6 +10,8 @@ namespace mprof::x86 {
 
 bool isOwnIntrinsic(const llvm::IntrinsicInst &Call);
 
+bool flushesLine(const llvm::IntrinsicInst &Call);
+
 // Appends the sites of such an intrinsic. Returns whether they are all that it does to memory.
 bool findAccesses(llvm::IntrinsicInst &Call, SiteAppender &Add);
 

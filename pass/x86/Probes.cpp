@@ -207,6 +207,13 @@ void Probes::tick(Value *Ticks) {
 
 void Probes::enterLoop(uint32_t Index) { Builder.CreateStore(Builder.getInt64(1), Trips[Index]); }
 
+Value *Probes::isNestDue(uint32_t Index) {
+  uint64_t Offset = tripOffset(P, Index) + offsetof(mprof_trip_cell, unsampled);
+  Value *Left = Builder.CreateSub(load(get(Frame), Offset), Builder.getInt64(1));
+  store(Left, get(Frame), Offset);
+  return Builder.CreateICmpSLT(Left, Builder.getInt64(0));
+}
+
 void Probes::addTrips(uint32_t Index, Value *More) {
   Builder.CreateStore(Builder.CreateAdd(get(Trips[Index]), More), Trips[Index]);
 }

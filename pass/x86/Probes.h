@@ -30,6 +30,8 @@ public:
   void tick(llvm::Value *Ticks);
 
   void enterLoop(uint32_t Index);
+  // Counts down to the next sample of the nest that a loop begins, and tells whether that is now.
+  llvm::Value *isNestDue(uint32_t Index);
   void addTrips(uint32_t Index, llvm::Value *Trips);
   void leaveLoop(uint32_t Index, bool MayBeOutside);
 

@@ -28,7 +28,7 @@ HIDDEN __attribute__((naked)) void mprof_enter_idle(void) {
           "movq %c0(%%rip), %%rcx\n"
           "movq %%rcx, 8(%%rsp)\n"
           "leaq 2f(%%rip), %%rax\n"
-          ".irp hook, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9\n"
+          ".irp hook, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11\n"
           "movq %%rax, 8*\\hook(%%rcx)\n"
           ".endr\n"
           "movq %c0+8(%%rip), %%rax\n"
@@ -39,7 +39,7 @@ HIDDEN __attribute__((naked)) void mprof_enter_idle(void) {
           "2: ret" ::"i"(mprof_idle_state),
           "i"(&mprof_link), "i"(offsetof(struct mprof_link, early_calls)));
 }
-_Static_assert(MPROF_HOOK_COUNT == 10 && offsetof(struct mprof_thread, hooks) == 0, "see .irp");
+_Static_assert(MPROF_HOOK_COUNT == 12 && offsetof(struct mprof_thread, hooks) == 0, "see .irp");
 
 /* Not through write(), which the program may define for itself. */
 static void write_to_stderr(const char *line, size_t size) {

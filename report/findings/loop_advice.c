@@ -124,10 +124,17 @@ static void say_order(struct text *out, const struct draft *draft) {
   }
 }
 
+static bool writes_its_data(const struct draft *draft) {
+  FOR_EACH_SUSPECT (suspect, draft->inquiry)
+    if (suspect->object == draft->root->object && suspect->site_object.costs.of[COST_DW] &&
+        are_neighbours(draft->profile, &suspect->site_object, &draft->root->site_object))
+      return true;
+  return false;
+}
+
 static void advise_transposing(struct text *out, const struct draft *draft) {
   const struct loop_change *change = &draft->cure.change;
-  const struct site_object_row *access = &draft->root->site_object;
-  const char *data = name_or(draft, access->variable, "the data");
+  const char *data = name_or(draft, draft->root->site_object.variable, "the data");
   if (change->count < 2) {
     text_format(out,
                 "no loop around it moves along those lines, so store %s transposed, with the "
@@ -138,7 +145,7 @@ static void advise_transposing(struct text *out, const struct draft *draft) {
   text_format(out, "a dependence%s%s forbids ", change->obstacle ? " on " : "",
               profile_string(draft->profile, change->obstacle));
   say_order(out, draft);
-  if (access->costs.of[COST_DW])
+  if (writes_its_data(draft))
     text_format(out, ", so store %s transposed instead", data);
   else
     text_format(out, ", so keep a transposed copy of %s up to date, and read that here", data);

@@ -22,10 +22,12 @@ static inline row_id collect_site(struct collector *collector, const struct fram
   return collect_place(collector, site->frame->function, site->info->place);
 }
 
-/* Charge costs to the line, the tree node and the callers of a site, a call or a block. */
+/* Charge costs to the line, the tree node and the callers of a site, a call, a hint or a block. */
 void charge_site(struct collector *collector, const struct frame_site *site,
                  const struct costs *costs);
 void charge_call(struct collector *collector, const struct frame *frame, uint32_t call,
+                 const struct costs *costs);
+void charge_hint(struct collector *collector, const struct frame *frame, uint32_t hint,
                  const struct costs *costs);
 void charge_block(struct collector *collector, const struct frame *frame, uint32_t block,
                   const struct costs *costs);

@@ -189,6 +189,12 @@ void charge_call(struct collector *collector, const struct frame *frame, uint32_
   charge(collector, frame, row->block, row->place, costs);
 }
 
+void charge_hint(struct collector *collector, const struct frame *frame, uint32_t hint,
+                 const struct costs *costs) {
+  const struct mprof_hint *row = &frame->function->hints[hint];
+  charge(collector, frame, row->block, row->place, costs);
+}
+
 void charge_block(struct collector *collector, const struct frame *frame, uint32_t block,
                   const struct costs *costs) {
   charge(collector, frame, block, frame->function->blocks[block].place, costs);

@@ -25,14 +25,14 @@ bool decoder_start(struct thread *thread) {
 }
 
 void decoder_deliver(struct decoder *decoder) {
-  if (!decoder->count && !decoder->frame_access_count)
+  if (!decoder->count && !decoder->side_access_count)
     return;
   struct event *accesses[BATCH_SIZE];
   struct batch batch = {.events = decoder->events,
                         .count = decoder->count,
                         .accesses = accesses,
-                        .frame_accesses = decoder->frame_accesses,
-                        .frame_access_count = decoder->frame_access_count,
+                        .side_accesses = decoder->side_accesses,
+                        .side_access_count = decoder->side_access_count,
                         .counted = decoder->thread->mode == MODE_ON};
   size_t count = 0;
   for (struct event *event = decoder->events; event < decoder->events + batch.count; event++) {
@@ -41,7 +41,7 @@ void decoder_deliver(struct decoder *decoder) {
   }
   batch.access_count = count;
   analyses_consume(decoder->thread, &batch, decoder->audience);
-  decoder->count = decoder->frame_access_count = 0;
+  decoder->count = decoder->side_access_count = 0;
 }
 
 static inline struct frame_site *site_of(const struct decoder *decoder, const struct record *record,
@@ -92,10 +92,10 @@ __attribute__((noinline)) static void decode_other(struct decoder *decoder,
   case RECORD_CYCLES:
     decoder->cycles = record->address;
     break;
-  case RECORD_FRAME:
-    decoder->frame_accesses[decoder->frame_access_count++] =
-        (struct frame_access){(uint32_t)decoder->count, detail, record->address, record->subject};
-    if (decoder->frame_access_count == COUNT_OF(decoder->frame_accesses))
+  case RECORD_SIDE:
+    decoder->side_accesses[decoder->side_access_count++] =
+        (struct side_access){(uint32_t)decoder->count, detail, record->address, record->subject};
+    if (decoder->side_access_count == COUNT_OF(decoder->side_accesses))
       decoder_deliver(decoder);
     break;
   case RECORD_LIFETIME:

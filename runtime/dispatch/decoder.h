@@ -13,8 +13,8 @@ struct decoder {
   struct vector activations; /* the tracker's */
   struct activation *top;
   struct event events[BATCH_SIZE];
-  size_t frame_access_count;
-  struct frame_access frame_accesses[BATCH_SIZE / 2];
+  size_t side_access_count;
+  struct side_access side_accesses[BATCH_SIZE / 2];
 };
 
 /* False without memory. */

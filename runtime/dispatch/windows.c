@@ -21,10 +21,9 @@ static void close_windows(struct thread *thread, uint64_t classes) {
   for (size_t word = 0; word <= thread->shared.window_mask / MPROF_WINDOW_SIZE / IN_WORD; word++) {
     for (uint64_t left = thread->windows.open_words[word]; left; left &= left - 1) {
       size_t index = word * IN_WORD + (size_t)__builtin_ctzll(left) / CHAR_BIT;
-      struct mprof_window *window = &thread->shared.windows[index];
       if (!(classes >> index % 64 & 1))
         continue;
-      window->bounds[0].high = window->bounds[1].high = window->kept[WINDOW_NEWEST] = 0;
+      window_close(&thread->shared.windows[index]);
       thread->windows.is_open[index] = false;
     }
   }

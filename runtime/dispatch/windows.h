@@ -46,6 +46,10 @@ ALWAYS_INLINE void window_open(struct thread *thread, struct mprof_window *windo
   window->bounds[1] = stores;
 }
 
+ALWAYS_INLINE void window_close(struct mprof_window *window) {
+  window->bounds[0].high = window->bounds[1].high = window->kept[WINDOW_NEWEST] = 0;
+}
+
 ALWAYS_INLINE struct mprof_bounds overlap(struct mprof_bounds a, struct mprof_bounds b) {
   return (struct mprof_bounds){max_u64(a.low, b.low), min_u64(a.high, b.high)};
 }

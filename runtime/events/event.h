@@ -99,10 +99,10 @@ struct fill {
 /* The most events in a batch. With their records, they fill half of a first-level cache. */
 enum { BATCH_SIZE = 256 };
 
-/* An access to the simulated stack, which concerns only the caches. */
-struct frame_access {
+/* What concerns only the caches: an access to the simulated stack, or a hint. */
+struct side_access {
   uint32_t before; /* the index of the event that follows it */
-  bool is_store;
+  uint32_t kind;   /* of its request */
   uint64_t address;
   struct misses *charged;
 };
@@ -116,8 +116,8 @@ struct batch {
   bool counted;             /* false while the thread is warm: update the model, but no total */
   const struct fill *fills; /* in order */
   size_t fill_count;
-  const struct frame_access *frame_accesses; /* in order */
-  size_t frame_access_count;
+  const struct side_access *side_accesses; /* in order */
+  size_t side_access_count;
 };
 
 /* The rest of an entry of the thread's innermost loop, whose current pass has only just begun.

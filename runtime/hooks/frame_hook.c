@@ -8,17 +8,18 @@
 
 static struct misses *charged_for(struct thread *thread, const struct record *probe) {
   struct frame *frame = thread->mode == MODE_ON ? own_frame(thread, probe->subject) : NULL;
-  struct misses *charged = frame ? fetch_misses_of(frame, frame_part(frame, probe->word)) : NULL;
-  return charged ? charged : &caches_of(thread)->uncounted;
+  return frame ? side_misses_of(thread, frame, frame_part(frame, probe->word))
+               : &caches_of(thread)->uncounted;
 }
 
 void frame_hook(struct thread *thread, const struct record *probe) {
   bool is_store = probe->word, simulates = analysis_is_running(ANALYSIS_CACHE);
+  enum request_kind kind = is_store ? REQUEST_WRITE : REQUEST_READ;
   if (thread->mode == MODE_OFF)
     return;
   if (analyses_want(WANTS_ACCESSES)) {
     if (simulates)
-      queue_append(thread, (struct record){charged_for(thread, probe), RECORD_FRAME | is_store, 0,
+      queue_append(thread, (struct record){charged_for(thread, probe), RECORD_SIDE | kind, 0,
                                            probe->address});
     return;
   }
@@ -32,7 +33,6 @@ void frame_hook(struct thread *thread, const struct record *probe) {
   struct caches *caches = caches_of(thread);
   uint64_t *newest = &window->kept[WINDOW_NEWEST];
   if (!data_shape(caches)->sets || newest_note(newest, data_shape(caches), start, is_store))
-    caches_request(caches, request_of(charged_for(thread, probe), probe->address, sizeof(void *),
-                                      is_store ? REQUEST_WRITE : REQUEST_READ));
+    caches_request(caches, side_request(charged_for(thread, probe), probe->address, kind));
   window_open(thread, window, *newest ? line : nothing, *newest & NEWEST_DIRTY ? line : nothing);
 }

@@ -8,6 +8,7 @@
 #include "runtime/model/frames.h"
 #include "runtime/model/gate.h"
 #include "runtime/model/task.h"
+#include "runtime/nests/nests.h"
 #include "runtime/threads/mode.h"
 #include "runtime/threads/threads.h"
 
@@ -15,7 +16,7 @@ _Static_assert(THREAD_DEADLINE == offsetof(struct thread, shared.deadline) &&
                    BLOCK_CELL_KEPT == offsetof(struct mprof_block_cell, gate.kept) &&
                    sizeof(struct mprof_block_cell) == 3 * sizeof(uint64_t) &&
                    UINT64_C(1) << RECORD_BLOCK_BIT == RECORD_BLOCK &&
-                   UINT64_C(1) << GATE_RECORDED_BIT == GATE_RECORDED &&
+                   GATE_RECORDED >> GATE_RECORDED_BIT == 1 &&
                    THREAD_BUSY == offsetof(struct thread, busy) &&
                    THREAD_QUEUE_NEXT == offsetof(struct thread, queue.next) &&
                    THREAD_QUEUE_END == offsetof(struct thread, queue.end) &&
@@ -50,6 +51,8 @@ void hooks_install(struct thread *thread) {
   bool ignores_frames = !settings.spills || (is_recording && !analysis_is_running(ANALYSIS_CACHE));
   hooks[MPROF_HOOK_FRAME] = ignores_frames ? ignore_trampoline : frame_trampoline;
   hooks[MPROF_HOOK_TIMING] = timing_trampoline;
+  hooks[MPROF_HOOK_HINT] = hint_trampoline;
+  hooks[MPROF_HOOK_NEST] = nest_trampoline;
   hooks[MPROF_HOOK_LIBRARY] = (hook_function *)library_hook;
   thread->shared.line_size = is_off ? UINT64_MAX : settings.line_size;
   thread->shared.wants_stack_allocations = !is_off && analyses_want(WANTS_LIFETIMES);
@@ -193,6 +196,17 @@ void trips_hook(struct thread *thread, const struct record *probe) {
     thread_run(thread, add_trips_task, frame);
   if (frame->trips)
     widen(&frame->trips[loop].fewest, &frame->trips[loop].most, trips);
+}
+
+static void sample_nest_task(struct thread *thread, void *argument) {
+  const struct record *probe = argument;
+  struct frame *frame = own_frame(thread, probe->subject);
+  if (frame)
+    nests_sample(frame, (uint32_t)probe->word, probe->word >> 32, (const int64_t *)probe->address);
+}
+
+void nest_hook(struct thread *thread, const struct record *probe) {
+  thread_run(thread, sample_nest_task, (void *)probe);
 }
 
 void release_hook(struct thread *thread, const struct record *probe) {

@@ -22,7 +22,7 @@ void enter_trampoline(void), access_trampoline(void), record_trampoline(void),
     record_block_trampoline(void), ignore_trampoline(void), site_trampoline(void),
     block_trampoline(void), trips_trampoline(void), streams_trampoline(void),
     release_trampoline(void), sync_trampoline(void), frame_trampoline(void),
-    timing_trampoline(void);
+    timing_trampoline(void), hint_trampoline(void), nest_trampoline(void);
 
 /* What those call. */
 bool enter_hook(void *words[3]);
@@ -35,6 +35,8 @@ void release_hook(struct thread *thread, const struct record *probe);
 void sync_hook(struct thread *thread, const struct record *probe);
 void frame_hook(struct thread *thread, const struct record *probe);
 void timing_hook(struct thread *thread, const struct record *probe);
+void hint_hook(struct thread *thread, const struct record *probe);
+void nest_hook(struct thread *thread, const struct record *probe);
 void library_hook(void *cells, uint64_t site, struct mprof_library_call *call);
 /* For an event that finds its thread in the runtime. */
 void hook_dropped(void);

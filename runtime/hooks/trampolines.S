@@ -13,6 +13,8 @@ hook_trampoline release_trampoline, release_hook
 hook_trampoline sync_trampoline, sync_hook
 hook_trampoline frame_trampoline, frame_hook
 hook_trampoline timing_trampoline, timing_hook
+hook_trampoline hint_trampoline, hint_hook
+hook_trampoline nest_trampoline, nest_hook
 recording_trampoline record_trampoline
 block_recording_trampoline record_block_trampoline, block_hook
 entry_trampoline enter_trampoline, enter_hook

@@ -15,6 +15,6 @@ void gates_arm_all(struct thread *thread) {
   }
   struct mprof_trip_cell **cells = thread->quiet_trips.items;
   for (size_t index = 0; index < thread->quiet_trips.count; index++)
-    *cells[index] = (struct mprof_trip_cell){0};
+    cells[index]->low = cells[index]->high = 0;
   thread->quiet_gates.count = thread->quiet_trips.count = 0;
 }

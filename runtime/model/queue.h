@@ -20,7 +20,7 @@ struct record {
 #define RECORD_LIFETIME                                                                            \
   (UINT64_C(3) << 61) /* of a frame_site, with an event's kind; the clock is its extent */
 #define RECORD_CYCLES (UINT64_C(4) << 61) /* the address is the time-stamp counter */
-#define RECORD_FRAME (UINT64_C(5) << 61)  /* of a struct misses, with 1 for a store */
+#define RECORD_SIDE (UINT64_C(5) << 61)   /* of a struct misses, with a request's kind */
 
 #define LARGEST_RECORDED_SIZE ((UINT64_C(1) << 38) - 1)
 

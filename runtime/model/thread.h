@@ -74,6 +74,8 @@ struct thread {
   struct map shared_frames; /* those without a context of their own, and regions */
   struct node *nodes;       /* newest first */
   struct frame_site *sites; /* newest first */
+  struct sampled_nest *nests;
+  struct map nest_index;
   struct decoder *decoder;
   size_t frame_bytes;
   struct team_member team;

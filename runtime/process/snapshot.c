@@ -5,6 +5,7 @@
 #include "runtime/collect/counts.h"
 #include "runtime/dispatch/analyses.h"
 #include "runtime/hooks/streams.h"
+#include "runtime/nests/nests.h"
 #include "runtime/output/folder_name.h"
 
 #include <string.h>
@@ -75,6 +76,7 @@ void snapshot_take(struct profile *profile) {
   if (collector_start(&collector, profile)) {
     collect_counts(&collector);
     analyses_collect(&collector);
+    nests_collect(&collector);
     add_compilers_object(&collector);
     add_inclusive_costs(&collector);
   }

@@ -94,15 +94,17 @@ static void run_event(struct caches *caches, struct event *access, struct misses
       event_note_miss(access, miss_level_of(levels[depth]));
 }
 
-/* Runs the accesses to the simulated stack that come before an event, and returns the next. */
-static const struct frame_access *run_frames(struct cache_thread *state, const struct batch *batch,
-                                             const struct frame_access *next, size_t event) {
+/* Runs the side accesses that come before an event, and returns the next. */
+static const struct side_access *run_side_accesses(struct cache_thread *state,
+                                                   const struct batch *batch,
+                                                   const struct side_access *next, size_t event) {
   state->event = NO_EVENT;
-  for (; next != batch->frame_accesses + batch->frame_access_count && next->before <= event;
-       next++) {
-    struct request request = request_of(next->charged, next->address, sizeof(void *),
-                                        next->is_store ? REQUEST_WRITE : REQUEST_READ);
-    if (is_news(state, next->address, sizeof(void *), next->is_store))
+  for (; next != batch->side_accesses + batch->side_access_count && next->before <= event; next++) {
+    struct request request = side_request(next->charged, next->address, next->kind);
+    if (next->kind == REQUEST_EVICT)
+      state->newest[class_of(&state->caches, next->address)] = 0;
+    if (next->kind == REQUEST_EVICT ||
+        is_news(state, next->address, sizeof(void *), next->kind == REQUEST_WRITE))
       level_run(&state->caches.levels[DEPTH_FIRST], &request, 1, threads_are_many);
   }
   return next;
@@ -115,17 +117,17 @@ static bool consume(struct thread *thread, struct batch *batch) {
     return true;
   /* What is queued now is fetches, which came before these events. */
   flush(thread);
-  const struct frame_access *frames = batch->frame_accesses;
+  const struct side_access *side = batch->side_accesses;
   for (size_t index = 0; index < batch->access_count; index++) {
     struct event *event = batch->accesses[index];
-    frames = run_frames(state, batch, frames, (size_t)(event - batch->events));
+    side = run_side_accesses(state, batch, side, (size_t)(event - batch->events));
     state->event = (uint32_t)(event - batch->events);
     struct misses *charged = batch->counted ? &event->site->misses : &state->caches.uncounted;
     charged->splits += is_split(event->address, event->size, settings.line_size);
     if (is_news(state, event->address, event->size, event->kind == EVENT_STORE))
       run_event(&state->caches, event, charged);
   }
-  run_frames(state, batch, frames, batch->count);
+  run_side_accesses(state, batch, side, batch->count);
   batch->fills = state->fills.items;
   batch->fill_count = state->fills.count;
   return true;
@@ -165,6 +167,9 @@ static void collect_frame(struct collector *collector, const struct frame *frame
     charge_frame(collector, frame, false, &costs);
   if (to_costs(&costs, known_fetch_misses(frame, frame_part(frame, true)), write_costs))
     charge_frame(collector, frame, true, &costs);
+  for (uint32_t hint = 0; hint < frame->function->hint_count; hint++)
+    if (to_costs(&costs, known_fetch_misses(frame, hint_part(frame, hint)), prefetch_costs))
+      charge_hint(collector, frame, hint, &costs);
 }
 
 static void collect(struct collector *collector) {

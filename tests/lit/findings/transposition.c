@@ -11,11 +11,10 @@ enum { TILE = N };
 double from[N][N], to[N][N];
 
 __attribute__((noinline)) void transpose(int top, int left) {
-  // Either order of the loops walks down the columns of one array. Two tiles of 32 by 32 doubles
-  // are half of D1.
+  // Either order of the loops walks down the columns of one array. Tiles must be whole lines wide.
   // CHECK:      1. Data evicted before its reuse
   // CHECK-SAME: data to,
-  // CHECK-SAME: tile the loops at lines [[@LINE+1]] and [[@LINE+2]] to 32 by 32 iterations
+  // CHECK-SAME: tile the loops at lines [[@LINE+1]] and [[@LINE+2]] to {{(8|16|32) by (8|16|32)}}
   for (int i = top; i < top + TILE; i++)
     for (int j = left; j < left + TILE; j++)
       to[j][i] = from[i][j];
