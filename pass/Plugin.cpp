@@ -88,8 +88,11 @@ public:
   }
 
   void noteNests(Function &F, FunctionAnalysisManager &Analyses) {
-    if (accepts(*F.getParent()) && !F.hasFnAttribute(DoneAttribute))
-      Modelled.note(F, Analyses);
+    if (!accepts(*F.getParent()) || F.hasFnAttribute(DoneAttribute))
+      return;
+    if (rulesFor(F).iterates_in_library)
+      SourceLoops(Written).restoreKeywords(Analyses.getResult<LoopAnalysis>(F));
+    Modelled.note(F, Analyses);
   }
 
   void end(Module &M, ModuleAnalysisManager &Analyses) {

@@ -1,5 +1,7 @@
 #include "report/layout.h"
 
+#include "support/qualified.h"
+
 #include <string.h>
 
 size_t utf8_length(const char *string) {
@@ -80,7 +82,10 @@ static void empty_brackets(char *out, size_t room, const char *name) {
   static const char keyword[] = "operator";
   const char *last = out + room - 1;
   size_t depth = 0;
-  for (const char *at = name, *symbol_end = name; *at && out < last; at++) {
+  struct qualifier trait = qualifier_of(name, name + strlen(name));
+  for (const char *at = name + (trait.begin != NULL), *symbol_end = name; *at && out < last; at++) {
+    if (at == trait.begin && !*(at = trait.end))
+      break;
     if (strncmp(at, keyword, strlen(keyword)) == 0)
       symbol_end = at + strlen(keyword) + strspn(at + strlen(keyword), "<>-=");
     bool in_symbol = at < symbol_end;

@@ -182,7 +182,7 @@ static void add_unseen_time(struct summary *summary) {
                 figure_estimate(figure_percent(top[index].weight, share.of_cycles, 0)).text);
     if (!index) {
       text_add(&summary->words, " (most at ");
-      describe_place(&summary->words, profile, row->place);
+      describe_place(&summary->words, profile, own_place(profile, row->place, true));
       text_add(&summary->words, ")");
     }
   }

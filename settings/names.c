@@ -3,6 +3,8 @@
  * should not select every function that takes or returns one. */
 #include "settings/names.h"
 
+#include "support/qualified.h"
+
 #include <string.h>
 
 /* Spaces do not count, so that f(int,int) matches f(int, int). */
@@ -87,7 +89,16 @@ static struct slice spell_head(struct slice head, unsigned spelling, char *buffe
   bool hidden = false;
   struct slice own_arguments = own_arguments_of(head);
   head.end = own_arguments.begin;
+  struct qualifier trait = qualifier_of(head.begin, head.end);
+  if (trait.begin && !(spelling & SCOPE_ARGUMENTS))
+    head.begin++;
+  else
+    trait.begin = NULL;
   while (head.begin < head.end) {
+    if (head.begin == trait.begin) {
+      head.begin = trait.end;
+      continue;
+    }
     char c = *head.begin;
     if (depth == 0) {
       if (starts_operator(head, spelt)) {

@@ -31,6 +31,7 @@ const struct language languages[MPROF_LANGUAGE_COUNT] = {
             .library_paths = {"^/rustc/", "^/rust/deps/", "/rustlib/src/", "/usr/src/rustc-",
                               "cargo/registry/", "cargo/git/checkouts/"},
             .library_scopes = {"core", "alloc", "std", "hashbrown"},
+            .try_variables = {"val", "residual"},
             .has_plain_library_names = true,
             .iterates_in_library = true,
             .iterator = "iter",

@@ -18,6 +18,7 @@ struct language {
   /* Its libraries, whose lines the program's author cannot change. The lists end with NULL. */
   const char *library_paths[7];  /* parts of the paths of their sources; ^ marks the start */
   const char *library_scopes[5]; /* their outermost namespaces, for types that have no file */
+  const char *try_variables[2];  /* what its `?` declares, both on one line */
   bool has_plain_library_names;  /* their variables have no reserved names, such as __first */
 
   /* Its code. */

@@ -51,7 +51,7 @@ static void link_runtime(struct words *command, const struct rustc_job *job) {
     /* As in main.c. */
     words_add(command, "-Clink-arg=-Wl,--undefined=mprof_attach,--wrap=sigaction,--wrap=signal");
     words_add(command, format("-Clink-arg=%s/lib/libmemprof.a", installation()));
-    words_add(command, "-Clink-args=-Wl,--start-group -lc -lgcc -lgcc_eh -Wl,--end-group");
+    words_add(command, "-Clink-args=-Wl,-Bstatic,--start-group -lc -lgcc -lgcc_eh -Wl,--end-group");
     return;
   }
   /* See pass/prepare/RustRuntime.h. */
@@ -70,6 +70,7 @@ static void instrument(struct words *command, struct compiler compiler,
   words_add(command, "-Ccodegen-units=1");
   words_add(command, "-Clto=off");
   words_add(command, "-Clinker-plugin-lto=no");
+  words_add(command, "-Cembed-bitcode=no");
   /* Instances of generic functions that came with the standard library would not be seen. */
   words_add(command, "-Zshare-generics=no");
   if (!job->has_full_debug_info)

@@ -28,8 +28,7 @@ public:
   mprof_source_loop &add(const LoopFacts &Facts, const DILocation *Context,
                          ArrayRef<const Location *> InRegisters = {}) {
     auto PlaceOf = [&](const DILocation *At) {
-      return At && At->getLine() ? P.place(inlined(At, Context))
-                                 : P.placeOfLoop(inlined(Facts.Keyword, Context));
+      return P.placeOfLoop(inlined(At && At->getLine() ? At : Facts.Keyword, Context));
     };
     mprof_source_loop Row = {};
     Row.flags = Facts.Flags;

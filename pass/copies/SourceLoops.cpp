@@ -1,5 +1,7 @@
 #include "pass/copies/SourceLoops.h"
 
+#include "pass/loops/LoopControl.h"
+#include "pass/prepare/Iterators.h"
 #include "pass/support/Compat.h"
 
 using namespace llvm;
@@ -79,6 +81,9 @@ uint32_t SourceLoops::aroundBranches(const llvm::Loop &Compiled) {
   for (const BasicBlock *BB : Deciding)
     if (const DILocation *At = BB->getTerminator()->getDebugLoc(); At && At->getLine())
       Branches.push_back(At);
+  // LLVM 22's vectoriser may leave only the way into its loop a position, that of the keyword.
+  if (Branches.empty() && isVectorised(Compiled) && Compiled.getStartLoc())
+    Branches.push_back(Compiled.getStartLoc());
   std::optional<uint32_t> Found;
   for (const DILocation *At : Branches)
     Found = common(Found.value_or(aroundBranch(At)), aroundBranch(At));
@@ -106,6 +111,30 @@ LoopIdentity SourceLoops::identify(const llvm::Loop &Compiled) {
   if (Number == MPROF_NONE)
     return {MPROF_NONE, Start ? Start : Compiled.getStartLoc().get()};
   return {Number, inlined(All[Number].Written->Facts.Keyword, All[Number].Context)};
+}
+
+// A written loop's positions have the scopes of the throw-away copy, which the module must not use.
+DILocation *SourceLoops::inRealCode(const DILocation *Keyword, const llvm::Loop &Compiled) {
+  size_t Depth = chainOf(Keyword).size();
+  for (const BasicBlock *BB : Compiled.blocks())
+    for (const Instruction &I : *BB) {
+      PositionChain Chain = chainOf(I.getDebugLoc());
+      const DILocation *At = Chain.size() < Depth ? nullptr : Chain[Chain.size() - Depth];
+      for (DILocalScope *Scope = At ? At->getScope() : nullptr; Scope;
+           Scope = dyn_cast_or_null<DILocalScope>(Scope->getScope()))
+        if (Code.Keys.ofScope(Scope) == Code.Keys.ofScope(Keyword->getScope()))
+          return DILocation::get(At->getContext(), Keyword->getLine(), Keyword->getColumn(), Scope,
+                                 At->getInlinedAt());
+    }
+  return nullptr;
+}
+
+void SourceLoops::restoreKeywords(const LoopInfo &Loops) {
+  for (llvm::Loop *L : Loops.getLoopsInPreorder())
+    if (LoopIdentity Known = keywordOf(*L) ? LoopIdentity{MPROF_NONE, nullptr} : identify(*L);
+        Known.Source != MPROF_NONE)
+      if (DILocation *Keyword = inRealCode(Known.Keyword, *L))
+        markLoop(*L, Keyword);
 }
 
 } // namespace mprof

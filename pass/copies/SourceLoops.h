@@ -30,11 +30,14 @@ public:
   bool contains(uint32_t Outer, uint32_t Inner) const { return common(Outer, Inner) == Outer; }
 
   LoopIdentity identify(const llvm::Loop &Compiled);
+  // Marks the loops that have lost their keyword, as rustc's often do.
+  void restoreKeywords(const llvm::LoopInfo &Loops);
 
   WrittenCode &Code;
   std::vector<SourceLoop> All;
 
 private:
+  llvm::DILocation *inRealCode(const llvm::DILocation *Keyword, const llvm::Loop &Compiled);
   uint32_t aroundBranch(const llvm::DILocation *At);
   uint32_t aroundBranches(const llvm::Loop &Compiled);
 

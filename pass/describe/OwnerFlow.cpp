@@ -27,6 +27,12 @@ bool callsLibrary(const CallBase &Call) {
   return hasPrefix(Path, "__rust_") || isLibraryScope(StringRef(Path).ltrim('<').split("::").first);
 }
 
+// A method of a file, a socket or another reader.
+bool isInputOrOutput(const CallBase &Call) {
+  std::string Path = rustPath(Call.getCalledFunction()->getName());
+  return StringRef(Path).contains("std::io::") || hasPrefix(Path, "std::fs::");
+}
+
 // A reference, a slice or a number owns nothing.
 bool mayOwn(const DIType *Type) {
   return Type && !isa<DIBasicType>(Type) && !hasPrefix(Type->getName(), "&");
@@ -89,6 +95,14 @@ void OwnerFlow::addMemory(const Value *Address, Holder Moved) {
              innermostOfUser(Position)};
 }
 
+bool OwnerFlow::isCollection(const Value *Address) {
+  AccessPath Path = Paths.resolve(Address);
+  const DIScope *Outermost = Path.Type;
+  while (Outermost && Outermost->getScope())
+    Outermost = Outermost->getScope();
+  return Outermost && Outermost->getName() == "alloc" && !Path.Name.empty();
+}
+
 // The `self` of a method such as `push`, or null. Without debug information for the callee, that
 // is the first argument of whatever can return no block.
 const Value *OwnerFlow::containerFilledBy(const CallBase &Call) {
@@ -97,6 +111,11 @@ const Value *OwnerFlow::containerFilledBy(const CallBase &Call) {
       !Call.getArgOperand(First)->getType()->isPointerTy())
     return nullptr;
   const Value *Self = Call.getArgOperand(First);
+  // As in `file.read_to_end(&mut bytes)`.
+  if (!First && isInputOrOutput(Call))
+    for (const Value *Given : drop_begin(Call.args()))
+      if (isa<AllocaInst>(Given) && isCollection(Given))
+        return Given;
   if (!First && !holdsPointer(Call.getType()))
     return Self;
   const DISubprogram *Source = Call.getCalledFunction()->getSubprogram();

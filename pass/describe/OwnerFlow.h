@@ -33,6 +33,7 @@ private:
   void add(Holder New);
   void addOutputOf(const llvm::CallBase &Call);
   void addMemory(const llvm::Value *Address, Holder Moved);
+  bool isCollection(const llvm::Value *Address);
   const llvm::Value *containerFilledBy(const llvm::CallBase &Call);
   void name(Holder &Held);
   void noteReturn(const Holder &Held);

@@ -60,6 +60,8 @@ LoopControl::LoopControl(llvm::Loop &L, ScalarEvolution &Evolution, const Domina
 
 void LoopControl::findExits() {
   auto IsSteady = [&](Instruction *Exit) {
+    if (followsIteratorAlone(*Exit))
+      return true;
     auto *Branch = dyn_cast<BranchInst>(Exit);
     return Branch && Branch->isConditional() && L.getLoopLatch() &&
            Dominators.dominates(Branch->getParent(), L.getLoopLatch()) &&
@@ -87,7 +89,7 @@ void LoopControl::findExits() {
     else
       EarlyExit = Exit.first->getTerminator();
   }
-  if (HasOneTest && !EarlyExit)
+  if (HasOneTest && !EarlyExit && isa<BranchInst>(Test->first->getTerminator()))
     findCounter(cast<BranchInst>(Test->first->getTerminator())->getCondition());
 }
 
@@ -219,7 +221,7 @@ std::optional<int64_t> LoopControl::stepOf(PHINode &Phi) const {
 
 // Scalar evolution knows neither vectors nor steps that are read from memory.
 bool LoopControl::isInduction(PHINode &Phi) const {
-  if (stepOf(Phi) || isIteratorState(Phi))
+  if (stepOf(Phi) || followsIteratorAlone(Phi))
     return true;
   if (!L.getLoopLatch())
     return false;

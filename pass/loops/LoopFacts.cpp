@@ -140,7 +140,7 @@ private:
     if (hasPrefix(Name, "__begin"))
       Name = "the iterator";
     else if (Variable && Names.Rules.iterator && Names.isInternal(*Variable))
-      Name = Kind == MPROF_SCALAR_REDUCTION ? "the result" : "the iterator";
+      Name = Name == Names.Rules.iterator || Name == "self" ? "the iterator" : "the result";
     return Facts.Variables.emplace_back(
         LoopVariable{Kind, MPROF_OPERATOR_NONE, Variable, I ? I->getDebugLoc().get() : nullptr,
                      Name.str(), clauseName(Variable), typeFlags(Type), copySize(Type)});

@@ -228,6 +228,13 @@ bool onlyAborts(const Value &Flag) {
   });
 }
 
+// `a + b < a`, by which an unsigned sum is checked.
+bool checksCarry(const Instruction &I) {
+  const auto *Sum = isa<ICmpInst>(I) ? dyn_cast<BinaryOperator>(I.getOperand(0)) : nullptr;
+  return Sum && Sum->getOpcode() == Instruction::Add &&
+         is_contained(Sum->operand_values(), I.getOperand(1)) && onlyAborts(I);
+}
+
 class Chain {
 public:
   // Uses outside `Within`, if there is one, see only the final value.
@@ -265,7 +272,7 @@ private:
   }
 
   bool addUser(Instruction &User, Use &Operand) {
-    if (Within && !Within->contains(&User))
+    if ((Within && !Within->contains(&User)) || checksCarry(User))
       return true;
     if (auto *Store = dyn_cast<StoreInst>(&User)) {
       Stores.push_back(Store);

@@ -1,7 +1,9 @@
 #include "pass/loops/WrittenCode.h"
 
+#include "pass/prepare/Iterators.h"
 #include "pass/prepare/SourceView.h"
 
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -107,9 +109,33 @@ void WrittenCode::noteLoops(Function &F, const Mentions &Mentioned, FactSources 
     if (auto [Entry, IsNew] = ByKeyword.try_emplace(Keys.of(chainOf(Keyword)), &New); !IsNew)
       Entry->second->IsAmbiguous = true;
   }
-  for (const Instruction &I : instructions(F))
-    if (I.getDebugLoc() && hasOwnPosition(I, Info))
-      notePosition(I, Written.lookup(Info.getLoopFor(I.getParent())));
+  notePositions(F, Info, Written);
+}
+
+void WrittenCode::notePositions(const Function &F, const LoopInfo &Info,
+                                const DenseMap<const llvm::Loop *, const WrittenLoop *> &Written) {
+  bool HasIterators = rulesFor(F).iterates_in_library;
+  // A panic lies in no loop, but has the position of the access that was checked.
+  df_iterator_default_set<const BasicBlock *> MayReturn;
+  for (const BasicBlock &BB : F)
+    if (HasIterators && isa<ReturnInst>(BB.getTerminator()))
+      for ([[maybe_unused]] const BasicBlock *Before : inverse_depth_first_ext(&BB, MayReturn))
+        ;
+  for (const Instruction &I : instructions(F)) {
+    const llvm::Loop *L = Info.getLoopFor(I.getParent());
+    if (I.getDebugLoc() && hasOwnPosition(I, Info) &&
+        (L || !HasIterators || MayReturn.count(I.getParent())))
+      notePosition(I, Written.lookup(L));
+  }
+  // The call that makes an iterator has the same position as the calls that step it.
+  for (const auto &[L, Own] : Written) {
+    const BranchInst *Test = HasIterators ? testInHeading(*L) : nullptr;
+    if (!Test || Own == Written.lookup(L->getParentLoop()))
+      continue;
+    PositionChain Chain = chainOf(Test->getDebugLoc());
+    size_t Depth = chainOf(Own->Facts.Keyword).size();
+    ByPosition[Keys.of(ArrayRef<const DILocation *>(Chain).take_back(Depth))] = Own;
+  }
 }
 
 // Notes where an instruction is in its function, and in any inlined one that has a loop around it.

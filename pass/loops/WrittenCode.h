@@ -54,6 +54,8 @@ public:
 
 private:
   void noteLoops(llvm::Function &F, const Mentions &Mentioned, FactSources &Sources);
+  void notePositions(const llvm::Function &F, const llvm::LoopInfo &Info,
+                     const llvm::DenseMap<const llvm::Loop *, const WrittenLoop *> &Written);
   void notePosition(const llvm::Instruction &I, const WrittenLoop *Around);
   template <typename Table> PlacedLoop find(const Table &Known, const llvm::DILocation *At);
   void noteTests(const llvm::Loop &Threaded, const WrittenLoop &Written);

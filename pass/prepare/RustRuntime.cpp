@@ -53,6 +53,10 @@ void keepHookedCalls(Module &M) {
       F.removeFnAttr(Attribute::AlwaysInline);
       F.addFnAttr(Attribute::NoInline);
     }
+    // Callers would stop passing a size that the allocator ignores, if they could count on its
+    // body.
+    if (hasPrefix(Path, "__rust_") && F.hasExternalLinkage())
+      F.setLinkage(GlobalValue::WeakODRLinkage);
   }
 }
 

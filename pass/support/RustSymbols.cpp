@@ -93,9 +93,13 @@ std::string demangleRust(StringRef Symbol) {
   if (!hasPrefix(Symbol, "_R"))
     return "";
   std::string Mangled = Symbol.split('.').first.str(), Name = demangle(Mangled);
+  if (Name == Mangled)
+    return "";
+  for (size_t Arguments = 0; (Arguments = Name.find("::<", Arguments)) != std::string::npos;)
+    Name.erase(Arguments, 2); // as debuggers have it
   StringRef Path = Name;
   Path.consume_front("__rustc::"); // older versions did not mangle the allocator's functions
-  return Name == Mangled ? "" : withBareType(Path);
+  return withBareType(Path);
 }
 
 std::string rustPath(StringRef Symbol) {

@@ -8,7 +8,7 @@
 
 namespace mprof {
 
-// Such as `grid::Matrix::new::<f64>`, without the hash. Empty for any other symbol.
+// Such as `grid::Matrix::new<f64>`, without the hash. Empty for any other symbol.
 std::string demangleRust(llvm::StringRef Symbol);
 
 // Such as `grid::Matrix::new`: that name without generic arguments. Any other symbol itself.

@@ -78,6 +78,8 @@ VariableNames::VariableNames(Function &F) : Rules(rulesFor(F)) {
     });
   if (Rules.moves_owners)
     bindSpilledValues();
+  if (Rules.try_variables[0])
+    findTryVariables();
   for (const Binding &B : All) {
     OfValue[B.Value].push_back(B);
     // With typed pointers, a variable holds only a cast of what malloc returned.
@@ -109,6 +111,32 @@ void VariableNames::bindSpilledValues() {
   }
 }
 
+// Either name alone may be the user's. The optimiser may have left only one of them a binding.
+void VariableNames::findTryVariables() {
+  SmallVector<const DILocalVariable *> Candidates;
+  DenseSet<std::pair<const DISubprogram *, unsigned>> Lines[2];
+  auto Note = [&](const DILocalVariable *Variable) {
+    for (int Which : {0, 1})
+      if (Variable && Variable->getName() == Rules.try_variables[Which]) {
+        Candidates.push_back(Variable);
+        Lines[Which].insert({Variable->getScope()->getSubprogram(), Variable->getLine()});
+      }
+  };
+  for (const Binding &B : All)
+    Note(B.Variable);
+  SmallPtrSet<const DISubprogram *, 8> Functions;
+  for (const DILocalVariable *Variable : Candidates)
+    Functions.insert(Variable->getScope()->getSubprogram());
+  for (const DISubprogram *Source : Functions)
+    for (const DINode *Node : Source->getRetainedNodes())
+      Note(dyn_cast<DILocalVariable>(Node));
+  for (const DILocalVariable *Variable : Candidates)
+    if (all_of(Lines, [&](const auto &Of) {
+          return Of.contains({Variable->getScope()->getSubprogram(), Variable->getLine()});
+        }))
+      TryVariables.insert(Variable);
+}
+
 bool VariableNames::isLibrarys(const DIVariable &Variable) const {
   auto [Entry, IsNew] = LibraryFiles.try_emplace(Variable.getFile());
   if (IsNew)
@@ -117,7 +145,7 @@ bool VariableNames::isLibrarys(const DIVariable &Variable) const {
 }
 
 bool VariableNames::isInternal(const DIVariable &Variable) const {
-  return isInternalName(Variable.getName()) ||
+  return isInternalName(Variable.getName()) || TryVariables.contains(&Variable) ||
          (Rules.has_plain_library_names && isLibrarys(Variable)) ||
          (Rules.iterator && Variable.getName() == Rules.iterator);
 }

@@ -5,6 +5,7 @@
 #include "pass/support/Language.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
@@ -43,7 +44,9 @@ public:
 private:
   bool isLibrarys(const llvm::DIVariable &Variable) const;
   void bindSpilledValues();
+  void findTryVariables();
 
+  llvm::DenseSet<const llvm::DIVariable *> TryVariables;
   mutable llvm::DenseMap<const llvm::DIFile *, bool> LibraryFiles;
   std::vector<Binding> All;
   llvm::DenseMap<const llvm::Value *, llvm::SmallVector<Binding, 1>> OfValue;

@@ -1,7 +1,9 @@
 #include "pass/survey/Survey.h"
 
 #include "pass/plan/Sites.h"
+#include "pass/prepare/Iterators.h"
 #include "pass/support/Compat.h"
+#include "pass/support/Language.h"
 #include "pass/support/Library.h"
 #include "pass/survey/Accesses.h"
 #include "pass/survey/StackAllocations.h"
@@ -85,6 +87,8 @@ BasicBlock *findBody(llvm::Loop &L, const LoopInfo &Loops) {
     return L.getHeader();
   DebugLoc Back = L.getLoopLatch() ? L.getLoopLatch()->getTerminator()->getDebugLoc() : DebugLoc();
   BasicBlock *Body = nullptr;
+  const BranchInst *IteratorsTest =
+      rulesFor(*L.getHeader()->getParent()).iterates_in_library ? testInHeading(L) : nullptr;
   for (BasicBlock *BB : L.blocks()) {
     auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
     if (!Branch || !Branch->isConditional() || Loops.getLoopFor(BB) != &L)
@@ -94,7 +98,7 @@ BasicBlock *findBody(llvm::Loop &L, const LoopInfo &Loops) {
                                   : BB == L.getHeader() && L.isLoopExiting(BB) &&
                                         none_of(*BB, std::mem_fn(&Instruction::mayWriteToMemory));
     BasicBlock *Inside = Branch->getSuccessor(L.contains(Branch->getSuccessor(0)) ? 0 : 1);
-    if (!IsTest || !Inside->getSinglePredecessor())
+    if (!(IsTest || Branch == IteratorsTest) || !Inside->getSinglePredecessor())
       continue;
     if (L.isLoopExiting(BB))
       return Inside;

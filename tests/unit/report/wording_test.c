@@ -46,6 +46,7 @@ static void long_names_lose_what_tells_least(void **state) {
   expect_name(name, 80, name);
   expect_name(name, 30, "std::vector<>::push_back()");
   expect_name(name, 12, "push_back()");
+  expect_name("<a::Grid<u8> as core::ops::Index<usize>>::index", 20, "a::Grid<>::index");
   expect_name("operator<<(std::ostream&, point)", 20, "operator<<()");
   expect_name("\xc3\xa9\xc3\xa9\xc3\xa9\xc3\xa9\xc3\xa9", 4, "\xc3\xa9...");
   expect_name("a\n\xff\xc2\x9b", 10, "a???");

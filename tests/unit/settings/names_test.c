@@ -40,6 +40,8 @@ static void odd_cxx_names_match(void **state) {
   assert_true(name_matches("helper", "(anonymous namespace)::helper(int)"));
   assert_true(name_matches("(anonymous namespace)::helper", "(anonymous namespace)::helper(int)"));
   assert_true(name_matches("title", "title[abi:cxx11]()"));
+  assert_true(name_matches("a::Grid::fmt", "<a::Grid<u8> as core::fmt::Display>::fmt"));
+  assert_false(name_matches("*Display::fmt", "<a::Grid<u8> as core::fmt::Display>::fmt"));
   assert_true(name_matches("apply", "apply(int (*)(int))"));
   assert_true(name_matches("Job::operator()", "Job::operator()(int) const"));
   assert_true(name_matches("operator<,other", "operator<(A const&, A const&)"));

@@ -1,4 +1,6 @@
 // Two threads throw darts at a quarter circle, and count their hits side by side.
+// RUN: %rustc -O %s -o %t && %run %t && memprof report findings %t.out | FileCheck %s
+// CHECK: 1. False sharing
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 
@@ -10,7 +12,10 @@ fn throw_darts(seed: u64, hits: &AtomicU64) {
         state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         let (x, y) = (state >> 48, (state >> 32) & 0xffff);
         if x * x + y * y < 1 << 32 {
-            hits.fetch_add(1, Relaxed); // culprit
+            // CHECK: false_sharing.rs:[[@LINE+1]] in test::throw_darts
+            hits.fetch_add(1, Relaxed);
+            // CHECK-NEXT: data hit_counters, 16 B
+            // CHECK: pad by 56 B, with #[repr(align(64))]
         }
     }
 }

@@ -1,4 +1,6 @@
 // Counts the accounts above each of several balances, which are 8 bytes of each 128.
+// RUN: %rustc -O %s -o %t && %run %t && memprof report findings %t.out | FileCheck %s
+// CHECK: 1. Unused fields
 #![allow(dead_code)]
 
 struct Account {
@@ -9,7 +11,11 @@ struct Account {
 }
 
 fn count_above(accounts: &[Account], threshold: i64) -> usize {
-    accounts.iter().filter(|account| account.balance > threshold).count() // culprit
+    // CHECK: fat_struct.rs:[[@LINE+1]] in test::count_above
+    accounts.iter().filter(|account| account.balance > threshold).count()
+    // CHECK-NEXT: data accounts,
+    // CHECK: 8 B of each 128 B Account
+    // CHECK: split balance off
 }
 
 fn main() {

@@ -1,4 +1,6 @@
 // A vertical blur of an image whose rows are 4,096 bytes, so that all 16 taps lie in one set.
+// RUN: %rustc -O %s -o %t && %run %t && memprof report findings %t.out | FileCheck %s
+// CHECK: 1. Lines that compete
 const WIDTH: usize = 1024;
 const HEIGHT: usize = 128;
 
@@ -8,7 +10,10 @@ fn brightest_blurred(image: &[[f32; WIDTH]], weights: &[f32]) -> f32 {
         for x in 0..WIDTH {
             let mut blurred = 0.0;
             for (t, weight) in weights.iter().enumerate() {
-                blurred += weight * image[y + t][x]; // culprit
+                // CHECK: pow2_conflict.rs:[[@LINE+1]] in test::brightest_blurred
+                blurred += weight * image[y + t][x];
+                // CHECK-NEXT: data image, 512.0 KiB
+                // CHECK: from 4,096 B to 4,160 B
             }
             brightest = brightest.max(blurred);
         }

@@ -1,4 +1,6 @@
 // Adds up a ring whose nodes lie in one pool, and are linked in shuffled order.
+// RUN: %rustc -O %s -o %t && %run %t && memprof report findings %t.out | FileCheck %s
+// CHECK: 1. Pointer chasing
 const NODES: usize = 150_000;
 
 struct Node {
@@ -9,7 +11,9 @@ struct Node {
 fn sum_list(nodes: &[Node], least: u64) -> u64 {
     let (mut sum, mut at) = (0, 0);
     loop {
-        let Node { next, value } = nodes[at]; // culprit
+        // CHECK: shuffled_list.rs:[[@LINE+1]] in test::sum_list
+        let Node { next, value } = nodes[at];
+        // CHECK-NEXT: data node_pool{{.*}} 2.3 MiB
         if value >= least {
             sum += value;
         }

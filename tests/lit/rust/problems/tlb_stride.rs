@@ -1,4 +1,6 @@
 // Scans the 64-byte headers of 8,192 buffers, each of which lies on a page of its own.
+// RUN: %rustc -O %s -o %t && %run %t && memprof report findings %t.out | FileCheck %s
+// CHECK: 1. More pages than the TLB
 #![allow(dead_code)]
 
 #[derive(Clone)]
@@ -11,7 +13,9 @@ struct Buffer {
 fn count_matches(buffers: &[Buffer], key: u64) -> usize {
     let mut matches = 0;
     for buffer in buffers {
-        let folded = buffer.signature.iter().fold(0, |all, word| all ^ word); // culprit
+        // CHECK: tlb_stride.rs:[[@LINE+1]] in test::count_matches
+        let folded = buffer.signature.iter().fold(0, |all, word| all ^ word);
+        // CHECK-NEXT: data buffer_pool{{.*}} 32.5 MiB
         matches += usize::from(folded & key == key);
     }
     matches

@@ -1,4 +1,6 @@
 // Each row of the product sweeps all 1.2 MiB of `right`, which is more than either cache holds.
+// RUN: %rustc -O %s -o %t && %run %t && memprof report findings %t.out | FileCheck %s
+// CHECK: 1. Data evicted before its reuse
 const N: usize = 400;
 
 struct Matrix {
@@ -16,7 +18,9 @@ fn multiply(left: &Matrix, right: &Matrix, product: &mut Matrix) {
     for i in 0..N {
         for k in 0..N {
             for j in 0..N {
-                product.cells[i * N + j] += left.cells[i * N + k] * right.cells[k * N + j]; // culprit
+                // CHECK: untiled_matmul.rs:[[@LINE+1]] in test::multiply
+                product.cells[i * N + j] += left.cells[i * N + k] * right.cells[k * N + j];
+                // CHECK-NEXT: data right.cells, 1.2 MiB
             }
         }
     }
