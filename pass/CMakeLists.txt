@@ -17,7 +17,8 @@ set(sources
   loops/WrittenCode.cpp
   copies/Entries.cpp copies/LoopTables.cpp copies/SourceLoops.cpp copies/Survivors.cpp
   copies/Witnesses.cpp
-  rewrite/Linkage.cpp rewrite/Redirects.cpp rewrite/Rewrite.cpp rewrite/Streams.cpp
+  rewrite/Linkage.cpp rewrite/PackedTables.cpp rewrite/Redirects.cpp
+  rewrite/Rewrite.cpp rewrite/Streams.cpp
   rewrite/Synchronisation.cpp
   Plugin.cpp)
 

@@ -8,15 +8,6 @@
 /* For a hook-safe function in a file that is not. The section lets a test and a check find it. */
 #define HOOK_SAFE __attribute__((target("general-regs-only"), section("mprof_hook_safe")))
 
-/* For a hook-safe function that probes call directly. It saves the registers that it changes. */
-#define KEEPS_REGISTERS __attribute__((no_caller_saved_registers, noinline))
-
-/* These call a trampoline in assembly, so that the compiler saves no register for its sake. The
- * second passes on a probe's four words. */
-#define CALL_TRAMPOLINE(name) __asm__ volatile("call " #name : : : "memory", "cc")
-#define CALL_TRAMPOLINE_WITH(name, words)                                                          \
-  __asm__ volatile("call " #name "_with" : : "a"(words) : "memory", "cc")
-
 /* Whether a function was declared HOOK_SAFE. */
 #define IS_HOOK_SAFE(function) is_in_hook_safe_section((const char *)(function))
 static inline bool is_in_hook_safe_section(const char *code) {

@@ -1,79 +1,145 @@
-/* Macros that define the ways into the runtime. A probe expects every register to survive, so a
- * trampoline saves those that C may change, marks the thread busy, and calls hook-safe code with the
- * thread and the probe's four words.
+/* Macros that define the ways into the runtime. A probe passes its thread in %r13, its frame in
+ * %r14, the clock in %r15, a word in %r10 and an address in %r11, and expects all registers but the
+ * last two to survive. So a trampoline saves those that C may change, marks the thread busy, and
+ * calls hook-safe code, which aligns the stack for itself if it needs to.
  *
  * Whoever includes this defines CURRENT_THREAD, the thread-local pointer to the thread, and the
  * offsets that are used here in capitals. */
 #include "arch/x86_64/function.inc"
 
-.macro load_thread
-  movq CURRENT_THREAD@gottpoff(%rip), %rdi
-  movq %fs:(%rdi), %rdi
+.macro load_thread register
+  movq CURRENT_THREAD@gottpoff(%rip), \register
+  movq %fs:(\register), \register
 .endm
 
-/* All but %rdi, which is already saved. */
-.macro save
-  .irp register, rax, rcx, rdx, rsi, r8, r9, r10, r11
+.macro save_after_rax
+  .irp register, rcx, rdx, rsi, rdi, r8, r9
   push_word %\register
   .endr
 .endm
 
+.macro save
+  push_word %rax
+  save_after_rax
+.endm
+
 .macro restore
-  .irp register, r11, r10, r9, r8, rsi, rdx, rcx, rax
+  .irp register, r9, r8, rdi, rsi, rdx, rcx, rax
   pop_word %\register
   .endr
 .endm
 
-/* Where the probe's words are, after %rdi and `save`. */
-#define RECORD 80
+#define SAVED 56
 
-.macro begin_hook
-  push_word %rdi
-  load_thread
-  cmpl $0, THREAD_BUSY(%rdi)
-  jne dropped
-  movl $1, THREAD_BUSY(%rdi)
+.macro drop_words count
+  addq $8 * \count, %rsp
+  .cfi_adjust_cfa_offset -8 * \count
 .endm
 
-.macro end_hook
-  subl $1, THREAD_BUSY(%rdi)
+.macro end_hook thread
+  subl $1, THREAD_BUSY(\thread)
   jnz leaving
-  pop_word %rdi
   ret
 .endm
 
-/* Hook-safe code aligns the stack for itself, if it needs to. */
-.macro call_hook name
-  save
-  leaq RECORD(%rsp), %rsi
-  call \name
-  restore
-  load_thread
-  end_hook
-.endm
-
-.macro call_saving_registers name
-  save
-  call \name
-  restore
-.endm
-
-/* NAME_with is for CALL_TRAMPOLINE_WITH, and finds the probe's words at %rax. */
+/* Calls a hook with the current thread, and a struct record of what the probe passed. */
 .macro hook_trampoline name, hook
 function \name
-  begin_hook
-  call_hook \hook
-end \name
-
-function \name\()_with
-  .irp offset, 24, 16, 8, 0
-  push_word \offset(%rax)
+  .irp register, r11, r15, r10, r14
+  push_word %\register
   .endr
-  call \name
-  addq $32, %rsp
-  .cfi_adjust_cfa_offset -32
-  ret
-end \name\()_with
+  load_thread %r11
+  cmpl $0, THREAD_BUSY(%r11)
+  jne 1f
+  .cfi_remember_state
+  movl $1, THREAD_BUSY(%r11)
+  save
+  movq %r11, %rdi
+  leaq SAVED(%rsp), %rsi
+  call \hook
+  restore
+  drop_words 4
+  load_thread %r11
+  end_hook %r11
+1:
+  .cfi_restore_state
+  drop_words 4
+  jmp dropped
+end \name
+.endm
+
+/* Begins a trampoline for the usual case, in which the probe's thread is the current one and is not
+ * busy. It frees %rax. Any other case leaves for the label 1, which end_usual defines. */
+.macro begin_usual name
+function \name
+  push_word %rax
+  .cfi_remember_state
+  movq CURRENT_THREAD@gottpoff(%rip), %rax
+  cmpq %fs:(%rax), %r13
+  jne 1f
+  cmpl $0, THREAD_BUSY(%r13)
+  jne 1f
+.endm
+
+.macro end_usual name, otherwise
+1:
+  .cfi_restore_state
+  pop_word %rax
+  jmp \otherwise
+end \name
+.endm
+
+/* Calls one of the thread's quick hooks. */
+.macro quick_trampoline name, index, otherwise
+  begin_usual \name
+  movl $1, THREAD_BUSY(%r13)
+  save_after_rax
+  movq %r13, %rdi
+  movq %r14, %rsi
+  movq %r10, %rdx
+  movq %r11, %rcx
+  call *THREAD_QUICK_HOOKS + 8 * \index(%r13)
+  restore
+  end_hook %r13
+  end_usual \name, \otherwise
+.endm
+
+/* On x86 every store is a release. */
+.macro append_record
+  movl $1, THREAD_BUSY(%r13)
+  movq THREAD_QUEUE_NEXT(%r13), %rax
+  movq %r14, (%rax)
+  movq %r10, 8(%rax)
+  movq %r15, 16(%rax)
+  movq %r11, 24(%rax)
+  addq $32, %rax
+  movq %rax, THREAD_QUEUE_NEXT(%r13)
+  cmpq THREAD_QUEUE_END(%r13), %rax
+  pop_word %rax
+  jae overflowing
+  end_hook %r13
+.endm
+
+/* Only appends what the probe passed to the thread's queue. */
+.macro recording_trampoline name, otherwise
+  begin_usual \name
+  append_record
+  end_usual \name, \otherwise
+.endm
+
+/* Appends a block's record if its gate is GATE_RECORDED and no deadline has come. Its address is
+ * where hook_trampoline would have put the record. */
+.macro block_recording_trampoline name, otherwise
+  begin_usual \name
+  leaq (%r10, %r10, 2), %rax
+  testb $1 << (GATE_RECORDED_BIT % 8), BLOCK_CELL_KEPT + GATE_RECORDED_BIT / 8(%r14, %rax, 8)
+  jz 1f
+  cmpq THREAD_DEADLINE(%r13), %r15
+  jae 1f
+  btsq $RECORD_BLOCK_BIT, %r10
+  leaq -24(%rsp), %r11
+  append_record
+  end_usual \name, \otherwise
 .endm
 
 .macro empty_trampoline name
@@ -82,125 +148,50 @@ function \name
 end \name
 .endm
 
-/* After begin_hook, with %rax and %rcx pushed too. */
-#define WORDS 32
-
-.macro copy_word offset
-  movq WORDS + \offset(%rsp), %rcx
-  movq %rcx, \offset(%rax)
-.endm
-
-/* Ends a hook that has filled the record at %rax. On x86 every store is a release. */
-.macro end_record
-  addq $32, %rax
-  movq %rax, THREAD_QUEUE_NEXT(%rdi)
-  cmpq THREAD_QUEUE_END(%rdi), %rax
-  pop_word %rcx
-  pop_word %rax
-  jae overflowing
-  end_hook
-.endm
-
-/* Only appends the probe's words to the thread's queue. */
-.macro recording_trampoline name
-function \name
-  begin_hook
-  push_word %rax
-  push_word %rcx
-  movq THREAD_QUEUE_NEXT(%rdi), %rax
-  .irp offset, 0, 8, 16, 24
-  copy_word \offset
-  .endr
-  end_record
-end \name
-.endm
-
-/* Appends a block's record if its gate is GATE_RECORDED and no deadline has come, and otherwise
- * calls the hook. */
-.macro block_recording_trampoline name, hook
-function \name
-  begin_hook
-  push_word %rax
-  push_word %rcx
-  movq WORDS + 8(%rsp), %rcx
-  movq WORDS(%rsp), %rax
-  leaq (%rcx, %rcx, 2), %rcx
-  testb $1 << (GATE_RECORDED_BIT % 8), BLOCK_CELL_KEPT + GATE_RECORDED_BIT / 8(%rax, %rcx, 8)
-  jz 1f
-  movq WORDS + 16(%rsp), %rcx
-  cmpq THREAD_DEADLINE(%rdi), %rcx
-  jae 1f
-  movq THREAD_QUEUE_NEXT(%rdi), %rax
-  movq %rcx, 16(%rax)
-  copy_word 0
-  movq WORDS + 8(%rsp), %rcx
-  btsq $RECORD_BLOCK_BIT, %rcx
-  movq %rcx, 8(%rax)
-  leaq WORDS(%rsp), %rcx
-  movq %rcx, 24(%rax)
-  .cfi_remember_state
-  end_record
-1:
-  .cfi_restore_state
-  pop_word %rcx
-  pop_word %rax
-  call_hook \hook
-end \name
-.endm
-
-/* The hook gets only the probe's words. If it returns false, the link's enter_idle takes over. */
+/* The hook gets the word and the address in an array of three, which it overwrites with the thread,
+ * the frame and a slot. If it returns false, the link's enter_idle takes over. */
 .macro entry_trampoline name, hook
 function \name
-  push_word %rdi
+  .irp register, r11, r11, r10
+  push_word %\register
+  .endr
   save
-  leaq RECORD(%rsp), %rdi
+  leaq SAVED(%rsp), %rdi
   call \hook
   testb %al, %al
   restore
-  pop_word %rdi
+  pop_word %r11
+  pop_word %r14
+  pop_word %r10
   jz 1f
+  movq %r11, %r13
   ret
 1:
-  /* No register is free, but signal handlers spare the words just below the stack pointer. */
-  movq %rax, -8(%rsp)
-  movq 24(%rsp), %rax
-  movq LINK_ENTER_IDLE(%rax), %rax
-  movq %rax, -16(%rsp)
-  movq -8(%rsp), %rax
-  jmp *-16(%rsp)
+  jmp *LINK_ENTER_IDLE(%r13)
 end \name
 .endm
 
-/* Does what a thread had put off, for a hook that is written in C. */
-.macro leaving_trampoline name
-function \name
-  push_word %rdi
-  load_thread
-  jmp leaving
-end \name
+.macro call_with_thread name
+  save
+  load_thread %rdi
+  call \name
+  restore
 .endm
 
-/* Where trampolines go if the thread was busy, its queue is full, or it has put something off.
- * Each has pushed %rdi. */
+/* Where trampolines go if the thread was busy, its queue is full, or it has put something off. */
 .macro trampoline_exits if_busy, if_full, if_pending
 function dropped
-  .cfi_adjust_cfa_offset 8
-  call_saving_registers \if_busy
-  pop_word %rdi
+  call_with_thread \if_busy
   ret
 end dropped
 
 function overflowing
-  .cfi_adjust_cfa_offset 8
-  call_saving_registers \if_full
-  load_thread
-  end_hook
+  call_with_thread \if_full
+  end_hook %r13
 end overflowing
 
 function leaving
-  .cfi_adjust_cfa_offset 8
-  call_saving_registers \if_pending
-  pop_word %rdi
+  call_with_thread \if_pending
   ret
 end leaving
 .endm

@@ -278,7 +278,11 @@ enum mprof_language {
   MPROF_LANGUAGE_COUNT
 };
 
-/* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own. */
+/* The tables follow this header in the order of MPROF_TABLES. Place 0 is the function's own.
+ *
+ * In an object they are packed, as unsigned LEB128 numbers. The header and each row begin with a
+ * bit for each word that differs from the table's previous row, or from 0. Those differences
+ * follow, each doubled, and inverted if it is negative. */
 struct mprof_tables {
   mprof_string name, linkage_name;
   uint32_t code_offset; /* from the module's code, as that is without instrumentation */
@@ -312,13 +316,14 @@ struct mprof_module {
 struct mprof_function {
   void *handle; /* likewise */
   struct mprof_module *module;
-  const struct mprof_tables *tables;
+  const uint8_t *tables; /* packed */
+  uint64_t tables_size;
 };
 
 /* ---- State that instrumented code reads and writes. ---- */
 
-/* A thread's clock advances by this much for each instruction. Each site takes one of the last
- * ticks of its block's share, so every access has a time of its own. */
+/* A thread's clock advances by this much for each instruction, as their block begins. Each site
+ * takes one of the last ticks of that share, so every access has a time of its own. */
 enum { MPROF_TICKS_PER_INSTRUCTION = 16 };
 
 /* A counter that can trap. Instrumented code decrements `countdown` and calls the runtime when it
@@ -378,10 +383,11 @@ struct mprof_window {
   uint64_t kept[4];              /* the runtime's */
 };
 
-/* A hook takes four words on the stack: a frame, a word, the clock and an address. It keeps every
- * register but the flags. */
+/* A hook takes the thread, the frame, the clock, a word and an address, in the registers that
+ * pass/x86/RarePath.h names. It may change the flags and the last two. */
 enum mprof_hook {
-  MPROF_HOOK_ACCESS,  /* an access word; the access's address */
+  MPROF_HOOK_LOAD,    /* an access word; the access's address */
+  MPROF_HOOK_STORE,   /* likewise */
   MPROF_HOOK_SITE,    /* a site word; the address, for whatever has no inline test */
   MPROF_HOOK_BLOCK,   /* a block */
   MPROF_HOOK_TRIPS,   /* a loop; its trips + 1 */
@@ -473,8 +479,8 @@ struct mprof_thread {
 /* One for each executable or shared library. */
 struct mprof_link {
   intptr_t thread_offset; /* of a struct mprof_thread * from the thread pointer; 0 if unattached */
-  /* Like a hook. Takes a struct mprof_function, its code's address and this link, and overwrites
-   * them with the thread, the frame and the slot to restore on return. */
+  /* Like a hook. Takes this link for a thread, a struct mprof_function and its code's address.
+   * Gives back the thread, the frame and, for a word, the slot to restore on return. */
   void (*enter)(void);
   void (*enter_idle)(void); /* the loader's own, for code that cannot be profiled */
   void *const *redirects;   /* the runtime's versions of the functions in redirects.def */

@@ -1,7 +1,7 @@
 #include "pass/rewrite/Linkage.h"
 
+#include "pass/rewrite/PackedTables.h"
 #include "pass/support/Compat.h"
-#include "pass/support/Language.h"
 #include "pass/x86/Probes.h"
 #include "pass/x86/Target.h"
 
@@ -83,29 +83,6 @@ GlobalVariable *addPrivate(Module &M, Constant *Value, bool IsConstant, const Tw
   return Added;
 }
 
-template <typename Row> void appendWords(std::vector<uint32_t> &Words, const Row &Value) {
-  const auto *First = reinterpret_cast<const uint32_t *>(&Value);
-  Words.insert(Words.end(), First, reinterpret_cast<const uint32_t *>(&Value + 1));
-}
-void appendWords(std::vector<uint32_t> &Words, const Block &Value) {
-  appendWords(Words, Value.Row);
-}
-void appendWords(std::vector<uint32_t> &Words, const Site &Value) { appendWords(Words, Value.Row); }
-void appendWords(std::vector<uint32_t> &Words, const Call &Value) { appendWords(Words, Value.Row); }
-void appendWords(std::vector<uint32_t> &Words, const Loop &Value) { appendWords(Words, Value.Row); }
-void appendWords(std::vector<uint32_t> &Words, const Hint &Value) { appendWords(Words, Value.Row); }
-
-template <typename... Rows>
-void appendTables(std::vector<uint32_t> &Words, const std::vector<Rows> &...Tables) {
-  static_assert(sizeof(mprof_tables) == (4 + sizeof...(Tables)) * sizeof(uint32_t));
-  (Words.push_back(Tables.size()), ...);
-  auto AppendRows = [&](const auto &Table) {
-    for (const auto &Row : Table)
-      appendWords(Words, Row);
-  };
-  (AppendRows(Tables), ...);
-}
-
 // A struct mprof_module: the two pointers, and plain words around them.
 StructType *moduleType(LLVMContext &Context) {
   constexpr size_t Tail = sizeof(mprof_module) - offsetof(mprof_module, strings_size);
@@ -133,16 +110,14 @@ Constant *ModuleTables::addFunction(const Plan &P) {
     Instructions += Each.Row.instructions;
   LongestFunction = std::max(LongestFunction, Instructions);
 
-  std::vector<uint32_t> Words = {P.Places[0].function, P.Strings.add(P.F.getName()), P.CodeOffset,
-                                 languageOf(P.F)};
-  appendTables(Words, P.Places, P.Blocks, P.Spans, P.Shares, P.Sites, P.Fields, P.Calls, P.Loops,
-               P.SourceLoops, P.Scalars, P.Origins, P.Parts, P.Terms, P.Hints);
+  std::string Packed = packTables(P);
   GlobalVariable *Tables =
-      addPrivate(M, ConstantDataArray::get(M.getContext(), Words), true, "tables");
+      addPrivate(M, ConstantDataArray::getString(M.getContext(), Packed, false), true, "tables");
   // Nothing here points at the code, so the linker can still discard a function that is not used.
   GlobalVariable *Function = addPrivate(
       M,
-      ConstantStruct::getAnon({Constant::getNullValue(Descriptor->getType()), Descriptor, Tables}),
+      ConstantStruct::getAnon({Constant::getNullValue(Descriptor->getType()), Descriptor, Tables,
+                               ConstantInt::get(Type::getInt64Ty(M.getContext()), Packed.size())}),
       false, "function");
   // Only where it is needed, since the linker cannot discard part of a section.
   if (M.getCodeModel() && *M.getCodeModel() > CodeModel::Kernel)
@@ -156,14 +131,14 @@ void ModuleTables::finish(mprof_module Description, const StringTable &Strings) 
   LLVMContext &Context = M.getContext();
   Description.strings_size = Strings.bytes().size();
   Description.longest_function = LongestFunction;
-  std::vector<uint32_t> Words;
-  appendWords(Words, Description);
+  ArrayRef<uint32_t> Words(reinterpret_cast<const uint32_t *>(&Description),
+                           sizeof Description / sizeof(uint32_t));
   StructType *Layout = moduleType(Context);
   Type *Word = Layout->getElementType(0), *Pointer = Layout->getElementType(2);
   Constant *Bytes =
       addPrivate(M, ConstantDataArray::getString(Context, Strings.bytes(), false), true, "strings");
   ArrayRef<uint32_t> Tail =
-      ArrayRef<uint32_t>(Words).drop_front(offsetof(mprof_module, strings_size) / sizeof(uint32_t));
+      Words.drop_front(offsetof(mprof_module, strings_size) / sizeof(uint32_t));
   Descriptor->setInitializer(ConstantStruct::get(
       Layout, ConstantInt::get(Word, MPROF_CONTRACT_VERSION),
       ConstantInt::get(Word, Description.flags), Constant::getNullValue(Pointer),

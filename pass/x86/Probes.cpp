@@ -1,7 +1,6 @@
 #include "pass/x86/Probes.h"
 
 #include "pass/support/Compat.h"
-#include "pass/x86/RarePath.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
@@ -31,6 +30,7 @@ std::string fill(StringRef Pattern, std::initializer_list<std::pair<StringRef, u
 }
 
 uint64_t hookOffset(mprof_hook Hook) {
+  static_assert(MPROF_HOOK_COUNT * sizeof(void (*)()) <= INT8_MAX, "see RarePath.h's search");
   return offsetof(mprof_thread, hooks) + Hook * sizeof(void (*)());
 }
 uint64_t blockOffset(size_t Block) { return Block * sizeof(mprof_block_cell); }
@@ -41,10 +41,30 @@ uint64_t slotOffset(const Plan &P, size_t Call) {
   return tripOffset(P, P.Loops.size()) + Call * sizeof(mprof_slot);
 }
 
-// A block adds all its ticks at once, so at each site but the last the clock is ahead.
-uint64_t ticksAhead(const Plan &P, uint32_t Site) {
-  const mprof_block &Block = P.Blocks[P.Sites[Site].Row.block].Row;
-  return Block.first_site + Block.site_count - 1 - Site;
+constexpr char WordAndAddress[] = "movq $0, %r10\nmovq $1, %r11\n";
+
+std::string constantWord(uint64_t Word) { return fill("movl $$<word>, %r10d\n", {{"word", Word}}); }
+
+// Leaves for the rare path unless `Size` bytes at an address lie in their window.
+std::string testWindow(const std::string &Address, const std::string &LowHalf, uint64_t Size,
+                       bool IsStore) {
+  uint64_t Bounds = offsetof(mprof_thread, windows) + offsetof(mprof_window, bounds) +
+                    IsStore * sizeof(mprof_bounds);
+  std::string Code = "movl " + LowHalf +
+                     ", %r10d\n"
+                     "andl <mask>(%r13), %r10d\n"
+                     "cmpq <low>(%r13,%r10), " +
+                     Address +
+                     "\n"
+                     "jb " SLOW "\n";
+  if (Size == 1)
+    Code += "cmpq <high>(%r13,%r10), " + Address + "\njae " SLOW "\n";
+  else
+    Code += "leaq <size>(" + Address + "), %r11\ncmpq <high>(%r13,%r10), %r11\nja " SLOW "\n";
+  return fill(Code, {{"mask", offsetof(mprof_thread, window_mask)},
+                     {"low", Bounds + offsetof(mprof_bounds, low)},
+                     {"high", Bounds + offsetof(mprof_bounds, high)},
+                     {"size", Size}});
 }
 
 } // namespace
@@ -52,41 +72,37 @@ uint64_t ticksAhead(const Plan &P, uint32_t Site) {
 uint64_t Probes::frameSize(const Plan &P) { return slotOffset(P, P.Calls.size()); }
 
 Probes::Probes(const Plan &P, IRBuilder<> &Builder, Constant *Descriptor, Constant *Link)
-    : P(P), Builder(Builder) {
-  // $0 thread, $1 frame, $2 slot, $3 edge; $4 link, $5 descriptor, $6 the function's address.
-  std::string Code = fill("movq ${4:c}(%rip), $0\n"
-                          "testq $0, $0\n"
-                          "jz " SLOW "\n"
-                          "movq %fs:($0), $0\n"
-                          "movq <slot>($0), $2\n"
-                          "movq ($2), $3\n"
-                          "movq ${5:c}(%rip), $1\n"
-                          "cmpq $1, ($3)\n"
-                          "jne " SLOW "\n"
-                          "subq $$1, <gate>($3)\n"
-                          "js .Lmprof_armed${:uid}\n"
-                          "movq <frame>($3), $1\n"
-                          "movq <home>($2), $2\n" BACK ":\n",
-                          {{"slot", offsetof(mprof_thread, slot)},
-                           {"gate", offsetof(mprof_edge, gate)},
-                           {"frame", offsetof(mprof_edge, frame)},
-                           {"home", offsetof(mprof_slot, home)}});
+    : P(P), Builder(Builder), Rare(P.F) {
+  // %r10 is the slot and %r11 its edge. $3 link, $4 descriptor, $5 the function's address.
+  std::string Code = "movq ${3:c}(%rip), %r13\n"
+                     "testq %r13, %r13\n"
+                     "jz " SLOW "\n"
+                     "movq %fs:(%r13), %r13\n"
+                     "movq <slot>(%r13), %r10\n"
+                     "movq (%r10), %r11\n"
+                     "movq ${4:c}(%rip), %r14\n"
+                     "cmpq %r14, (%r11)\n"
+                     "jne " SLOW "\n"
+                     "subq $$1, <gate>(%r11)\n"
+                     "js .Lmprof_armed${:uid}\n"
+                     "movq <frame>(%r11), %r14\n"
+                     "movq <home>(%r10), %r10\n" BACK ":\n";
   // To the assembler, an @ in a symbol, as vectorcall adds, begins a kind of relocation.
   bool IsNear = P.F.isDSOLocal() && !P.F.getName().contains('@') &&
                 P.F.getCallingConv() != CallingConv::X86_VectorCall;
-  // The first word is only there to make four.
-  RarePath Enter = {{".Lmprof_armed${:uid}: incq <gate>($3)\n" SLOW ": pushq $0\n",
-                     "leaq ${4:c}(%rip), $0\npushq $0\n",
-                     IsNear ? "leaq ${6:c}(%rip), $0\npushq $0\n" : "pushq $6\n",
-                     "leaq ${5:c}(%rip), $0\npushq $0\n"},
-                    "callq *${4:c}+<enter>(%rip)\n"
-                    "movq (%rsp), $0\nmovq 8(%rsp), $1\nmovq 16(%rsp), $2\n"};
-  if (P.F.needsUnwindTableEntry())
-    Code += unwindPreamble();
-  Code += fill(Enter.code(P.F.needsUnwindTableEntry()),
-               {{"gate", offsetof(mprof_edge, gate)}, {"enter", offsetof(mprof_link, enter)}});
-  Value *Found = emit(Code, IsNear ? "=&r,=&r,=&r,=&r,i,i,i" : "=&r,=&r,=&r,=&r,i,i,r", 4,
-                      {Link, Descriptor, &P.F});
+  std::string Enter = ".Lmprof_armed${:uid}: incq <gate>(%r11)\n" SLOW ":\n"
+                      "leaq ${3:c}(%rip), %r13\n"
+                      "leaq ${4:c}(%rip), %r10\n";
+  Enter += IsNear ? "leaq ${5:c}(%rip), %r11\n" : "movq $5, %r11\n";
+  Code = fill(Code + Rare.begin() + Rare.path(Enter + "callq *<enter>(%r13)\n"),
+              {{"slot", offsetof(mprof_thread, slot)},
+               {"gate", offsetof(mprof_edge, gate)},
+               {"frame", offsetof(mprof_edge, frame)},
+               {"home", offsetof(mprof_slot, home)},
+               {"enter", offsetof(mprof_link, enter)}});
+  Value *Found =
+      emit(Code, std::string("=&{r13},=&{r14},=&{r10},i,i,") + (IsNear ? "i" : "r") + ",~{r11}", 3,
+           {Link, Descriptor, &P.F});
   Thread = variable(Builder.CreateExtractValue(Found, 0));
   Frame = variable(Builder.CreateExtractValue(Found, 1));
   Home = variable(Builder.CreateExtractValue(Found, 2));
@@ -98,62 +114,43 @@ Probes::Probes(const Plan &P, IRBuilder<> &Builder, Constant *Descriptor, Consta
 void Probes::block(uint32_t Index) {
   const Block &Counted = P.Blocks[Index];
   uint64_t Ticks = uint64_t(Counted.Row.instructions) * MPROF_TICKS_PER_INSTRUCTION;
-  // $0 clock; $2 thread, $3 frame.
-  std::string Code = "addq $$<ticks>, $0\n"
-                     "subq $$1, <gate>($3)\n"
+  std::string Code = "addq $$<ticks>, %r15\n"
+                     "subq $$1, <gate>(%r14)\n"
                      "js " SLOW "\n";
   if (Counted.Polls)
-    Code += "cmpq <deadline>($2), $0\n"
+    Code += "cmpq <deadline>(%r13), %r15\n"
             "jae " SLOW "\n";
-  Code += BACK ": movq $0, <stamp>($3)\n" + callHook("$2", "$3", "$$<block>", "$0", "$0");
+  Code += callHook(MPROF_HOOK_BLOCK, constantWord(Index)) + "movq %r15, <stamp>(%r14)\n";
   Code = fill(Code, {{"ticks", Ticks},
-                     {"ahead", Counted.Row.site_count},
                      {"gate", blockOffset(Index) + offsetof(mprof_block_cell, gate)},
                      {"stamp", blockOffset(Index) + offsetof(mprof_block_cell, stamp)},
-                     {"deadline", offsetof(mprof_thread, deadline)},
-                     {"block", Index},
-                     {"hook", hookOffset(MPROF_HOOK_BLOCK)}});
-  Builder.CreateStore(emit(Code, "=&r,0,r,r", 1, {get(Clock), get(Thread), get(Frame)}), Clock);
+                     {"deadline", offsetof(mprof_thread, deadline)}});
+  Builder.CreateStore(
+      emit(Code, "={r15},0,{r13},{r14},~{r10},~{r11}", 1, {get(Clock), get(Thread), get(Frame)}),
+      Clock);
 }
 
 void Probes::access(uint32_t Site, Value *Address) {
   const mprof_site &Row = P.Sites[Site].Row;
   bool IsStore = Row.kind == MPROF_SITE_STORE;
-  uint64_t Bounds = offsetof(mprof_thread, windows) + offsetof(mprof_window, bounds) +
-                    IsStore * sizeof(mprof_bounds);
-  // $0 window, $1 end; $2 clock, $3 thread, $4 frame, $5 address.
   std::string Code;
   if (Row.flags & MPROF_SITE_RANGE)
-    Code += "leaq <size>-1($5), $1\n"
-            "xorq $5, $1\n"
-            "cmpq <line>($3), $1\n"
-            "jae " SLOW "\n";
-  Code += "movl ${5:k}, ${0:k}\n"
-          "andl <mask>($3), ${0:k}\n"
-          "cmpq <low>($3,$0), $5\n"
-          "jb " SLOW "\n";
-  Code += Row.size == 1 ? "cmpq <high>($3,$0), $5\n"
-                          "jae " SLOW "\n"
-                        : "leaq <size>($5), $1\n"
-                          "cmpq <high>($3,$0), $1\n"
-                          "ja " SLOW "\n";
+    Code = fill("leaq <size>-1($0), %r11\n"
+                "xorq $0, %r11\n"
+                "cmpq <line>(%r13), %r11\n"
+                "jae " SLOW "\n",
+                {{"size", Row.size}, {"line", offsetof(mprof_thread, line_size)}});
   uint64_t Word = Site << MPROF_ACCESS_SITE_SHIFT | Row.size << MPROF_ACCESS_SIZE_SHIFT | IsStore;
-  emit(fill(Code + BACK ":\n" + callHook("$3", "$4", "$$<word>", "$2", "$5"),
-            {{"mask", offsetof(mprof_thread, window_mask)},
-             {"low", Bounds + offsetof(mprof_bounds, low)},
-             {"high", Bounds + offsetof(mprof_bounds, high)},
-             {"size", Row.size},
-             {"line", offsetof(mprof_thread, line_size)},
-             {"word", Word},
-             {"ahead", ticksAhead(P, Site)},
-             {"hook", hookOffset(MPROF_HOOK_ACCESS)}}),
-       "=&r,=&r,r,r,r,r", 2, {get(Clock), get(Thread), get(Frame), Address});
+  emitProbe(Code + testWindow("$0", "${0:k}", Row.size, IsStore) +
+                callHook(IsStore ? MPROF_HOOK_STORE : MPROF_HOOK_LOAD,
+                         "movq $0, %r11\n" + constantWord(Word)),
+            "r,", Address);
 }
 
 void Probes::site(uint32_t Site, Value *Address, Value *Size) {
   Value *Word = Builder.CreateOr(Builder.CreateShl(Size, MPROF_SITE_BITS), Site);
   if (P.Sites[Site].Row.kind != MPROF_SITE_STACK_ALLOCATE)
-    return hook(MPROF_HOOK_SITE, Word, Address, ticksAhead(P, Site));
+    return hook(MPROF_HOOK_SITE, Word, Address);
   hookIfWanted(offsetof(mprof_thread, wants_stack_allocations), MPROF_HOOK_SITE, Word, Address);
 }
 
@@ -162,15 +159,9 @@ void Probes::release(mprof_release Kind) {
                get(Thread));
 }
 
-// The address goes first: it may be the stack pointer itself.
-std::string Probes::callHook(const std::string &Thread, const std::string &Frame,
-                             const std::string &Word, const std::string &Clock,
-                             const std::string &Address) const {
-  return RarePath{{SLOW ": pushq " + Address + "\n", "pushq " + Clock + "\n",
-                   ".if <ahead>\nsubq $$<ahead>, (%rsp)\n.endif\npushq " + Word + "\n",
-                   "pushq " + Frame + "\n"},
-                  "callq *<hook>(" + Thread + ")\n"}
-      .code(P.F.needsUnwindTableEntry());
+std::string Probes::callHook(mprof_hook Hook, const std::string &Arguments) const {
+  return BACK ":\n" + Rare.path(SLOW ":\n" + Arguments +
+                                fill("callq *<hook>(%r13)\n", {{"hook", hookOffset(Hook)}}));
 }
 
 void Probes::sync(mprof_sync Kind, Value *Argument) {
@@ -179,11 +170,9 @@ void Probes::sync(mprof_sync Kind, Value *Argument) {
 }
 
 void Probes::hookIfWanted(uint64_t Flag, mprof_hook Hook, Value *Word, Value *Address) {
-  emit(fill("cmpq $$0, <flag>($0)\n"
-            "jne " SLOW "\n" BACK ":\n" +
-                callHook("$0", "$1", "$2", "$3", "$4"),
-            {{"flag", Flag}, {"ahead", 0}, {"hook", hookOffset(Hook)}}),
-       "r,r,re,r,r", 0, {get(Thread), get(Frame), Word, get(Clock), Address});
+  emitProbe(fill("cmpq $$0, <flag>(%r13)\njne " SLOW "\n", {{"flag", Flag}}) +
+                callHook(Hook, WordAndAddress),
+            "re,r,", {Word, Address});
 }
 
 void Probes::callLibraryHook(uint32_t Site, Value *Call) {
@@ -195,10 +184,10 @@ void Probes::callLibraryHook(uint32_t Site, Value *Call) {
       ->setDoesNotThrow();
 }
 
-void Probes::hook(mprof_hook Hook, Value *Word, Value *Address, uint64_t TicksAhead) {
-  emit(fill("jmp " SLOW "\n" BACK ":\n" + callHook("$0", "$1", "$2", "$3", "$4"),
-            {{"ahead", TicksAhead}, {"hook", hookOffset(Hook)}}),
-       "r,r,re,r,r,~{memory}", 0, {get(Thread), get(Frame), Word, get(Clock), Address});
+void Probes::hook(mprof_hook Hook, Value *Word, Value *Address) {
+  emit(fill("callq *<hook>(%r13)\n", {{"hook", hookOffset(Hook)}}),
+       "={r10},={r11},0,1,{r13},{r14},{r15},~{memory}", 2,
+       {Word, Address, get(Thread), get(Frame), get(Clock)});
 }
 
 void Probes::tick(Value *Ticks) {
@@ -219,19 +208,16 @@ void Probes::addTrips(uint32_t Index, Value *More) {
 }
 
 void Probes::leaveLoop(uint32_t Index, bool MayBeOutside) {
-  // $0 thread, $1 frame, $2 trips + 1, $3 clock.
-  std::string Code = MayBeOutside ? "testq $2, $2\njz " BACK "\n" : "";
-  Code += "cmpq <low>($1), $2\n"
-          "jb " SLOW "\n"
-          "cmpq <high>($1), $2\n"
-          "ja " SLOW "\n" BACK ":\n" +
-          callHook("$0", "$1", "$$<loop>", "$3", "$2");
-  emit(fill(Code, {{"low", tripOffset(P, Index) + offsetof(mprof_trip_cell, low)},
-                   {"high", tripOffset(P, Index) + offsetof(mprof_trip_cell, high)},
-                   {"loop", Index},
-                   {"ahead", 0},
-                   {"hook", hookOffset(MPROF_HOOK_TRIPS)}}),
-       "r,r,r,r", 0, {get(Thread), get(Frame), get(Trips[Index]), get(Clock)});
+  // $0 trips + 1.
+  std::string Code = MayBeOutside ? "testq $0, $0\njz " BACK "\n" : "";
+  Code += fill("cmpq <low>(%r14), $0\n"
+               "jb " SLOW "\n"
+               "cmpq <high>(%r14), $0\n"
+               "ja " SLOW "\n",
+               {{"low", tripOffset(P, Index) + offsetof(mprof_trip_cell, low)},
+                {"high", tripOffset(P, Index) + offsetof(mprof_trip_cell, high)}});
+  emitProbe(Code + callHook(MPROF_HOOK_TRIPS, "movq $0, %r11\n" + constantWord(Index)), "r,",
+            get(Trips[Index]));
   Builder.CreateStore(Builder.getInt64(0), Trips[Index]);
 }
 
@@ -268,50 +254,30 @@ void Probes::popFrame() {
 
 // One word in each line's length, from the lowest. A line that this leaves out is the caller's.
 void Probes::touchFrame(bool IsStore) {
-  uint64_t Bounds = offsetof(mprof_thread, windows) + offsetof(mprof_window, bounds) +
-                    IsStore * sizeof(mprof_bounds);
   for (uint64_t Offset = 0; Offset < P.FrameSize; Offset += MPROF_WINDOW_SIZE)
-    // $0 window, $1 address; $2 thread, $3 frame, $4 the caller's stack pointer.
-    emit(fill("leaq -<depth>($4), $1\n"
-              "movl ${1:k}, ${0:k}\n"
-              "andl <mask>($2), ${0:k}\n"
-              "cmpq <low>($2,$0), $1\n"
-              "jb " SLOW "\n"
-              "cmpq <high>($2,$0), $1\n"
-              "jae " SLOW "\n" BACK ":\n" +
-                  callHook("$2", "$3", "$$<store>", "$$0", "$1"),
-              {{"depth", P.FrameSize - Offset},
-               {"mask", offsetof(mprof_thread, window_mask)},
-               {"low", Bounds + offsetof(mprof_bounds, low)},
-               {"high", Bounds + offsetof(mprof_bounds, high)},
-               {"store", IsStore},
-               {"ahead", 0},
-               {"hook", hookOffset(MPROF_HOOK_FRAME)}}),
-         "=&r,=&r,r,r,r", 2, {get(Thread), get(Frame), CallersStack});
+    emitProbe(fill("leaq -<depth>($0), %r11\n", {{"depth", P.FrameSize - Offset}}) +
+                  testWindow("%r11", "%r11d", 1, IsStore) +
+                  callHook(MPROF_HOOK_FRAME, constantWord(IsStore)),
+              "r,", CallersStack);
 }
 
-// The hook keeps the words on the stack, so the second call has only to change one.
+static std::string timingArguments(uint64_t Timing, mprof_timing_step Step) {
+  return fill("movl $$<timing>, %r11d\n", {{"timing", Timing}}) + constantWord(Step);
+}
+
 void Probes::beginTiming(uint32_t Call) {
-  RarePath Begin = {
-      {SLOW ": pushq $$<timing>\n", "pushq $$0\n", "pushq $$<prepare>\n", "pushq $1\n"},
-      "callq *<hook>($0)\nmovq $$<start>, 8(%rsp)\ncallq *<hook>($0)\n"};
-  emit(fill("subl $$1, <timing>($1)\njs " SLOW "\n" BACK ":\n" +
-                Begin.code(P.F.needsUnwindTableEntry()),
-            {{"timing", slotOffset(P, Call) + offsetof(mprof_slot, timing)},
-             {"prepare", MPROF_TIMING_PREPARE},
-             {"start", MPROF_TIMING_START},
-             {"hook", hookOffset(MPROF_HOOK_TIMING)}}),
-       "r,r", 0, {get(Thread), get(Frame)});
+  uint64_t Timing = slotOffset(P, Call) + offsetof(mprof_slot, timing);
+  std::string Prepare = timingArguments(Timing, MPROF_TIMING_PREPARE) + "callq *<hook>(%r13)\n";
+  emitProbe(
+      fill("subl $$1, <timing>(%r14)\njs " SLOW "\n" +
+               callHook(MPROF_HOOK_TIMING, Prepare + timingArguments(Timing, MPROF_TIMING_START)),
+           {{"timing", Timing}, {"hook", hookOffset(MPROF_HOOK_TIMING)}}));
 }
 
 void Probes::endTiming(uint32_t Call) {
-  emit(fill("cmpl $$0, <timing>($1)\njs " SLOW "\n" BACK ":\n" +
-                callHook("$0", "$1", "$$<stop>", "$$0", "$$<timing>"),
-            {{"timing", slotOffset(P, Call) + offsetof(mprof_slot, timing)},
-             {"stop", MPROF_TIMING_STOP},
-             {"ahead", 0},
-             {"hook", hookOffset(MPROF_HOOK_TIMING)}}),
-       "r,r", 0, {get(Thread), get(Frame)});
+  uint64_t Timing = slotOffset(P, Call) + offsetof(mprof_slot, timing);
+  emitProbe(fill("cmpl $$0, <timing>(%r14)\njs " SLOW "\n", {{"timing", Timing}}) +
+            callHook(MPROF_HOOK_TIMING, timingArguments(Timing, MPROF_TIMING_STOP)));
 }
 
 void Probes::saveClock() { store(get(Clock), get(Thread), offsetof(mprof_thread, clock)); }
@@ -323,9 +289,9 @@ void Probes::loadClock() {
 void Probes::beforeCall(uint32_t Index) {
   saveClock();
   // In assembly, or the optimiser would keep the address of every slot of a loop on the stack.
-  emit(fill("leaq <own>($2), $0\nmovq $0, <slot>($1)",
+  emit(fill("leaq <own>(%r14), %r11\nmovq %r11, <slot>(%r13)",
             {{"own", slotOffset(P, Index)}, {"slot", offsetof(mprof_thread, slot)}}),
-       "=&r,r,r", 1, {get(Thread), get(Frame)});
+       "{r13},{r14},~{r11}", 0, {get(Thread), get(Frame)});
   if (P.Calls[Index].IsTail)
     store(get(Home), get(Frame), slotOffset(P, Index) + offsetof(mprof_slot, home));
   if (P.Calls[Index].IsApi)
@@ -341,7 +307,7 @@ void Probes::beforeReturn() {
   store(get(Home), get(Thread), offsetof(mprof_thread, slot));
 }
 
-// Probes push, unknown to the back end, which would otherwise free an array of run-time size while
+// Probes call, unknown to the back end, which would otherwise free an array of run-time size while
 // it is still in use.
 void Probes::pinStackRestores() {
   for (Instruction &I : instructions(P.F)) {
@@ -383,7 +349,7 @@ void Probes::splitLongBlocks() {
 
 void Probes::finish() {
   pinStackRestores();
-  P.F.addFnAttr(Attribute::NoRedZone); // probes push below the stack pointer
+  P.F.addFnAttr(Attribute::NoRedZone); // probes call
   // The back end takes quadratic time over a register that joins very many paths.
   constexpr unsigned WidestJoin = 512;
   if (none_of(P.F, [](BasicBlock &BB) { return BB.hasNPredecessorsOrMore(WidestJoin); })) {
@@ -391,6 +357,12 @@ void Probes::finish() {
     PromoteMemToReg(Variables, Dominators);
   }
   splitLongBlocks();
+}
+
+void Probes::emitProbe(const std::string &Code, StringRef Constraints, ArrayRef<Value *> Inputs) {
+  SmallVector<Value *> All(Inputs.begin(), Inputs.end());
+  All.append({get(Thread), get(Frame), get(Clock)});
+  emit(Code, (Constraints + "{r13},{r14},{r15},~{r10},~{r11}").str(), 0, All);
 }
 
 Value *Probes::emit(const std::string &Code, StringRef Constraints, unsigned Outputs,

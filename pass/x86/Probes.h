@@ -1,12 +1,13 @@
 // The instruction sequences that instrumented code runs.
 //
-// Each is one piece of inline assembly whose rare path lies behind the section's code and keeps
-// every register. So a probe adds no basic block and no call for the back end to work around, which
+// Each is one piece of inline assembly whose rare path lies in another section and keeps all but
+// two registers. So a probe adds no basic block and no call for the back end to work around, which
 // keeps both the program and its compilation fast, at -O0 too.
 #ifndef MEMPROF_PASS_X86_PROBES_H
 #define MEMPROF_PASS_X86_PROBES_H
 
 #include "pass/plan/Plan.h"
+#include "pass/x86/RarePath.h"
 
 #include "llvm/IR/IRBuilder.h"
 
@@ -23,7 +24,7 @@ public:
   void access(uint32_t Site, llvm::Value *Address);
   // The probe of a site that has no inline test.
   void site(uint32_t Site, llvm::Value *Address, llvm::Value *Size);
-  void hook(mprof_hook Hook, llvm::Value *Word, llvm::Value *Address, uint64_t TicksAhead = 0);
+  void hook(mprof_hook Hook, llvm::Value *Word, llvm::Value *Address);
   void release(mprof_release Kind);
   void sync(mprof_sync Kind, llvm::Value *Argument);
   void callLibraryHook(uint32_t Site, llvm::Value *Call);
@@ -64,9 +65,11 @@ private:
   bool callsAndGoesOn() const;
   void pinStackRestores();
   void splitLongBlocks();
-  // A rare path with these operands, in which <ahead> and <hook> are still to be filled.
-  std::string callHook(const std::string &Thread, const std::string &Frame, const std::string &Word,
-                       const std::string &Clock, const std::string &Address) const;
+  // Ends a probe with its rare path. `Arguments` loads the hook's word and address.
+  std::string callHook(mprof_hook Hook, const std::string &Arguments) const;
+  // Emits a probe that may call a hook. Its own inputs are numbered from $0.
+  void emitProbe(const std::string &Code, llvm::StringRef Constraints = "",
+                 llvm::ArrayRef<llvm::Value *> Inputs = {});
   void hookIfWanted(uint64_t Flag, mprof_hook Hook, llvm::Value *Word, llvm::Value *Address);
   llvm::Value *emit(const std::string &Code, llvm::StringRef Constraints, unsigned Outputs,
                     llvm::ArrayRef<llvm::Value *> Inputs);
@@ -77,6 +80,7 @@ private:
 
   const Plan &P;
   llvm::IRBuilder<> &Builder;
+  RarePaths Rare;
   llvm::AllocaInst *Thread, *Home, *Frame, *Clock;
   llvm::Value *CallersStack = nullptr;
   std::vector<llvm::AllocaInst *> Trips; // trips + 1 inside a loop, and 0 outside

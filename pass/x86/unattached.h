@@ -21,25 +21,20 @@ HIDDEN void *mprof_idle_state[] = {&mprof_idle_thread, mprof_idle_frame};
 HIDDEN void mprof_enter_idle(void);
 HIDDEN struct mprof_link mprof_link = {.enter = mprof_enter_idle, .enter_idle = mprof_enter_idle};
 
-/* Keeps two registers just below the stack pointer, where signal handlers spare them. */
+/* Gives back a thread whose hooks only return. */
 HIDDEN __attribute__((naked)) void mprof_enter_idle(void) {
-  __asm__("movq %%rax, -8(%%rsp)\n"
-          "movq %%rcx, -16(%%rsp)\n"
-          "movq %c0(%%rip), %%rcx\n"
-          "movq %%rcx, 8(%%rsp)\n"
-          "leaq 2f(%%rip), %%rax\n"
-          ".irp hook, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11\n"
-          "movq %%rax, 8*\\hook(%%rcx)\n"
-          ".endr\n"
-          "movq %c0+8(%%rip), %%rax\n"
-          "movq %%rax, 16(%%rsp)\n"
-          "incq %c1+%c2(%%rip)\n"
-          "movq -16(%%rsp), %%rcx\n"
-          "movq -8(%%rsp), %%rax\n"
+  __asm__("incq %c1+%c2(%%rip)\n"
+          "movq %c0(%%rip), %%r13\n"
+          "movq %c0+8(%%rip), %%r14\n"
+          "leaq 2f(%%rip), %%r11\n"
+          "movl %3, %%r10d\n"
+          "1: movq %%r11, -8(%%r13,%%r10,8)\n"
+          "decl %%r10d\n"
+          "jnz 1b\n"
           "2: ret" ::"i"(mprof_idle_state),
-          "i"(&mprof_link), "i"(offsetof(struct mprof_link, early_calls)));
+          "i"(&mprof_link), "i"(offsetof(struct mprof_link, early_calls)), "i"(MPROF_HOOK_COUNT));
 }
-_Static_assert(MPROF_HOOK_COUNT == 12 && offsetof(struct mprof_thread, hooks) == 0, "see .irp");
+_Static_assert(offsetof(struct mprof_thread, hooks) == 0, "where that loop writes");
 
 /* Not through write(), which the program may define for itself. */
 static void write_to_stderr(const char *line, size_t size) {

@@ -6,11 +6,27 @@
 #include "runtime/model/frames.h"
 #include "runtime/sharing/shared_lines.h"
 
+/* Up to this size, a range is sooner dealt with line by line. */
+enum { SHORT_RANGE = 2 * MPROF_WINDOW_SIZE };
+
+/* Does as the probes of its pieces would. */
+static void access_short_range(struct thread *thread, struct frame *frame, uint32_t site_index,
+                               struct access access) {
+  bool is_store = frame->function->sites[site_index].kind == MPROF_SITE_STORE;
+  for (uint64_t at = access.address, end = at + access.size, next = 0; at < end; at = next) {
+    next = min_u64(end, (at | (MPROF_WINDOW_SIZE - 1)) + 1);
+    if (!window_covers(thread, at, next, is_store))
+      thread->quick.access[is_store](thread, frame_blocks(frame),
+                                     access_word_of(site_index, next - at, is_store), at);
+  }
+}
+
 void dispatch_access(struct thread *thread, struct frame *frame, uint32_t site_index,
                      struct access access) {
   const struct mprof_site *row = &frame->function->sites[site_index];
   bool is_cut = is_cut_into_pieces(row, access.size);
-  if (access.address + access.size < access.size) /* it wraps, and so is about to fault */
+  if (access.address + access.size + MPROF_WINDOW_SIZE <
+      access.address) /* it wraps, and so is about to fault */
     return;
   if (thread->mode == MODE_ON && (is_cut || row->flags & MPROF_SITE_DYNAMIC)) {
     struct frame_site *site = frame_site_of(frame, site_index);
@@ -25,6 +41,9 @@ void dispatch_access(struct thread *thread, struct frame *frame, uint32_t site_i
     queue_append(thread, (struct record){frame_blocks(frame),
                                          RECORD_SITE | access.size << MPROF_SITE_BITS | site_index,
                                          access.clock, access.address});
+  else if (is_cut && access.size <= SHORT_RANGE && thread->mode == MODE_ON &&
+           settings.line_size == MPROF_WINDOW_SIZE)
+    access_short_range(thread, frame, site_index, access);
   else
     windows_access(thread, frame, site_index, access.address, access.size);
 }

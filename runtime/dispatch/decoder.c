@@ -51,16 +51,16 @@ static inline struct frame_site *site_of(const struct decoder *decoder, const st
 }
 
 __attribute__((noinline)) static void add_pieces(struct decoder *decoder, struct frame_site *site,
-                                                 const struct record *record, uint64_t size) {
+                                                 uint64_t address, uint64_t size, uint64_t clock) {
   bool is_whole = !is_cut_into_pieces(site->info, size);
-  for (uint64_t at = record->address, end = at + size, piece; at < end; at += piece) {
+  for (uint64_t at = address, end = at + size, piece; at < end; at += piece) {
     piece = is_whole ? size : min_u64(end - at, settings.line_size - at % settings.line_size);
     decoder_add(decoder, (struct event){.kind = site->info->kind == MPROF_SITE_STORE ? EVENT_STORE
                                                                                      : EVENT_LOAD,
                                         .size = (uint16_t)piece,
                                         .site = site,
                                         .address = at,
-                                        .clock = record->clock});
+                                        .clock = clock});
   }
 }
 
@@ -70,11 +70,12 @@ __attribute__((always_inline)) static inline void decode_access(struct decoder *
   if (!site)
     return;
   uint32_t size = access_size(record->word);
-  uint64_t first = record->address, last = first + size - 1;
+  uint64_t first = record->address, last = first + size - 1,
+           clock = record->clock - site->ticks_ahead;
   if (__builtin_expect((first ^ last) >= settings.line_size, 0) &&
       site->info->flags & MPROF_SITE_RANGE) {
     site->accesses += decoder->thread->mode == MODE_ON ? range_pieces(first, size) - 1 : 0;
-    add_pieces(decoder, site, record, size);
+    add_pieces(decoder, site, first, size, clock);
     return;
   }
   decoder_add(decoder,
@@ -82,7 +83,7 @@ __attribute__((always_inline)) static inline void decode_access(struct decoder *
                              .size = (uint16_t)size,
                              .site = site,
                              .address = first,
-                             .clock = record->clock});
+                             .clock = clock});
 }
 
 __attribute__((noinline)) static void decode_other(struct decoder *decoder,
@@ -107,7 +108,7 @@ __attribute__((noinline)) static void decode_other(struct decoder *decoder,
   default: {
     struct frame_site *site = site_of(decoder, record, detail & ((1U << MPROF_SITE_BITS) - 1));
     if (site)
-      add_pieces(decoder, site, record, detail >> MPROF_SITE_BITS);
+      add_pieces(decoder, site, record->address, detail >> MPROF_SITE_BITS, record->clock);
   }
   }
 }

@@ -189,8 +189,7 @@ void tracker_arrive(struct decoder *decoder, const struct record *record) {
   uint32_t block = (uint32_t)record->word;
   uintptr_t stack_pointer = record->address;
   const struct mprof_block *row = &frame->function->blocks[block];
-  decoder->clock =
-      record->clock + row->site_count - (uint64_t)row->instructions * MPROF_TICKS_PER_INSTRUCTION;
+  decoder->clock = record->clock - (uint64_t)row->instructions * MPROF_TICKS_PER_INSTRUCTION;
   finish_return(decoder);
   if (block == 0)
     enter(decoder, frame, stack_pointer);

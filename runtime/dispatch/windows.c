@@ -163,9 +163,8 @@ void windows_access(struct thread *thread, struct frame *frame, uint32_t site, u
   const struct mprof_site *row = &frame->function->sites[site];
   bool is_store = row->kind == MPROF_SITE_STORE;
   uint64_t end = address + size;
-  const struct mprof_bounds *open = &window_of(thread, address)->bounds[is_store];
   bool is_wild = end + settings.line_size < address; /* it would wrap, and is about to fault */
-  if (is_wild || (address >= open->low && end <= open->high))
+  if (is_wild || window_covers(thread, address, end, is_store))
     return;
   if (analysis_is_running(ANALYSIS_CACHE)) {
     struct frame_site *known = site_if_needed(thread, frame, site, address);

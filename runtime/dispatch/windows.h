@@ -19,6 +19,12 @@ ALWAYS_INLINE struct mprof_window *window_of(struct thread *thread, uint64_t add
                                  (address & thread->shared.window_mask));
 }
 
+ALWAYS_INLINE bool window_covers(struct thread *thread, uint64_t address, uint64_t end,
+                                 bool is_store) {
+  const struct mprof_bounds *open = &window_of(thread, address)->bounds[is_store];
+  return address >= open->low && end <= open->high;
+}
+
 /* A watched line is hot if it has been used again at once, and has hit, as many times in a row as a
  * line has bytes. It has no more to tell, and is left alone until a probe finds otherwise. */
 ALWAYS_INLINE bool line_is_hot(struct thread *thread, uint64_t start) {

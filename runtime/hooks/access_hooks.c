@@ -21,6 +21,10 @@ void access_hook(struct thread *thread, const struct record *probe) {
   windows_access(thread, frame, site_index, probe->address, size);
 }
 
+void record_hook(struct thread *thread, const struct record *probe) {
+  queue_append(thread, *probe);
+}
+
 static uint64_t base_of(const struct mprof_site *site) {
   if (site->flags & (MPROF_SITE_FS | MPROF_SITE_GS))
     return segment_base(site->flags & MPROF_SITE_FS ? SEGMENT_FS : SEGMENT_GS);
@@ -34,17 +38,15 @@ void site_hook(struct thread *thread, const struct record *probe) {
   if (!frame || !size || size > LARGEST_RECORDED_SIZE)
     return;
   const struct mprof_site *row = &frame->function->sites[site];
-  uint64_t base = base_of(row);
+  uint64_t base = base_of(row), clock = probe->clock - site_ticks_ahead(frame->function, site);
   if (row->kind == MPROF_SITE_STACK_ALLOCATE) {
     thread_lifetime(thread, frame_site_of(frame, site), EVENT_STACK_ALLOCATE, probe->address, size);
   } else if (row->flags & MPROF_SITE_LANES) {
     const uint64_t *lanes = (const uint64_t *)probe->address;
     for (uint64_t lane = 0; lane < size; lane++)
       if (lanes[lane])
-        dispatch_access(thread, frame, site,
-                        (struct access){base + lanes[lane], row->size, probe->clock});
+        dispatch_access(thread, frame, site, (struct access){base + lanes[lane], row->size, clock});
   } else {
-    dispatch_access(thread, frame, site,
-                    (struct access){base + probe->address, size, probe->clock});
+    dispatch_access(thread, frame, site, (struct access){base + probe->address, size, clock});
   }
 }

@@ -20,6 +20,7 @@ _Static_assert(THREAD_DEADLINE == offsetof(struct thread, shared.deadline) &&
                    THREAD_BUSY == offsetof(struct thread, busy) &&
                    THREAD_QUEUE_NEXT == offsetof(struct thread, queue.next) &&
                    THREAD_QUEUE_END == offsetof(struct thread, queue.end) &&
+                   THREAD_QUICK_HOOKS == offsetof(struct thread, quick) &&
                    LINK_ENTER_IDLE == offsetof(struct mprof_link, enter_idle),
                "offsets.h is out of date");
 
@@ -37,12 +38,9 @@ void hook_dropped(void) {
 void hooks_install(struct thread *thread) {
   bool is_off = thread->mode == MODE_OFF, is_recording = analyses_want(WANTS_ACCESSES);
   hook_function **hooks = thread->shared.hooks;
-  hooks[MPROF_HOOK_ACCESS] = is_recording && !is_off ? record_trampoline : access_trampoline;
+  hooks[MPROF_HOOK_LOAD] = hooks[MPROF_HOOK_STORE] =
+      is_recording && !is_off ? quick_record_trampoline : access_trampoline;
   hooks[MPROF_HOOK_SITE] = is_off ? ignore_trampoline : site_trampoline;
-  if (thread->mode == MODE_ON && !is_recording) {
-    hooks[MPROF_HOOK_ACCESS] = quick_access_hook(thread);
-    hooks[MPROF_HOOK_SITE] = quick_site_hook();
-  }
   hooks[MPROF_HOOK_BLOCK] = analyses_want(WANTS_TREE) ? record_block_trampoline : block_trampoline;
   hooks[MPROF_HOOK_TRIPS] = trips_trampoline;
   hooks[MPROF_HOOK_STREAMS] = streams_trampoline;
@@ -54,6 +52,13 @@ void hooks_install(struct thread *thread) {
   hooks[MPROF_HOOK_HINT] = hint_trampoline;
   hooks[MPROF_HOOK_NEST] = nest_trampoline;
   hooks[MPROF_HOOK_LIBRARY] = (hook_function *)library_hook;
+  if (thread->mode == MODE_ON && !is_recording) {
+    thread->quick = quick_path_for(thread);
+    hooks[MPROF_HOOK_LOAD] = quick_load_trampoline;
+    hooks[MPROF_HOOK_STORE] = quick_store_trampoline;
+    hooks[MPROF_HOOK_SITE] = quick_site_trampoline;
+    hooks[MPROF_HOOK_FRAME] = ignores_frames ? ignore_trampoline : quick_frame_trampoline;
+  }
   thread->shared.line_size = is_off ? UINT64_MAX : settings.line_size;
   thread->shared.wants_stack_allocations = !is_off && analyses_want(WANTS_LIFETIMES);
   thread->shared.wants_syncs = analyses_want(WANTS_SEGMENTS);
@@ -127,10 +132,9 @@ static void record_block(struct thread *thread, const struct record *probe,
                                        stack_pointer});
 }
 
-static void settle(struct thread *thread, struct frame *frame, const struct record *probe) {
-  struct mprof_gate *gate = &frame_blocks(frame)[probe->word].gate;
-  bool is_settled =
-      thread->mode == MODE_OFF || code_fetch(thread, frame, (uint32_t)probe->word, probe->clock);
+static void settle(struct thread *thread, struct frame *frame, uint32_t block, uint64_t clock) {
+  struct mprof_gate *gate = &frame_blocks(frame)[block].gate;
+  bool is_settled = thread->mode == MODE_OFF || code_fetch(thread, frame, block, clock);
   gate_list(thread, gate);
   if (is_settled && gate_is_listed(gate))
     gate->kept |= GATE_SETTLED;
@@ -142,13 +146,13 @@ void block_passed(struct thread *thread, const struct record *probe, uintptr_t s
   const struct mprof_block *block = &frame->function->blocks[index];
   struct mprof_gate *gate = &frame_blocks(frame)[index].gate;
   gate_undo(gate);
-  thread->shared.clock = probe->clock + block->site_count -
-                         (uint64_t)block->instructions * MPROF_TICKS_PER_INSTRUCTION;
-  if (is_arrival_due(thread, frame, probe->clock))
+  thread->shared.clock = probe->clock - (uint64_t)block->instructions * MPROF_TICKS_PER_INSTRUCTION;
+  uint64_t before_sites = probe->clock - block->site_count;
+  if (is_arrival_due(thread, frame, before_sites))
     thread_run(thread, mode_arrive, &(struct arrival){frame, index});
   gate_add(thread, gate, 1);
   if (!gate_is_settled(gate))
-    settle(thread, frame, probe);
+    settle(thread, frame, index, before_sites);
 
   bool must_trap = thread->stepping || !gate_is_settled(gate);
   if (frame->function->flags & FUNCTION_WATCHED && block->flags & BLOCK_ENDS_CALL) {
@@ -167,7 +171,7 @@ void block_passed(struct thread *thread, const struct record *probe, uintptr_t s
 }
 
 void block_hook(struct thread *thread, const struct record *probe) {
-  /* The probe's words lie just below the program's stack pointer. */
+  /* The record lies at a fixed distance below the program's stack pointer. */
   if (own_frame(thread, probe->subject))
     block_passed(thread, probe, (uintptr_t)probe);
 }

@@ -14,10 +14,12 @@ void timing_start(void);
 
 typedef void hook_function(void);
 
-/* The hooks that suit the settings, for a counting thread, when no analysis wants every access. */
-hook_function *quick_access_hook(const struct thread *thread), *quick_site_hook(void);
+/* The quick hooks that suit the settings. */
+struct quick_path quick_path_for(const struct thread *thread);
 
 /* In trampolines.S. */
+void quick_load_trampoline(void), quick_store_trampoline(void), quick_site_trampoline(void),
+    quick_frame_trampoline(void), quick_record_trampoline(void);
 void enter_trampoline(void), access_trampoline(void), record_trampoline(void),
     record_block_trampoline(void), ignore_trampoline(void), site_trampoline(void),
     block_trampoline(void), trips_trampoline(void), streams_trampoline(void),
@@ -27,6 +29,7 @@ void enter_trampoline(void), access_trampoline(void), record_trampoline(void),
 /* What those call. */
 bool enter_hook(void *words[3]);
 void access_hook(struct thread *thread, const struct record *probe);
+void record_hook(struct thread *thread, const struct record *probe);
 void site_hook(struct thread *thread, const struct record *probe);
 void block_hook(struct thread *thread, const struct record *probe);
 void trips_hook(struct thread *thread, const struct record *probe);

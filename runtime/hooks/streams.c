@@ -23,10 +23,10 @@ static uint64_t ticks_of(const struct loop_run *run) {
 
 static void pass_block(struct thread *thread, const struct loop_run *run, uintptr_t stack_pointer) {
   struct mprof_block_cell *cell = &frame_blocks(run->frame)[run->index];
-  uint64_t clock = run->clock + ticks_of(run) - run->block->site_count;
+  uint64_t clock = run->clock + ticks_of(run);
   cell->gate.countdown--;
   block_passed(thread, &(struct record){run->streams->frame, run->index, clock, 0}, stack_pointer);
-  cell->stamp = clock;
+  cell->stamp = clock - run->block->site_count;
 }
 
 static void pass_accesses(struct thread *thread, struct loop_run *run) {
@@ -36,8 +36,8 @@ static void pass_accesses(struct thread *thread, struct loop_run *run) {
     uint32_t site = run->block->first_site + index;
     struct mprof_stream *stream = &run->streams->sites[index];
     struct record access = {frame_blocks(run->frame),
-                            access_word(site, &run->frame->function->sites[site]),
-                            run->clock - run->block->site_count + index + 1, stream->address};
+                            access_word(site, &run->frame->function->sites[site]), run->clock,
+                            stream->address};
     if (thread->mode != MODE_OFF && analyses_want(WANTS_ACCESSES))
       queue_append(thread, access);
     else
@@ -142,7 +142,7 @@ bool streams_catch_up(struct thread *thread, uintptr_t address, uintptr_t stack_
     return false;
   thread_enter(thread);
   streams->trips = done;
-  run_streams(thread, streams, stack_pointer - sizeof(struct record));
+  run_streams(thread, streams, stack_pointer - sizeof(void *) - sizeof(struct record));
   for (uint32_t site = 0; site < block->site_count; site++)
     streams->sites[site].address += streams->trips * (uint64_t)streams->sites[site].stride;
   streams->trips = trips - done;

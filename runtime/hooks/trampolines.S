@@ -15,11 +15,15 @@ hook_trampoline frame_trampoline, frame_hook
 hook_trampoline timing_trampoline, timing_hook
 hook_trampoline hint_trampoline, hint_hook
 hook_trampoline nest_trampoline, nest_hook
-recording_trampoline record_trampoline
-block_recording_trampoline record_block_trampoline, block_hook
+hook_trampoline record_trampoline, record_hook
+quick_trampoline quick_load_trampoline, 0, access_trampoline
+quick_trampoline quick_store_trampoline, 1, access_trampoline
+quick_trampoline quick_site_trampoline, 2, site_trampoline
+quick_trampoline quick_frame_trampoline, 3, frame_trampoline
+recording_trampoline quick_record_trampoline, record_trampoline
+block_recording_trampoline record_block_trampoline, block_trampoline
 entry_trampoline enter_trampoline, enter_hook
 empty_trampoline ignore_trampoline
-leaving_trampoline leave_trampoline
 trampoline_exits hook_dropped, queue_overflow, thread_finish_leaving
 
 .section .note.GNU-stack, "", @progbits

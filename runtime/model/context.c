@@ -94,6 +94,7 @@ void context_add_site(struct frame *frame, uint32_t site_index) {
                               .node = node,
                               .next = thread->sites,
                               .misses.site = site,
+                              .ticks_ahead = site_ticks_ahead(frame->function, site_index),
                               .site_number = frame->function->first_site + site_index};
   frame->sites[site_index] = thread->sites = site;
 }

@@ -27,6 +27,7 @@ struct frame_site {
   struct node *node;        /* the innermost around it; set when an analysis follows the tree */
   struct frame_site *next;  /* in the thread's list */
   uint32_t site_number;     /* the same in every context and thread */
+  uint32_t ticks_ahead;     /* see site_ticks_ahead */
   uint64_t accesses, bytes; /* beyond what the block's count implies */
   struct misses misses; /* the cache analysis counts them, and explain scales its sample to them */
   struct site_naming *naming; /* runtime/data's own */
@@ -54,10 +55,11 @@ struct frame {
   bool toggled;       /* within a function of MEMPROF_TOGGLE */
   const char *region; /* if set, this is the parent's function going on inside a named region */
   uint64_t region_entries;
-  struct node **nodes; /* its own, then its loops'; NULL until one is needed */
-  struct trips *trips; /* by loop; NULL until one ends */
-  struct frame *next;  /* in the thread's list, after its parent */
-  uint64_t number;     /* from 0, in the order of that list */
+  struct node **nodes;         /* its own, then its loops'; NULL until one is needed */
+  struct trips *trips;         /* by loop; NULL until one ends */
+  struct misses **part_misses; /* the cache analysis's own: see fetch_counts.h */
+  struct frame *next;          /* in the thread's list, after its parent */
+  uint64_t number;             /* from 0, in the order of that list */
 };
 
 /* Set once, before any thread starts. Sizes include the analyses' own state. */

@@ -1,5 +1,6 @@
 #include "runtime/model/program.h"
 
+#include "runtime/model/packed_tables.h"
 #include "runtime/model/run_settings.h"
 #include "support/lock.h"
 #include "support/map.h"
@@ -98,23 +99,15 @@ const struct module *program_add_module(struct mprof_module *module) {
   return module->handle;
 }
 
-static size_t size_of_tables(const struct mprof_tables *tables) {
-  size_t size = sizeof *tables;
-#define ADD(table) size += tables->table##_count * sizeof(struct mprof_##table);
-  MPROF_TABLES(ADD)
-#undef ADD
-  return size;
-}
-
 static bool is_named(const char *patterns, const struct function *function) {
   return *patterns &&
          (name_matches(patterns, function->name) || name_matches(patterns, function->linkage_name));
 }
 
-static struct function *copy_function(const struct module *module,
-                                      const struct mprof_tables *original, uintptr_t address) {
+static struct function *copy_function(const struct module *module, const uint8_t *packed,
+                                      uintptr_t address) {
   struct function *function = arena_allocate(&arena, sizeof *function);
-  const struct mprof_tables *tables = copy(original, size_of_tables(original));
+  const struct mprof_tables *tables = unpack_tables(&arena, packed);
   if (!function || !tables)
     return NULL;
   *function = (struct function){.next = functions,
@@ -148,7 +141,7 @@ const struct function *program_add_function(struct mprof_function *function, uin
   const struct module *module = program_add_module(function->module);
   if (!module)
     return NULL;
-  uint64_t contents = hash_bytes(function->tables, size_of_tables(function->tables));
+  uint64_t contents = hash_bytes(function->tables, function->tables_size);
   lock_acquire(&lock);
   struct map_entry *entry =
       map_insert(&known, (struct map_key){(uintptr_t)function, contents ^ (uintptr_t)module});

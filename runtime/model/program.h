@@ -50,6 +50,12 @@ static inline bool site_runs_with_block(const struct mprof_site *site) {
   return site->kind <= MPROF_SITE_STORE && !(site->flags & MPROF_SITE_DYNAMIC);
 }
 
+/* A block adds all its ticks at once, so at each site but the last the clock is ahead. */
+static inline uint32_t site_ticks_ahead(const struct function *function, uint32_t site) {
+  const struct mprof_block *block = &function->blocks[function->sites[site].block];
+  return block->first_site + block->site_count - 1 - site;
+}
+
 /* `watches` is asked once of each function whether it is to be FUNCTION_WATCHED. */
 typedef bool function_test(const struct function *function);
 void program_start(function_test *watches);

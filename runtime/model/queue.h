@@ -31,9 +31,11 @@ struct queue {
 };
 
 /* The word of an access, and its parts. */
+static inline uint64_t access_word_of(uint32_t site, uint64_t size, bool is_store) {
+  return site << MPROF_ACCESS_SITE_SHIFT | size << MPROF_ACCESS_SIZE_SHIFT | is_store;
+}
 static inline uint64_t access_word(uint32_t site, const struct mprof_site *row) {
-  return site << MPROF_ACCESS_SITE_SHIFT | row->size << MPROF_ACCESS_SIZE_SHIFT |
-         (row->kind == MPROF_SITE_STORE);
+  return access_word_of(site, row->size, row->kind == MPROF_SITE_STORE);
 }
 static inline uint32_t access_site(uint64_t word) {
   return (uint32_t)word >> MPROF_ACCESS_SITE_SHIFT;

@@ -29,6 +29,15 @@ struct call_timer {
   uint64_t processor_time;           /* in nanoseconds; 0 if it was not asked for */
 };
 
+/* The hooks for a thread that is on, while no analysis wants every access. Each takes what its
+ * probe passed, but for the clock. */
+typedef void quick_hook(struct thread *thread, void *cells, uint64_t word, uint64_t address);
+struct quick_path {
+  quick_hook *access[2], *site, *frame; /* the first are for loads and for stores */
+  struct caches *caches;
+  struct marks *marks;
+};
+
 struct thread {
   struct mprof_thread shared;
 
@@ -39,6 +48,7 @@ struct thread {
   enum mode wanted; /* what control asked for; MEMPROF_TOGGLE may lower it */
   bool toggled;     /* within a function of MEMPROF_TOGGLE */
   struct queue queue;
+  struct quick_path quick;
   struct watch watch;
   struct visit_queue *visits; /* NULL unless the hooks gather the sample */
   struct vector quiet_gates, quiet_trips;

@@ -11,7 +11,6 @@ struct cache_thread {
   uint64_t newest[MOST_CLASSES]; /* for events; hooks keep theirs in the windows */
   uint32_t event;                /* whose fills are being noted */
   struct vector fills;
-  struct vector fetch_misses; /* see fetch_counts.h */
 };
 
 extern struct analysis cache_analysis;

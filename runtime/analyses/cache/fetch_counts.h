@@ -22,13 +22,20 @@ static inline uint32_t part_count(const struct frame *frame) {
 }
 
 /* NULL if the block has not missed. */
-struct misses *known_fetch_misses(const struct frame *frame, uint32_t block);
+static inline struct misses *known_fetch_misses(const struct frame *frame, uint32_t block) {
+  return frame->part_misses ? frame->part_misses[block] : NULL;
+}
+
+struct misses *make_fetch_misses(struct frame *frame, uint32_t block);
 
 /* Likewise, but makes them if there is memory. */
-struct misses *fetch_misses_of(const struct frame *frame, uint32_t block);
+static inline struct misses *fetch_misses_of(struct frame *frame, uint32_t block) {
+  struct misses *misses = known_fetch_misses(frame, block);
+  return likely(misses) ? misses : make_fetch_misses(frame, block);
+}
 
 /* Whom to charge for the stack or a hint. */
-static inline struct misses *side_misses_of(struct thread *thread, const struct frame *frame,
+static inline struct misses *side_misses_of(struct thread *thread, struct frame *frame,
                                             uint32_t part) {
   struct misses *charged = thread->mode == MODE_ON ? fetch_misses_of(frame, part) : NULL;
   return charged ? charged : &caches_of(thread)->uncounted;

@@ -39,7 +39,6 @@ static bool start_thread(struct thread *thread) {
   struct marks *marks = marks_of(thread);
   *marks = (struct marks){.chunk_shift = (uint32_t)__builtin_ctzll(settings.chunk),
                           .make_group = make_group};
-  marks->line_bits = marks_of_bytes(marks, 0, MPROF_WINDOW_SIZE);
   return true;
 }
 

@@ -8,12 +8,12 @@ struct mprof_bounds marks_stretch(const struct marks *marks, enum mark mark, uin
   struct mprof_bounds own = {address & -size, (address & -size) + size};
   struct mprof_bounds known = marks_widen(marks, group, mark, own);
   const struct chunk_group *next = marks_find(marks, known.low - size);
-  uint32_t *below = &group->full[mark].below, *above = &group->full[mark].above;
+  uint16_t *below = &group->full[mark].below, *above = &group->full[mark].above;
   if (known.low && is_full(next, mark))
-    *below = (uint32_t)min_u64(UINT64_C(1) + *below + next->full[mark].below, UINT32_MAX);
+    *below = (uint16_t)min_u64(UINT64_C(1) + *below + next->full[mark].below, UINT16_MAX);
   next = marks_find(marks, known.high);
   if (is_full(next, mark))
-    *above = (uint32_t)min_u64(UINT64_C(1) + *above + next->full[mark].above, UINT32_MAX);
+    *above = (uint16_t)min_u64(UINT64_C(1) + *above + next->full[mark].above, UINT16_MAX);
   return marks_widen(marks, group, mark, own);
 }
 

@@ -17,14 +17,15 @@ struct chunk_group {
   uint64_t bits[MARK_COUNT];
   /* For loads and for stores: how many groups on either side are known to be full, if this is. */
   struct {
-    uint32_t below, above;
+    uint16_t below, above;
   } full[MARK_CODE];
+  /* The quick hooks' own: a bit for each line that is wholly marked, and is in no sample. */
+  uint32_t plain_lines[MARK_CODE];
 };
 
 struct marks {
   struct shadow groups;
   uint32_t chunk_shift;
-  uint64_t line_bits;                                      /* of the first 64 bytes */
   struct mprof_bounds recent[MARK_CODE][RECENT_STRETCHES]; /* where streams found all marked */
   unsigned next_recent;
   /* Makes a group; NULL without memory. Hook-safe code cannot do that for itself. */
@@ -88,12 +89,6 @@ static inline struct chunk_group *marks_find_quickly(struct marks *marks, uint64
 /* The bits for some bytes of one group. */
 static inline uint64_t marks_of_bytes(const struct marks *marks, uint64_t address, uint64_t size) {
   return bits_between(address >> marks->chunk_shift, (address + size - 1) >> marks->chunk_shift);
-}
-
-/* Likewise for the aligned 64 bytes around an address. */
-static inline uint64_t marks_in_line(const struct marks *marks, uint64_t address) {
-  return marks->line_bits << ((address & -MPROF_WINDOW_SIZE) >> marks->chunk_shift) %
-                                 CHUNKS_IN_GROUP;
 }
 
 /* Marked addresses around one of a group's; empty if it is not marked itself. They stop a chunk

@@ -24,11 +24,9 @@ def function_at(address):
     return max(start for start in names if start <= address)
 
 
-# Probes call the trampolines, and the quick hooks, which end by calling a trampoline.
 callers = {start: None for start, name in names.items()
            if name.endswith("_trampoline") or name in more_roots
-           or sections[start] == "mprof_hook_safe"
-           or any(re.search(r"call .*<leave_trampoline>", line) for line in bodies[start])}
+           or sections[start] == "mprof_hook_safe"}
 pending = list(callers)
 while pending:
     start = pending.pop()

@@ -1,0 +1,58 @@
+#include "pass/rewrite/PackedTables.h"
+
+#include "pass/support/Language.h"
+
+#include "llvm/IR/Function.h"
+#include "llvm/Support/LEB128.h"
+
+#include <array>
+#include <cstring>
+
+using namespace llvm;
+
+namespace mprof {
+namespace {
+
+// Some of a plan's rows come with more that only the pass needs.
+template <typename Wrapper> auto rowOf(const Wrapper &Each, int) -> decltype(Each.Row) {
+  return Each.Row;
+}
+template <typename Row> Row rowOf(const Row &Each, long) { return Each; }
+
+template <typename Element> void packTable(raw_ostream &Out, const std::vector<Element> &Table) {
+  using Words = std::array<uint32_t, sizeof(rowOf(Table[0], 0)) / sizeof(uint32_t)>;
+  Words Previous = {}, Current;
+  static_assert(Previous.size() <= 32, "a bit for each");
+  for (const Element &Each : Table) {
+    auto Row = rowOf(Each, 0);
+    std::memcpy(Current.data(), &Row, sizeof Row);
+    uint32_t Changed = 0;
+    for (size_t Index = 0; Index < Current.size(); Index++)
+      Changed |= uint32_t(Current[Index] != Previous[Index]) << Index;
+    encodeULEB128(Changed, Out);
+    for (size_t Index = 0; Index < Current.size(); Index++)
+      if (uint32_t Difference = Current[Index] - Previous[Index])
+        encodeULEB128(int32_t(Difference) < 0 ? ~(Difference << 1) : Difference << 1, Out);
+    Previous = Current;
+  }
+}
+
+template <typename... Tables> std::string packAll(const Plan &P, const Tables &...Each) {
+  static_assert(sizeof(mprof_tables) == (4 + sizeof...(Each)) * sizeof(uint32_t));
+  mprof_tables Header = {P.Places[0].function, P.Strings.add(P.F.getName()), P.CodeOffset,
+                         languageOf(P.F), uint32_t(Each.size())...};
+  std::string Bytes;
+  raw_string_ostream Out(Bytes);
+  packTable(Out, std::vector{Header});
+  (packTable(Out, Each), ...);
+  return Out.str();
+}
+
+} // namespace
+
+std::string packTables(const Plan &P) {
+  return packAll(P, P.Places, P.Blocks, P.Spans, P.Shares, P.Sites, P.Fields, P.Calls, P.Loops,
+                 P.SourceLoops, P.Scalars, P.Origins, P.Parts, P.Terms, P.Hints);
+}
+
+} // namespace mprof
