@@ -8,6 +8,7 @@
 #include "pass/describe/MachineCode.h"
 #include "pass/describe/Nests.h"
 #include "pass/describe/OutlinedNames.h"
+#include "pass/flang/Marks.h"
 #include "pass/prepare/Exclusions.h"
 #include "pass/prepare/IndirectAllocators.h"
 #include "pass/prepare/Iterators.h"
@@ -52,10 +53,12 @@ public:
   void begin(Module &M, ModuleAnalysisManager &Analyses) {
     if (!accepts(M))
       return;
+    if (rulesFor(M).is_from_flang)
+      flang::addMarks(M, Written.Headings.Fortran);
     Data.note(M);
     OutlinedNames = nameOutlinedFunctions(M);
     for (Function *F : findExcluded(M)) {
-      LeftOut.insert(readableName(F->getName()));
+      LeftOut.insert(writtenName(*F));
       F->addFnAttr(DoneAttribute);
       if (!F->hasFnAttribute(Attribute::AlwaysInline))
         F->addFnAttr(Attribute::NoInline);

@@ -2,6 +2,7 @@
 
 #include "support/qualified.h"
 
+#include <ctype.h>
 #include <string.h>
 
 size_t utf8_length(const char *string) {
@@ -110,17 +111,21 @@ static const char *skip_return_type(const char *name) {
 }
 
 size_t layout_name(struct text *out, const char *name, size_t columns) {
-  static const char emptied_namespace[] = "()::";
+  static const char emptied_namespace[] = "()::", region[] = "::{OpenMP";
   char shorter[4 * SCREEN_COLUMNS] = "";
   if (*skip_columns(name, columns)) {
     empty_brackets(shorter, sizeof shorter, name);
     name = skip_return_type(shorter);
-    /* Of what remains, the outer scopes tell least, and an anonymous one nothing. */
-    for (const char *at = name; *at; at++)
-      if (at[0] == ':' && at[1] == ':' &&
-          (*skip_columns(name, columns) ||
-           strncmp(name, emptied_namespace, strlen(emptied_namespace)) == 0))
+    /* Of what remains, the outer scopes tell least, and an anonymous one nothing. An OpenMP region
+     * needs its function, and a component of Fortran can do without what holds it. */
+    for (const char *at = name; *at; at++) {
+      bool is_too_long = *skip_columns(name, columns);
+      if (at[0] == ':' && at[1] == ':' && strncmp(at, region, strlen(region)) != 0 &&
+          (is_too_long || strncmp(name, emptied_namespace, strlen(emptied_namespace)) == 0))
         name = at + 2;
+      else if (at[0] == '%' && islower((unsigned char)at[1]) && is_too_long)
+        name = at + 1;
+    }
   }
   return layout_fit(out, name, columns);
 }

@@ -19,7 +19,7 @@ STACKS = [
               "runtime/dispatch", "runtime/libc runtime/threads", "runtime/hooks",
               "runtime/process", "runtime/control", "runtime/startup"],
     SHARED + ["cli", "cli/views", "cli/html", "cli/commands wrappers"],
-    SHARED[:2] + ["pass/support", "pass/plan", "pass/x86", "pass/prepare", "pass/survey",
+    SHARED[:2] + ["pass/support", "pass/flang pass/plan", "pass/x86", "pass/prepare", "pass/survey",
                   "pass/describe", "pass/loops", "pass/copies", "pass/rewrite", "pass"],
 ]
 MACHINE_FOLDERS = {"arch/x86_64", "pass/x86"}

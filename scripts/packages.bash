@@ -55,6 +55,7 @@ install_test_packages() {
   install_build_packages
   # Only one libomp can be installed at a time, and the tests can use any.
   compgen -G '/usr/lib/llvm-*/lib/libomp.so' >/dev/null || install_packages "libomp-$llvm-dev"
+  ((llvm < 19)) || install_packages "flang-$llvm?"
   install_packages libcmocka-dev python3 "llvm-$llvm-tools" "lld-$llvm" "libclang-rt-$llvm-dev?" \
     ccache golang-go libgc-dev \
     graphviz man-db patch openmpi-bin libopenmpi-dev 'chromium?' 'chromium-driver?' python3-selenium

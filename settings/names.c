@@ -152,10 +152,25 @@ bool pattern_matches(struct slice pattern, struct slice name) {
   return false;
 }
 
-bool name_matches(const char *patterns, const char *name) {
+bool procedure_matches(struct slice pattern, const char *name, const struct language *language) {
+  bool matches = pattern_matches(pattern, slice_of(name));
+  if (matches || !language->ignores_case || slice_size(pattern) > LONGEST_PLAIN_NAME)
+    return matches;
+  char lower[LONGEST_PLAIN_NAME];
+  for (size_t at = 0; at < slice_size(pattern); at++)
+    lower[at] = (char)to_lower(pattern.begin[at]);
+  while (!glob((struct slice){lower, lower + slice_size(pattern)}, slice_of(name))) {
+    if (!(name = strstr(name, "::")))
+      return false;
+    name += 2;
+  }
+  return true;
+}
+
+bool name_matches(const char *patterns, const char *name, const struct language *language) {
   struct slice list = slice_of(patterns);
   for (struct slice pattern; slice_split(&list, ',', &pattern);)
-    if (pattern_matches(pattern, slice_of(name)))
+    if (procedure_matches(pattern, name, language))
       return true;
   return false;
 }

@@ -3,12 +3,16 @@
 #define SETTINGS_NAMES_H
 
 #include "settings/slice.h"
+#include "support/languages.h"
 
 /* Whether a function's name matches a pattern with * and ?. A C++ name matches with or without its
  * parameters, template arguments and return type. */
 bool pattern_matches(struct slice pattern, struct slice name);
+/* Likewise, by the rules of the function's language. Where case does not count, neither does a
+ * procedure's module or host. */
+bool procedure_matches(struct slice pattern, const char *name, const struct language *language);
 /* Likewise for any of a comma list of patterns. */
-bool name_matches(const char *patterns, const char *name);
+bool name_matches(const char *patterns, const char *name, const struct language *language);
 
 enum { LONGEST_PLAIN_NAME = 1024 };
 

@@ -203,6 +203,7 @@ static const char *const known_variables[] = {
     "MEMPROF_VIEW",
     "MEMPROF_IGNORE",
     "MEMPROF_CLANG",
+    "MEMPROF_FLANG",
 };
 
 static bool is_known(const char *entry) {

@@ -26,12 +26,18 @@ struct language {
   const char *iterator;     /* the variable in which a `for` keeps that; NULL if there is none */
   bool moves_owners;        /* see pass/describe/OwnerFlow.h */
   bool dereferences_itself; /* a member is `pointer.member` */
+  bool is_from_flang;       /* see pass/flang */
+  bool ignores_case;        /* in names, which the profile has in lower case */
 
   /* OpenMP. */
   const char *parallel_loop; /* the directive that shares a loop out; NULL if there is none */
+  const char *operators[MPROF_OPERATOR_COUNT];         /* of reductions, where they are not C's */
+  const char *logical_operators[MPROF_OPERATOR_COUNT]; /* if truth values have their own */
 
   /* Advice. Each completes the sentence beside it. */
   const char *prefetch;   /* ... the address that this access will have N iterations later */
+  const char *row;        /* pad each ... of the array */
+  const char *layout;     /* swap the loops, to get the order j, i ...; may be NULL */
   const char *keep_block; /* keep a block and reuse it, ... */
   const char *align[2];   /* give each a line of its own, with ... N ... */
   const char *packing;    /* declare the fields in this order, which takes N B ...; may be NULL */

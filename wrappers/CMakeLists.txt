@@ -1,4 +1,4 @@
-add_library(memprof_wrapper OBJECT arguments.c ccache.c compiler.c words.c)
+add_library(memprof_wrapper OBJECT arguments.c ccache.c compiler.c driver.c words.c)
 set(built_for "")
 foreach(llvm IN LISTS MEMPROF_LLVMS)
   string(APPEND built_for "{${llvm},\"${llvm_${llvm}_tools}\"},")
@@ -13,6 +13,10 @@ target_compile_definitions(memprof-c++ PRIVATE DRIVER_MODE="g++")
 
 target_link_libraries(memprof-cc PRIVATE memprof_wrapper)
 target_link_libraries(memprof-c++ PRIVATE memprof_wrapper)
+
+add_executable(memprof-fc flang.c)
+target_link_libraries(memprof-fc PRIVATE memprof_wrapper)
+install(TARGETS memprof-fc DESTINATION bin)
 
 add_executable(memprof-rustc rustc.c rustc_job.c)
 target_link_libraries(memprof-rustc PRIVATE memprof_wrapper)

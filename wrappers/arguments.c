@@ -91,6 +91,8 @@ static void note(struct arguments *arguments, const char *word) {
   static const char *const static_links[] = {"-static", "--static", "-static-pie", NULL};
   static const char *const no_programs[] = {"-shared",        "--shared", "-r", "-nostdlib",
                                             "-nodefaultlibs", "-nolibc",  NULL};
+  static const char *const no_links[] = {"-c", "-S", "-E", "-fsyntax-only", NULL};
+  arguments->only_compiles |= is_one_of(word, no_links);
   arguments->has_input |= word[0] != '-' || !word[1];
   arguments->is_static |= is_one_of(word, static_links);
   arguments->makes_no_program |= is_one_of(word, no_programs);

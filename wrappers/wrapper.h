@@ -22,7 +22,7 @@ struct arguments {
   struct words for_clang;
   const char *view;         /* or NULL */
   const char *ignore_lists; /* separated by colons, or NULL */
-  bool has_input, is_static, only_preprocesses, wants_help;
+  bool has_input, is_static, only_preprocesses, only_compiles, wants_help;
   bool makes_no_program; /* a library, a partial link, or something without libc */
 };
 
@@ -56,5 +56,15 @@ struct compiler {
 
 /* One that there is a plugin for. Otherwise it ends the process, and says what to install. */
 struct compiler find_compiler(const struct family *family);
+
+/* Sets the plugin's variables. */
+void pass_settings(const struct arguments *arguments);
+
+/* Adds the runtime if a static program is to be linked. */
+void link_static_runtime(struct words *command, const struct arguments *arguments);
+
+/* Adds the user's arguments, and becomes the compiler. */
+_Noreturn void run_compiler(const struct family *family, struct words *command,
+                            const struct arguments *arguments);
 
 #endif

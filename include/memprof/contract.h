@@ -102,6 +102,7 @@ enum mprof_operator {
   MPROF_OPERATOR_MAX,
   MPROF_OPERATOR_UNSIGNED_MIN,
   MPROF_OPERATOR_UNSIGNED_MAX,
+  MPROF_OPERATOR_COUNT
 };
 
 /* One way in which one instruction touches memory. A call listed in library.def has two sites:
@@ -209,6 +210,7 @@ enum mprof_source_loop_flag {
   MPROF_SOURCE_GONE = 1 << 3,      /* no copy is left: it was unrolled, or replaced */
   MPROF_SOURCE_DECIDED = 1 << 4,   /* its scalars describe every dependence that it can carry */
   MPROF_SOURCE_AMBIGUOUS = 1 << 5, /* its copies cannot be told from another's of the same macro */
+  MPROF_SOURCE_IMPLICIT = 1 << 6,  /* the compiler made it, for an operation on whole arrays */
 };
 
 enum mprof_dependence_kind { MPROF_DEPENDENCE_RAW, MPROF_DEPENDENCE_WAR, MPROF_DEPENDENCE_WAW };
@@ -308,7 +310,7 @@ struct mprof_module {
   mprof_string source;
   /* Lists of names, each name ended by a newline. */
   mprof_string defined, inlined, left_out;
-  mprof_string globals;      /* a line for each: symbol, name, file, line and storage, with tabs */
+  mprof_string globals;      /* a line for each: symbol, name, file, line, storage and offset */
   uint32_t longest_function; /* in instructions */
   uint32_t code_size;        /* without instrumentation */
 };

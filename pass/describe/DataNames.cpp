@@ -3,6 +3,7 @@
 #include "pass/describe/HeapBlockNames.h"
 #include "pass/describe/PointerChasing.h"
 #include "pass/describe/Storage.h"
+#include "pass/support/Language.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -62,7 +63,24 @@ void nameAccess(Site &S, AccessPaths &Paths, const WrittenMembers &Members, Fiel
     S.Row.flags |= MPROF_SITE_GLOBAL;
 }
 
+void nameReceiver(Plan &P, Call &C, const WrittenReceivers &Written, AccessPaths &Paths,
+                  HeapBlockNamer &Blocks) {
+  Paths.standAt(C.At->getDebugLoc());
+  C.Row.receiver =
+      rowOf(Written.find(*C.At, [&](const DILocation *At) { return Blocks.receiverOf(*C.At, At); }),
+            C, P);
+}
+
 } // namespace
+
+void WrittenData::note(Module &M) {
+  if (rulesFor(M).is_from_flang) {
+    Fortran.emplace(M);
+    return;
+  }
+  Receivers.note(M);
+  Members.note(M);
+}
 
 void nameData(Plan &P, const WrittenData &Written, FunctionAnalysisManager &Analyses) {
   VariableNames Names(P.F);
@@ -81,10 +99,14 @@ void nameData(Plan &P, const WrittenData &Written, FunctionAnalysisManager &Anal
         S.Row.place = P.place(Known.front().Location);
       continue;
     }
-    nameAccess(S, Paths, Written.Members, Fields, P.Strings);
+    if (!Written.Fortran)
+      nameAccess(S, Paths, Written.Members, Fields, P.Strings);
     if (Chased.contains(S.Pointer))
       S.Row.flags |= MPROF_SITE_CHASES;
   }
+
+  if (Written.Fortran)
+    Written.Fortran->name(P);
 
   HeapBlockNamer Blocks(P.F, Names, Paths);
   for (Call &C : P.Calls) {
@@ -94,12 +116,9 @@ void nameData(Plan &P, const WrittenData &Written, FunctionAnalysisManager &Anal
       C.Row.flags |= MPROF_CALL_CHASES;
     if (C.Row.model != MPROF_NONE && C.Row.flags & MPROF_CALL_CHASES)
       P.Sites[C.FirstSite].Row.flags |= MPROF_SITE_CHASES;
-    Paths.standAt(C.At->getDebugLoc());
-    Receiver Found = Written.Receivers.find(
-        *C.At, [&](const DILocation *At) { return Blocks.receiverOf(*C.At, At); });
-    C.Row.receiver = {Found.Role, P.Strings.add(Found.Name), Found.Storage,
-                      Found.At && Found.At->getLine() ? P.place(Found.At) : C.Row.place};
-    if (C.Row.model != MPROF_NONE)
+    if (!Written.Fortran)
+      nameReceiver(P, C, Written.Receivers, Paths, Blocks);
+    if (C.Row.model != MPROF_NONE && !P.Sites[C.FirstSite + 1].Row.variable)
       P.Sites[C.FirstSite + 1].Row.variable = C.Row.receiver.variable;
   }
 }

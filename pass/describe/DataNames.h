@@ -3,6 +3,7 @@
 #ifndef MEMPROF_PASS_DESCRIBE_DATANAMES_H
 #define MEMPROF_PASS_DESCRIBE_DATANAMES_H
 
+#include "pass/describe/FortranData.h"
 #include "pass/describe/Receivers.h"
 #include "pass/describe/WrittenMembers.h"
 #include "pass/plan/Plan.h"
@@ -13,11 +14,9 @@ namespace mprof {
 struct WrittenData {
   WrittenReceivers Receivers;
   WrittenMembers Members;
+  std::optional<FortranData> Fortran; // instead of those
 
-  void note(llvm::Module &M) {
-    Receivers.note(M);
-    Members.note(M);
-  }
+  void note(llvm::Module &M);
 };
 
 // Fills in each site's variable, field and flags about data, and each call's receiver.

@@ -1,5 +1,6 @@
 #include "pass/describe/OutlinedNames.h"
 
+#include "pass/flang/Symbols.h"
 #include "pass/support/SourceNames.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -29,7 +30,7 @@ public:
         if (!Inner || !isOutlinedForOpenMP(*Inner) || Names.count(Inner->getName()))
           continue;
         std::string Name = Call && Call->isCallee(&Operand) ? Own : nameOf(*Inner, Own);
-        Names[Inner->getName()] = Name.empty() ? readableName(Written.getName()) : Name;
+        Names[Inner->getName()] = Name.empty() ? writtenName(Written) : Name;
         nameWithin(*Inner, Name);
       }
     }
@@ -37,10 +38,11 @@ public:
 
 private:
   std::string nameOf(const Function &Inner, const std::string &Around) {
-    std::string Scope = readableName(Written.getName()) + "::{OpenMP ";
-    if (Inner.getName().contains("omp_task_entry"))
+    std::string Scope = writtenName(Written) + "::{OpenMP ";
+    if (Inner.getName().contains("omp_task_entry") || flang::isTask(Inner))
       return Scope + "task#" + std::to_string(++Tasks) + "}";
-    if (Inner.getName().contains("omp_outlined") && !Inner.getName().contains(".omp."))
+    if ((Inner.getName().contains("omp_outlined") && !Inner.getName().contains(".omp.")) ||
+        flang::isOutlined(Inner))
       return Scope + "region#" + std::to_string(++Regions) + "}";
     return Around.empty() ? Scope + "helper}" : Around;
   }
@@ -52,8 +54,15 @@ private:
 
 } // namespace
 
+std::string writtenName(const Function &F) {
+  return flang::nameOf(F).empty() ? readableName(F.getName()) : flang::nameOf(F).str();
+}
+
 StringMap<std::string> nameOutlinedFunctions(const Module &M) {
   StringMap<std::string> Names;
+  for (const Function &F : M)
+    if (!flang::nameOf(F).empty())
+      Names[F.getName()] = flang::nameOf(F).str();
   if (any_of(M, isOutlinedForOpenMP))
     for (const Function &F : M)
       if (!isOutlinedForOpenMP(F))

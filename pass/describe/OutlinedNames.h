@@ -9,7 +9,11 @@
 
 namespace mprof {
 
-// Such as `solve(int)::{OpenMP region#2}`, by symbol. For a module in which nothing is inlined yet.
+// Of a function that is not outlined.
+std::string writtenName(const llvm::Function &F);
+
+// Such as `solve(int)::{OpenMP region#2}`, by symbol, with the names that flang's procedures have
+// been given. For a module in which nothing is inlined yet.
 llvm::StringMap<std::string> nameOutlinedFunctions(const llvm::Module &M);
 
 } // namespace mprof

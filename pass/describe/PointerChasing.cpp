@@ -3,7 +3,7 @@
 #include "pass/describe/PointerChasing.h"
 
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -75,15 +75,22 @@ void findCursors(const Instruction &I, const llvm::Loop *Around,
     if (Next->getType()->isIntOrPtrTy())
       cursorBehind(Next, Within, IsCursor, Cursors);
   };
+  auto IsLoadFrom = [](const Value *Variable) {
+    return [Variable](const Value *V) {
+      const auto *Load = dyn_cast<LoadInst>(V);
+      return Load &&
+             Load->getPointerOperand()->stripPointerCasts() == Variable->stripPointerCasts();
+    };
+  };
   if (isa<PHINode>(I) && Around && Around->getHeader() == I.getParent()) {
     for (const Value *Next : I.operand_values())
       Try(Next, Around, [&](const Value *V) { return V == &I; });
   } else if (const auto *Store = dyn_cast<StoreInst>(&I)) {
-    Try(Store->getValueOperand(), Around, [&](const Value *V) {
-      const auto *Load = dyn_cast<LoadInst>(V);
-      return Load && Load->getPointerOperand()->stripPointerCasts() ==
-                         Store->getPointerOperand()->stripPointerCasts();
-    });
+    Try(Store->getValueOperand(), Around, IsLoadFrom(Store->getPointerOperand()));
+  } else if (const auto *Copy = dyn_cast<MemTransferInst>(&I)) {
+    // A pointer of Fortran is a descriptor, which is copied whole.
+    if (cursorBehind(Copy->getRawSource(), Around, IsLoadFrom(Copy->getRawDest()), Cursors, true))
+      Cursors.push_back(Copy->getRawSource());
   } else if (const auto *Call = dyn_cast<CallBase>(&I)) {
     if (Call->getCalledFunction() == I.getFunction())
       for (const Argument &Parameter : I.getFunction()->args())

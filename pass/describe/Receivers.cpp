@@ -33,6 +33,16 @@ Receiver receiveFrom(Receiver Inner, Receiver Outer) {
 
 } // namespace
 
+mprof_receiver rowOf(const Receiver &Found, const Call &Of, Plan &P) {
+  return {Found.Role, P.Strings.add(Found.Name), Found.Storage,
+          Found.At && Found.At->getLine() ? P.place(Found.At) : Of.Row.place};
+}
+
+void WrittenReceivers::add(const CallBase &Call, Receiver Does) {
+  Calls[writtenPositionOf(*Call.getDebugLoc())].push_back(
+      {symbolOfCallee(Call).str(), std::move(Does)});
+}
+
 void WrittenReceivers::note(Module &M) {
   for (Function &F : M) {
     if (F.isDeclaration() || !F.getSubprogram() || isFromLibrary(F.getSubprogram()->getFile()))
@@ -45,8 +55,7 @@ void WrittenReceivers::note(Module &M) {
     for (const Instruction &I : instructions(F)) {
       const auto *Call = dyn_cast<CallBase>(&I);
       if (Call && !isa<IntrinsicInst>(Call) && I.getDebugLoc() && !I.getDebugLoc().getInlinedAt())
-        Calls[writtenPositionOf(*I.getDebugLoc())].push_back(
-            {symbolOfCallee(*Call).str(), Flow.receiverOf(*Call)});
+        add(*Call, Flow.receiverOf(*Call));
     }
   }
 }

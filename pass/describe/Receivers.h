@@ -6,8 +6,8 @@
 #ifndef MEMPROF_PASS_DESCRIBE_RECEIVERS_H
 #define MEMPROF_PASS_DESCRIBE_RECEIVERS_H
 
-#include "memprof/contract.h"
 #include "pass/describe/WrittenPosition.h"
+#include "pass/plan/Plan.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/InstrTypes.h"
@@ -25,10 +25,15 @@ struct Receiver {
   const llvm::DILocation *At = nullptr;
 };
 
+mprof_receiver rowOf(const Receiver &Found, const Call &Of, Plan &P);
+
 class WrittenReceivers {
 public:
   // For a module as clang made it.
   void note(llvm::Module &M);
+
+  // For one call, which has a position.
+  void add(const llvm::CallBase &Call, Receiver Does);
 
   // The receivers of a call and of the calls that it was inlined at, as one. Where the written code
   // shows none, or the position is lost, `Optimised` is asked about that one of the calls.

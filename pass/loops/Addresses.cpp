@@ -124,7 +124,7 @@ std::pair<unsigned, bool> AddressAnalysis::termOf(PathValue V, unsigned Depth) {
   const CallPath *Path = isa<Constant>(V.first) ? nullptr : V.second;
   bool IsInside = Path || (I && L.contains(I));
   if (!IsInside || Depth > DeepestExpression ||
-      !isa<LoadInst, BinaryOperator, CastInst, SelectInst, CmpInst>(V.first))
+      !isa<LoadInst, ExtractValueInst, BinaryOperator, CastInst, SelectInst, CmpInst>(V.first))
     return {numberOfWords({AValue, uintptr_t(V.first), uintptr_t(Path)}), IsInside};
 
   const auto *Load = dyn_cast<LoadInst>(I);
@@ -132,6 +132,8 @@ std::pair<unsigned, bool> AddressAnalysis::termOf(PathValue V, unsigned Depth) {
   bool Varies = Load && mayChange(*Load, Path);
   std::vector<uint64_t> Words = {AnOperation, I->getOpcode(), uintptr_t(I->getType()),
                                  Test ? uint64_t(Test->getPredicate()) : 0};
+  if (const auto *Part = dyn_cast<ExtractValueInst>(I))
+    append_range(Words, Part->indices());
   for (const Value *Operand : I->operand_values()) {
     if (Operand->getType()->isPointerTy()) {
       const Address &Part = addressOf({Operand, Path}, Depth + 1);

@@ -3,6 +3,7 @@
 #ifndef MEMPROF_PASS_LOOPS_HEADING_H
 #define MEMPROF_PASS_LOOPS_HEADING_H
 
+#include "pass/flang/Statements.h"
 #include "pass/loops/Positions.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -28,6 +29,8 @@ public:
 
   // False only if the variable's file declares it once, and includes nothing but system headers.
   bool mayBeRedeclared(const llvm::DIGlobalVariable &Variable, llvm::StringRef MainFile);
+
+  flang::Statements Fortran;
 
 private:
   struct SourceFile {

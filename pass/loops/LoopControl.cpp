@@ -2,6 +2,7 @@
 // loop needs one way out, decided by inductions and by values that it does not change.
 #include "pass/loops/LoopControl.h"
 
+#include "pass/flang/Marks.h"
 #include "pass/loops/Reductions.h"
 #include "pass/prepare/Iterators.h"
 
@@ -56,6 +57,8 @@ Value *withoutCasts(Value *V) {
 LoopControl::LoopControl(llvm::Loop &L, ScalarEvolution &Evolution, const DominatorTree &Dominators)
     : L(L), Evolution(Evolution), Dominators(Dominators) {
   findExits();
+  if (StoreInst *Step = flang::counterStoreOf(L))
+    CounterStore = Step;
 }
 
 void LoopControl::findExits() {
@@ -222,6 +225,9 @@ std::optional<int64_t> LoopControl::stepOf(PHINode &Phi) const {
 // Scalar evolution knows neither vectors nor steps that are read from memory.
 bool LoopControl::isInduction(PHINode &Phi) const {
   if (stepOf(Phi) || followsIteratorAlone(Phi))
+    return true;
+  // Fortran forbids a change to the variable of a `do`, even one that a procedure is passed.
+  if (CounterStore && CounterStore->getValueOperand() == &Phi)
     return true;
   if (!L.getLoopLatch())
     return false;

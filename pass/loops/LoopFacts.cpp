@@ -1,6 +1,8 @@
 #include "pass/loops/LoopFacts.h"
 
+#include "pass/flang/Marks.h"
 #include "pass/loops/Clauses.h"
+#include "pass/loops/DoLoops.h"
 #include "pass/loops/Origins.h"
 #include "pass/loops/WorkSharing.h"
 #include "pass/support/Compat.h"
@@ -30,7 +32,8 @@ public:
 
   LoopFacts run() {
     Facts.Keyword = Start;
-    Facts.Flags = Of.WorkSharing.lookup(&L);
+    Facts.Flags =
+        Of.WorkSharing.lookup(&L) | (flang::isArrayOperation(L) ? MPROF_SOURCE_IMPLICIT : 0);
     if (!Start)
       return std::move(Facts);
     SmallPtrSet<const Value *, 8> Allocated;
@@ -42,14 +45,20 @@ public:
 
     Facts.LeastStep = Control.leastStep();
 
-    checkHeading();
+    if (Names.Rules.is_from_flang)
+      obstruct(Do.emplace(L, Of.Sources.Headings.Fortran).obstacle());
+    else
+      checkHeading();
     checkSurroundings(Accesses);
     addExits();
     for (PHINode &Phi : L.getHeader()->phis())
       addCarried(Phi);
     addAssigned();
     addAssignedWithoutTrace();
-    addObjects(Accesses);
+    if (Do)
+      append_range(Facts.Variables, Do->variablesInMemory(Accesses));
+    else
+      addObjects(Accesses);
     return std::move(Facts);
   }
 
@@ -87,6 +96,8 @@ private:
   }
 
   bool isDeclaredByLoop(const DILocalVariable &Variable) const {
+    if (Do) // as do concurrent and forall declare their indices
+      return Do->counter().empty() && Do->isInHeading(Variable.getName());
     const auto *Scope = dyn_cast<DILexicalBlock>(Variable.getScope());
     return Scope && TextPoint(Scope->getLine(), Scope->getColumn()) == pointOf(Start);
   }
@@ -110,15 +121,27 @@ private:
            });
   }
 
+  // Flang hands on the last value of a counter through phis, even if nothing uses it.
   bool isUsedAfter(const Value *V) const {
-    return any_of(V->users(), [&](const User *Use) { return !L.contains(cast<Instruction>(Use)); });
+    SmallSetVector<const Value *, 8> Copies;
+    Copies.insert(V);
+    for (size_t Next = 0; Next < Copies.size(); ++Next)
+      for (const User *Use : Copies[Next]->users()) {
+        if (!Next && L.contains(cast<Instruction>(Use)))
+          continue;
+        if (!Do || !isa<PHINode>(Use))
+          return true;
+        Copies.insert(Use);
+      }
+    return false;
   }
 
   // How a clause names a variable, or empty. A clause does not redirect a pointer or a reference
   // that was made before the loop, and the heading must keep the original.
   std::string clauseName(const DIVariable *Variable) const {
     if (!Variable || !canBeCopied(Variable->getType()) ||
-        (Variable != Counter && is_contained(Head.Tokens, Variable->getName())))
+        (Variable != Counter && is_contained(Head.Tokens, Variable->getName())) ||
+        (Do && Do->isInHeading(Variable->getName())))
       return "";
     if (const auto *Local = dyn_cast<DILocalVariable>(Variable))
       return isVisible(*Local) && !isMentioned(*Local, Mention::Alias, false)
@@ -236,6 +259,8 @@ private:
 
     if (mprof_operator Operator = reductionOf(Phi, L)) {
       add(MPROF_SCALAR_REDUCTION, Variable, Next).Reduction = Operator;
+    } else if (IsInduction && Do) {
+      addDoInduction(Phi, Next, Visible);
     } else if (IsInduction) {
       addInduction(Phi, Next, Visible);
     } else if (!L.isRotatedForm() && none_of(Phi.users(), [&](User *Use) {
@@ -272,6 +297,21 @@ private:
     else
       obstruct("compute " + (Variable ? Variable->getName() : "its second counter") +
                " from the loop's counter, since no clause can step it");
+  }
+
+  // Flang counts the iterations in a variable of its own, and cannot yet step one by a clause.
+  void addDoInduction(PHINode &Phi, Value *Next, const DILocalVariable *Variable) {
+    for (const Binding &B : Names.bindingsOf(&Phi))
+      if (B.Variable->getName() == Do->counter())
+        Variable = B.Variable;
+    if (!Variable)
+      return;
+    StringRef Name = Variable->getName();
+    bool IsUsedAfter = isUsedAfter(&Phi) || isUsedAfter(Next);
+    add(MPROF_SCALAR_INDUCTION, Variable, Next).Syntax =
+        IsUsedAfter ? clause("lastprivate", Name) : "";
+    if (Name != Do->counter())
+      obstruct("compute " + Name + " from the loop's counter, since no clause can step it");
   }
 
   // Variables from outside that the loop sets before it reads them. They have no phi.
@@ -319,7 +359,9 @@ private:
     llvm::Loop *Inner = Analyses.getResult<LoopAnalysis>(Of.F).getLoopFor(Value.getParent());
     auto *Phi = dyn_cast<PHINode>(&Value);
     return Phi && Inner != &L && Inner->getHeader() == Phi->getParent() &&
-           controlOf(*Inner).counter() == Phi;
+           (Do ? controlOf(*Inner).isInduction(*Phi) && Inner->getStartLoc() &&
+                     DoLoop(*Inner, Of.Sources.Headings.Fortran).counter() == Names.nameOf(Phi)
+               : controlOf(*Inner).counter() == Phi);
   }
 
   bool isInOwnText(const Instruction &I) const {
@@ -405,6 +447,7 @@ private:
   TextPoint End;
   const DILocalVariable *Counter = nullptr;
   Heading Head;
+  std::optional<DoLoop> Do; // instead of those two
   SmallPtrSet<const DIVariable *, 8> Listed;
   LoopFacts Facts;
 };

@@ -1,7 +1,9 @@
 #include "pass/loops/LoopMemory.h"
 
+#include "pass/flang/Designators.h"
 #include "pass/loops/Addresses.h"
 #include "pass/loops/Origins.h"
+#include "pass/support/Language.h"
 
 #include "llvm/IR/Module.h"
 
@@ -22,6 +24,7 @@ struct Group {
   SmallVector<const LoopAccess *, 2> Members;
   bool IsWritten = false;
   bool MeetsUnknownStore = false; // with its own base, so we cannot say what its loads read
+  bool IsOwnVariable = false;     // the compiler assumes that no other variable shares its data
   Location Result;
 };
 
@@ -32,8 +35,8 @@ public:
   MemoryAnalysis(const llvm::Loop &L, const LoopControl &Control, const LoopAccesses &Accesses,
                  const VariableNames &Names, const DominatorTree &Dominators, PositionKeys &Keys)
       : Control(Control), Accesses(Accesses), Names(Names), Dominators(Dominators), Keys(Keys),
-        Addresses(L, Control, Accesses), Paths(L.getHeader()->getModule()->getDataLayout(), Names) {
-  }
+        Addresses(L, Control, Accesses), Paths(L.getHeader()->getModule()->getDataLayout(), Names),
+        F(*L.getHeader()->getParent()), Types(*F.getParent()), Fortran(Types) {}
 
   LoopMemory run() {
     Memory.IsTruncated = Accesses.IsTruncated;
@@ -107,22 +110,34 @@ private:
     return Made;
   }
 
+  void name(Group &Own) {
+    const LoopAccess &Access = Own.first();
+    Location &Result = Own.Result;
+    const Value *Named = Access.Pointer.second ? Access.Object.first : Access.Pointer.first;
+    if (rulesFor(F).is_from_flang) {
+      flang::Designator Data = Fortran.of(Named, F);
+      Result.Variable = Data.IsComponent ? nullptr : Data.Variable;
+      Result.Name = Data.Name;
+      Own.IsOwnVariable = flang::isOwnVariable(Data);
+      return;
+    }
+    const GlobalVariable *Global = globalBehind(Access.Object.first);
+    Result.Variable = Names.variableOf(Global ? Global : Access.Object.first);
+    if (Own.IsWritten)
+      Result.Name = Paths.resolve(Named).Name;
+    if (Own.IsWritten && Result.Name.empty())
+      Result.Name = Paths.resolveMember(Named).Name;
+  }
+
   void describe(Group &Own) {
     const LoopAccess &First = Own.first();
     Location &Result = Own.Result;
-    const GlobalVariable *Global = globalBehind(First.Object.first);
-    Result.Variable = Names.variableOf(Global ? Global : First.Object.first);
+    name(Own);
     Result.IsInVariable = Result.Variable && isa<GlobalVariable, AllocaInst>(First.Object.first);
     Result.IsContiguous =
         !Own.Where->Offset.Varies && uint64_t(std::abs(Own.Where->Offset.Step)) == First.Size;
     Result.MayBeHoisted = !Own.IsWritten && Own.Where->isFixed();
-    if (!Own.IsWritten)
-      return;
-    const Value *Named = First.Pointer.second ? First.Object.first : First.Pointer.first;
-    Result.Name = Paths.resolve(Named).Name;
-    if (Result.Name.empty())
-      Result.Name = Paths.resolveMember(Named).Name;
-    if (!Own.Where->isFixed() || !First.Size)
+    if (!Own.IsWritten || !Own.Where->isFixed() || !First.Size)
       return;
     if (!Own.find([&](auto &Each) { return Each.IsStore && Each.At != Control.counterStore(); }))
       Result.Used = Location::Counter;
@@ -159,6 +174,9 @@ private:
     if (!mayOverlap(Store.Object.first, Access.Object.first))
       return;
     Memory.IsDecided = false;
+    if (Written.IsOwnVariable && Other.IsOwnVariable &&
+        Written.Result.Variable != Other.Result.Variable)
+      return;
     if ((!Store.Moved || !Access.Moved || Store.Moved == Access.Moved) &&
         (Other.IsWritten || !Other.Where->isFixed() || Written.Where->isFixed())) {
       Written.Result.MayMeetOthers = Other.Result.MayMeetOthers = true;
@@ -209,6 +227,9 @@ private:
   PositionKeys &Keys;
   AddressAnalysis Addresses;
   AccessPaths Paths;
+  const Function &F;
+  flang::DerivedTypes Types;
+  flang::Designators Fortran;
   const uint64_t MostIterations = Control.mostIterations();
   std::vector<Group> Groups;
   std::vector<std::tuple<const Group *, const Group *, int64_t>> Distances;

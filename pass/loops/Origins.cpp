@@ -1,6 +1,8 @@
 #include "pass/loops/Origins.h"
 
+#include "pass/describe/FortranData.h"
 #include "pass/support/Compat.h"
+#include "pass/support/Language.h"
 #include "pass/support/SourceNames.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -41,6 +43,49 @@ std::optional<mprof_origin> describe(const Value *Object, Plan &P, const Variabl
   return Origin;
 }
 
+void addArguments(Plan &P, function_ref<std::optional<mprof_origin>(const Value *)> Describe) {
+  for (uint32_t Index = 0; Index < P.Calls.size(); ++Index)
+    for (const Use &Passed : P.Calls[Index].At->args())
+      if (auto Origin = Passed->getType()->isPointerTy() ? Describe(Passed) : std::nullopt) {
+        Origin->call = Index;
+        Origin->argument = Passed.getOperandNo();
+        P.Origins.push_back(*Origin);
+      }
+}
+
+// A clause names an array of Fortran itself, however its address is come by. Whether one can is
+// decided for each loop.
+std::optional<mprof_origin> describe(const flang::Designator &Data, Plan &P) {
+  const auto *Dummy = dyn_cast_or_null<Argument>(Data.Root);
+  if (Data.Name.empty())
+    return std::nullopt;
+  bool IsPassed = Dummy && Dummy->getParent() == &P.F && !Data.IsComponent;
+  return mprof_origin{MPROF_ORIGIN_LOCAL, P.Strings.add(Data.Name),
+                      IsPassed ? Dummy->getArgNo() : MPROF_NONE, MPROF_NONE, MPROF_NONE};
+}
+
+void findFortranOrigins(Plan &P) {
+  flang::DerivedTypes Types(*P.F.getParent());
+  flang::Designators Finder(Types);
+  DenseMap<std::pair<mprof_string, uint32_t>, uint32_t> Known;
+  for (Site &Access : P.Sites) {
+    flang::Designator Data = dataOf(Access, Finder);
+    const DebugLoc &At = Access.At->getDebugLoc();
+    if (Access.Row.variable && (Data.Name.empty() || (At && !At.getInlinedAt())))
+      Data.Name = P.Strings.bytes().data() + Access.Row.variable;
+    Access.Row.origin = MPROF_NONE;
+    if (auto Origin = describe(Data, P)) {
+      auto [Entry, IsNew] = Known.try_emplace({Origin->name, Origin->parameter}, P.Origins.size());
+      if (IsNew)
+        P.Origins.push_back(*Origin);
+      Access.Row.origin = Entry->second;
+    }
+    if (Access.Pointer && !threadLocalName(getUnderlyingObject(Access.Pointer)).empty())
+      Access.Row.flags |= MPROF_SITE_THREAD_LOCAL;
+  }
+  addArguments(P, [&](const Value *Passed) { return describe(Finder.passedAs(Passed, P.F), P); });
+}
+
 } // namespace
 
 const GlobalVariable *globalBehind(const Value *Object) {
@@ -72,6 +117,8 @@ std::string threadLocalName(const Value *Object) {
 }
 
 void findOrigins(Plan &P, const VariableNames &Names) {
+  if (rulesFor(P.F).is_from_flang)
+    return findFortranOrigins(P);
   DenseMap<const Value *, uint32_t> Known;
   for (Site &Access : P.Sites) {
     bool HasAddress = Access.Pointer && Access.Pointer->getType()->isPointerTy();
@@ -85,14 +132,7 @@ void findOrigins(Plan &P, const VariableNames &Names) {
     if (Object && !threadLocalName(Object).empty())
       Access.Row.flags |= MPROF_SITE_THREAD_LOCAL | (isErrno(Object) ? MPROF_SITE_ERRNO : 0);
   }
-  for (uint32_t Index = 0; Index < P.Calls.size(); ++Index)
-    for (const Use &Passed : P.Calls[Index].At->args())
-      if (auto Origin =
-              describe(Passed->getType()->isPointerTy() ? objectOf(Passed) : nullptr, P, Names)) {
-        Origin->call = Index;
-        Origin->argument = Passed.getOperandNo();
-        P.Origins.push_back(*Origin);
-      }
+  addArguments(P, [&](const Value *Passed) { return describe(objectOf(Passed), P, Names); });
 }
 
 } // namespace mprof

@@ -1,9 +1,11 @@
 #include "pass/plan/Plan.h"
 
 #include "pass/plan/LoopPositions.h"
+#include "pass/support/Language.h"
 #include "pass/support/SourceNames.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Instruction.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -33,12 +35,23 @@ mprof_string StringTable::addFile(const DIFile *File) {
   return Entry->second;
 }
 
+// Flang gives an OpenMP region no line of its own.
+static unsigned firstLineOf(const Function &F) {
+  unsigned Line = F.getSubprogram()->getLine();
+  if (Line || !rulesFor(F).is_from_flang)
+    return Line;
+  for (const User *By : F.users())
+    if (const auto *Fork = dyn_cast<Instruction>(By); Fork && Fork->getDebugLoc())
+      return Fork->getDebugLoc().getLine();
+  return 0;
+}
+
 Plan::Plan(Function &F, StringTable &Strings) : F(F), Strings(Strings) {
   const DISubprogram *Own = F.getSubprogram();
   mprof_string File =
       Own ? Strings.addFile(Own->getFile()) : Strings.add(mainFileOf(*F.getParent()));
   Places.push_back(
-      {File, Own ? Own->getLine() : 0, 0, Strings.addSymbol(F.getName()), MPROF_NONE, MPROF_NONE});
+      {File, Own ? firstLineOf(F) : 0, 0, Strings.addSymbol(F.getName()), MPROF_NONE, MPROF_NONE});
 }
 
 mprof_string Plan::functionAt(const DILocation &Location) {

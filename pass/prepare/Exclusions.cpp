@@ -1,5 +1,6 @@
 #include "pass/prepare/Exclusions.h"
 
+#include "pass/flang/Symbols.h"
 #include "pass/support/RustSymbols.h"
 #include "pass/support/SourceNames.h"
 
@@ -34,6 +35,7 @@ public:
 private:
   Error parse(StringRef Line, bool &InOurSection);
 
+  Patterns Procedures; // the functions again, in lower case
   Patterns Functions, Sources, MainFiles;
   std::vector<std::unique_ptr<MemoryBuffer>> Files; // the patterns point into these
 };
@@ -101,6 +103,11 @@ Error IgnoreList::parse(StringRef Line, bool &InOurSection) {
   if (!Pattern)
     return Pattern.takeError();
   List->push_back(std::move(*Pattern));
+  if (List != &Functions)
+    return Error::success();
+  Files.push_back(MemoryBuffer::getMemBufferCopy(Text.lower()));
+  if (auto Lower = expectedToOptional(GlobPattern::create(Files.back()->getBuffer())))
+    Procedures.push_back(std::move(*Lower));
   return Error::success();
 }
 
@@ -132,6 +139,10 @@ bool IgnoreList::covers(const Function &F) const {
   std::string Symbol = GlobalValue::dropLLVMManglingEscape(F.getName()).str();
   const std::string &MainFile = F.getParent()->getSourceFileName();
   const DISubprogram *Source = F.getSubprogram();
+  // Fortran's names are the same in either case, and mostly go without their module.
+  for (StringRef Name = flang::nameOf(F); !Name.empty(); Name = Name.split("::").second)
+    if (matches(Procedures, Name))
+      return true;
   return matches(Functions, Symbol) || matches(Functions, readableName(Symbol)) ||
          matches(Functions, qualifiedName(Symbol)) || matchesPath(MainFiles, MainFile) ||
          matchesPath(Sources, Source ? pathOf(Source->getFile()) : MainFile);

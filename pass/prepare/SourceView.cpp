@@ -1,4 +1,5 @@
 #include "pass/prepare/SourceView.h"
+#include "pass/flang/Marks.h"
 
 #include "pass/prepare/Iterators.h"
 #include "pass/support/Compat.h"
@@ -172,6 +173,7 @@ public:
         !Begun.insert(&F).second || F.callsFunctionThatReturnsTwice())
       return;
     untrackAssignments(F);
+    flang::keepGeneralVersions(F);
     bool HasAdapters = rulesFor(F).iterates_in_library;
     SmallVector<CallBase *> Calls;
     for (Instruction &I : instructions(F))

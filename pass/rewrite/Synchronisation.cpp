@@ -1,5 +1,6 @@
 #include "pass/rewrite/Synchronisation.h"
 
+#include "pass/flang/Symbols.h"
 #include "pass/support/Compat.h"
 #include "pass/support/RustSymbols.h"
 
@@ -83,8 +84,12 @@ SyncCall syncOf(const CallBase &Call) {
   return {Before, After, Call.getArgOperand(Index)};
 }
 
-bool isOpenMPRegion(const Function &F) { return F.getName().contains(".omp_outlined"); }
+bool isOpenMPRegion(const Function &F) {
+  return F.getName().contains(".omp_outlined") || (flang::isOutlined(F) && !flang::isTask(F));
+}
 
-bool isOpenMPTask(const Function &F) { return F.getName().contains(".omp_task_entry"); }
+bool isOpenMPTask(const Function &F) {
+  return F.getName().contains(".omp_task_entry") || flang::isTask(F);
+}
 
 } // namespace mprof

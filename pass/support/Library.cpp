@@ -35,7 +35,7 @@ char letterOf(const Type *T) {
     return T->getIntegerBitWidth() <= 64 ? 'i' : '?';
   if (T->isFloatingPointTy())
     return 'f';
-  return T->isVoidTy() ? 'v' : '?';
+  return T->isVoidTy() || T->isEmptyTy() ? 'v' : '?';
 }
 
 const Function *calleeOf(const CallBase &Call) {
@@ -95,6 +95,8 @@ bool hasSignature(const FunctionType &Type, StringRef Signature) {
   std::string Actual = {letterOf(Type.getReturnType()), ':'};
   for (const llvm::Type *Parameter : Type.params())
     Actual += letterOf(Parameter);
+  if (Signature.consume_back("*"))
+    return hasPrefix(Actual, Signature);
   // A call without a prototype has the right parameters, but claims to take more.
   return Actual == Signature.rtrim('.');
 }

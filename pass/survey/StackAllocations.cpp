@@ -1,5 +1,6 @@
 #include "pass/survey/StackAllocations.h"
 
+#include "pass/flang/Marks.h"
 #include "pass/prepare/SourceView.h"
 #include "pass/support/VariableNames.h"
 
@@ -26,8 +27,10 @@ Instruction *afterAllocation(AllocaInst &Variable) {
 // comes before all others begins a new life.
 Instruction *firstUse(AllocaInst &Temporary, const DominatorTree &Dominators) {
   SmallVector<Instruction *> Uses;
-  for (User *Use : Temporary.users())
-    Uses.push_back(cast<Instruction>(Use));
+  // The optimiser may work out the address of a part long before it is used.
+  for (SmallVector<Instruction *> Parts = {&Temporary}; !Parts.empty();)
+    for (User *Use : Parts.pop_back_val()->users())
+      (isa<GetElementPtrInst>(Use) ? Parts : Uses).push_back(cast<Instruction>(Use));
   if (Uses.empty())
     return nullptr;
   Instruction *First = Uses.front();
@@ -85,7 +88,9 @@ std::vector<StackAllocation> findStackAllocations(Function &F, FunctionAnalysisM
     if (Marked.count(Variable) || Variable->use_empty() || Variable->isSwiftError())
       continue;
     Instruction *At = nullptr;
-    if (Names && Variable->isStaticAlloca())
+    if (flang::isTemporary(*Variable) && Variable->isStaticAlloca())
+      At = firstUse(*Variable, Analyses.getResult<DominatorTreeAnalysis>(F));
+    else if (Names && Variable->isStaticAlloca())
       At = declaration(*Variable, *Names, Analyses.getResult<DominatorTreeAnalysis>(F));
     Allocations.push_back({At ? At : afterAllocation(*Variable), Variable});
   }

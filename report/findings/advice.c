@@ -18,12 +18,13 @@ static void advise_padding(struct text *out, const struct draft *draft) {
   const struct cure *cure = &draft->cure;
   if (cure->pitch)
     text_format(out, "pad each %s by %s B, from %s B to %s B",
-                cure->pitch == struct_size(draft->profile, draft->root) ? "element" : "row",
+                cure->pitch == struct_size(draft->profile, draft->root) ? "element"
+                                                                        : language_of(draft)->row,
                 figure_count(cure->amount).text, figure_count(cure->pitch).text,
                 figure_count(cure->pitch + cure->amount).text);
   else
-    text_format(out, "pad each of the rows or members that the loop uses together by %s B",
-                figure_count(cure->amount).text);
+    text_format(out, "pad each of the %ss or members that the loop uses together by %s B",
+                language_of(draft)->row, figure_count(cure->amount).text);
 }
 
 static void advise_staggering(struct text *out, const struct draft *draft) {

@@ -73,8 +73,20 @@ static void say_expansion(struct text *out, const struct draft *draft) {
   text_add(out, "; ");
 }
 
+/* The loops that a compiler makes for an operation on whole arrays must first be written out. */
+static void say_array_operation(struct text *out, const struct draft *draft) {
+  const struct loop_change *change = &draft->cure.change;
+  for (int depth = change->count - 1; depth >= change->top; depth--)
+    if (profile_loop(draft->profile, change->loops[depth].row)->implicit) {
+      text_format(out, "write the array operation at line %" PRIu64 " with do loops; then ",
+                  profile_place(draft->profile, change->loops[depth].place)->line);
+      return;
+    }
+}
+
 static void say_preparations(struct text *out, const struct draft *draft) {
   const struct loop_change *change = &draft->cure.change;
+  say_array_operation(out, draft);
   if (change->expanded_count)
     say_expansion(out, draft);
   if (!change->splits)
@@ -169,6 +181,8 @@ void advise_reordering(struct text *out, const struct draft *draft) {
   if (draft->root->cure) {
     text_add(out, ", to get ");
     say_order(out, draft);
+    const char *layout = place_language(draft->profile, draft->place)->layout;
+    text_add(out, layout ? layout : "");
   } else if (profile_place(draft->profile, moved[0].place)->function !=
              profile_place(draft->profile, moved[1].place)->function) {
     text_add(out, ", once they are in one function");
@@ -184,6 +198,7 @@ static void say_skewing(struct text *out) {
 void advise_tiling(struct text *out, const struct draft *draft) {
   const struct loop_change *change = &draft->cure.change;
   if (draft->cure.amount) {
+    say_array_operation(out, draft);
     text_add(out, "tile, so that ");
     say_loop(out, draft, change->loops);
     text_format(out, " works on about %s at a time", figure_bytes(draft->cure.amount).text);

@@ -83,6 +83,9 @@ static row_id add_loop(struct collector *collector, const struct function *funct
                          .column = column,
                          .function = intern(collector, function, keyword->function),
                          .place = collect_place(collector, function, place)};
+  for (uint32_t index = 0; index < function->source_loop_count; index++)
+    row.implicit |= function->source_loops[index].place == place &&
+                    function->source_loops[index].flags & MPROF_SOURCE_IMPLICIT;
   return profile_add_loop(collector->profile, row);
 }
 

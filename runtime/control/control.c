@@ -102,7 +102,7 @@ static bool names(const struct alarm *alarm, const struct function *function) {
   if (slice_is_empty(alarm->function))
     return alarm->value == function->address ||
            alarm->value == function->address - function->module->image_base;
-  return pattern_matches(alarm->function, slice_of(function->name)) ||
+  return procedure_matches(alarm->function, function->name, function->language) ||
          pattern_matches(alarm->function, slice_of(function->linkage_name));
 }
 

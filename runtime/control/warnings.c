@@ -49,7 +49,7 @@ static bool is_listed(enum list list, struct slice pattern) {
 /* The lists have no mangled names, but functions that ran do. */
 static bool has_run(struct slice pattern) {
   for (const struct function *function = program_functions(); function; function = function->next)
-    if (pattern_matches(pattern, slice_of(function->name)) ||
+    if (procedure_matches(pattern, function->name, function->language) ||
         pattern_matches(pattern, slice_of(function->linkage_name)))
       return true;
   return false;

@@ -25,6 +25,13 @@ static struct map_key symbol_key(const char *symbol, const char *source) {
                           hash_bytes(base_name(source), strlen(base_name(source)))};
 }
 
+/* A common block of Fortran is one symbol with several variables. */
+struct variable {
+  struct object object;
+  uint64_t offset;
+  const struct variable *next;
+};
+
 static bool list_globals(struct map *listed, const struct module *module) {
   const char *original = module->info.strings + module->info.globals;
   size_t size = strlen(original) + 1;
@@ -32,22 +39,29 @@ static bool list_globals(struct map *listed, const struct module *module) {
   if (!rest)
     return false;
   memcpy(rest, original, size);
-  while (*rest) {
+  for (struct variable *last = NULL; *rest;) {
     const char *symbol = strsep(&rest, "\t");
-    struct object *object = arena_allocate(&arena, sizeof *object);
-    if (!object)
+    struct variable *variable = arena_allocate(&arena, sizeof *variable);
+    if (!variable)
       return false;
-    *object = (struct object){.kind = OBJECT_GLOBAL, .function = ""};
+    *variable = (struct variable){.object = {.kind = OBJECT_GLOBAL, .function = ""}};
+    struct object *object = &variable->object;
     object->name = strsep(&rest, "\t");
     object->file = strsep(&rest, "\t");
     object->line = (uint32_t)strtoul(strsep(&rest, "\t"), NULL, 10);
-    object->storage = (uint32_t)strtoul(strsep(&rest, "\n"), NULL, 10);
+    object->storage = (uint32_t)strtoul(strsep(&rest, "\t"), NULL, 10);
+    variable->offset = strtoul(strsep(&rest, "\n"), NULL, 10);
+    if (last && variable->offset)
+      last->next = variable;
+    last = variable;
+    if (variable->offset)
+      continue;
     const char *sources[] = {module->info.strings + module->info.source, ""};
     for (size_t index = 0; index < COUNT_OF(sources); index++) {
       struct map_entry *entry = map_insert(listed, symbol_key(symbol, sources[index]));
       if (!entry)
         return false;
-      entry->pointer = object;
+      entry->pointer = variable;
     }
   }
   return true;
@@ -112,13 +126,14 @@ static bool place_globals(struct ranges *owners, const struct map *listed, struc
     const struct map_entry *entry = is_local ? map_find(listed, symbol_key(name, source)) : NULL;
     if (!entry)
       entry = map_find(listed, symbol_key(name, ""));
-    if (!entry)
-      continue;
-    struct object object = *(struct object *)entry->pointer;
-    object.size = symbol->st_size;
-    if (!ranges_set(owners, base + symbol->st_value, object.size,
-                    owner_of(data_add_object(object), object.storage)))
-      return false;
+    for (const struct variable *each = entry ? entry->pointer : NULL; each; each = each->next) {
+      uint64_t end = min_u64(each->next ? each->next->offset : UINT64_MAX, symbol->st_size);
+      struct object object = each->object;
+      object.size = end - min_u64(each->offset, end);
+      if (!ranges_set(owners, base + symbol->st_value + each->offset, object.size,
+                      owner_of(data_add_object(object), object.storage)))
+        return false;
+    }
   }
   return true;
 }

@@ -39,6 +39,8 @@ static inline void call_access_pair(const struct call *call, uint64_t first, enu
 #define A2 (call->arguments[2])
 #define A3 (call->arguments[3])
 #define A4 (call->arguments[4])
+#define A5 (call->arguments[5])
+#define A6 (call->arguments[6])
 #define R (call->result)
 /* For a system call. A single transfer is always shorter than 2 GiB. */
 #define FAILED ((int)R == -1)
@@ -118,6 +120,23 @@ void model_list_unhook(const struct call *call);
 void model_list_transfer(const struct call *call);
 void model_list_reverse(const struct call *call);
 void model_list_swap(const struct call *call);
+
+/* fortran_arrays.c. Arrays are given by their descriptors. A result is A0, and comes from A1. */
+enum array_order {
+  ARRAY_COPY,      /* element by element */
+  ARRAY_TRANSPOSE, /* likewise, but the source is read along its rows */
+  ARRAY_SWEEP,     /* all the source, and then all the result */
+};
+#define READS_ARRAY(descriptor) model_array_sweep(call, LOAD_SITE, descriptor)
+void model_array_sweep(const struct call *call, enum side side, uint64_t descriptor);
+void model_array_copy(const struct call *call, uint64_t to, uint64_t from);
+void model_array_allocate(const struct call *call, uint64_t source);
+void model_array_free(const struct call *call, uint64_t descriptor);
+void model_array_assign(const struct call *call);
+void model_array_copy_out(const struct call *call);
+void model_array_result(const struct call *call, enum array_order order);
+void model_array_along(const struct call *call, uint64_t dimension);
+void model_matrix_product(const struct call *call, bool is_transposed);
 
 /* heap.c */
 void call_allocate(const struct call *call, uint64_t address, uint64_t size);

@@ -100,8 +100,8 @@ const struct module *program_add_module(struct mprof_module *module) {
 }
 
 static bool is_named(const char *patterns, const struct function *function) {
-  return *patterns &&
-         (name_matches(patterns, function->name) || name_matches(patterns, function->linkage_name));
+  return *patterns && (name_matches(patterns, function->name, function->language) ||
+                       name_matches(patterns, function->linkage_name, function->language));
 }
 
 static struct function *copy_function(const struct module *module, const uint8_t *packed,

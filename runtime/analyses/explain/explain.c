@@ -81,6 +81,7 @@ bool explain_take(struct thread *thread, const struct visit_batch *batch) {
   if (!owners_update())
     return false;
   pages_take(&state->pages, batch->requests, batch->request_count, batch->counted);
+  watched_prefetch(&state->watched, batch->visits, batch->visit_count);
   size_t burst_count = batch->burst ? batch->request_count : 0, taken = 0;
   /* In order, as a block may be freed and its bytes allocated again. */
   for (struct visit *visit = batch->visits; visit != batch->visits + batch->visit_count; visit++) {

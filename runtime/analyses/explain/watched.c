@@ -186,6 +186,15 @@ static bool count_reuse(struct explain_thread *state, const struct event *access
                                     (unsigned)min_u64(bin, BIN_COUNT - 1), period);
 }
 
+void watched_prefetch(const struct watched_lines *watched, const struct visit *visits,
+                      size_t count) {
+  for (enum hop hop = 0; watched->levels[0].count && hop < HOP_COUNT; hop++)
+    for (const struct visit *visit = visits; visit != visits + count; visit++)
+      if (visit->is_requested && visit->event.missed_levels)
+        watched_level_prefetch(&watched->levels[0], visit->event.address >> explained_line_shift(),
+                               hop);
+}
+
 bool watched_visit(struct explain_thread *state, struct visit *visit, bool counted) {
   struct watched_lines *watched = &state->watched;
   const struct event *access = &visit->event;

@@ -31,6 +31,10 @@ static inline uint64_t watched_period(const struct watched_lines *watched) {
   return watched->levels[0].period;
 }
 
+/* Starts to load the records that these visits will need, so that their misses overlap. */
+void watched_prefetch(const struct watched_lines *watched, const struct visit *visits,
+                      size_t count);
+
 /* Takes a visit to a line of the sample, whose object has been noted. */
 bool watched_visit(struct explain_thread *state, struct visit *visit, bool counted);
 

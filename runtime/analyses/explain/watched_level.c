@@ -25,8 +25,20 @@ void watched_level_release(struct watched_level *level) {
   *level = (struct watched_level){0};
 }
 
+static size_t first_index(const struct watched_level *level, uint64_t number) {
+  return hash_mix(0, number) & (level->capacity - 1);
+}
+
+void watched_level_prefetch(const struct watched_level *level, uint64_t number, enum hop hop) {
+  struct watched_line *const *place = &level->table[first_index(level, number)];
+  const struct watched_line *line = hop == HOP_TABLE ? NULL : *place;
+  const struct watched_line *wanted = line && hop == HOP_OUTER ? line->outer : line;
+  __builtin_prefetch(wanted ? (const void *)wanted : place, 1);
+  __builtin_prefetch(wanted ? (const void *)&wanted->id : place, 1);
+}
+
 static struct watched_line **place_for(const struct watched_level *level, uint64_t number) {
-  size_t index = hash_mix(0, number) & (level->capacity - 1);
+  size_t index = first_index(level, number);
   while (level->table[index] && level->table[index]->number != number)
     index = (index + 1) & (level->capacity - 1);
   return &level->table[index];

@@ -36,6 +36,10 @@ struct watched_line *watched_level_find(const struct watched_level *level, uint6
 /* Adds it if need be; NULL without memory. */
 struct watched_line *watched_level_reach(struct watched_level *level, uint64_t number);
 
+/* The pointers that lead to a line's records, in order. The level must have a line. */
+enum hop { HOP_TABLE, HOP_LINE, HOP_OUTER, HOP_COUNT };
+void watched_level_prefetch(const struct watched_level *level, uint64_t number, enum hop hop);
+
 /* The next line, or NULL. Start with *position at 0. */
 struct watched_line *watched_level_next(const struct watched_level *level, size_t *position);
 
