@@ -1,29 +1,4 @@
-set(sources
-  support/Language.cpp support/Library.cpp support/RustSymbols.cpp support/SourceNames.cpp
-  support/VariableNames.cpp
-  flang/Columns.cpp flang/DerivedTypes.cpp flang/Designators.cpp flang/Marks.cpp flang/Statements.cpp
-  flang/Symbols.cpp
-  plan/LoopPositions.cpp plan/Plan.cpp plan/Sites.cpp
-  x86/Intrinsics.cpp x86/Probes.cpp
-  prepare/Exclusions.cpp prepare/IndirectAllocators.cpp prepare/Iterators.cpp
-  prepare/RustRuntime.cpp prepare/SourceView.cpp
-  survey/Accesses.cpp survey/Hints.cpp survey/StackAllocations.cpp survey/Survey.cpp
-  describe/BlockFlow.cpp describe/OutlinedNames.cpp describe/Receivers.cpp describe/Storage.cpp
-  describe/WrittenMembers.cpp describe/AccessPaths.cpp describe/CompiledCopy.cpp describe/DataNames.cpp describe/Globals.cpp
-  describe/HeapBlockNames.cpp describe/MachineCode.cpp describe/MachineFlow.cpp describe/MachineGraph.cpp
-  describe/OwnerFlow.cpp describe/PointerChasing.cpp
-  describe/FortranData.cpp
-  describe/Accumulators.cpp describe/NestParts.cpp describe/Nests.cpp describe/NestTerms.cpp
-  loops/Addresses.cpp loops/Clauses.cpp loops/Heading.cpp loops/LoopAccesses.cpp
-  loops/LoopControl.cpp loops/LoopFacts.cpp loops/LoopMemory.cpp loops/Mentions.cpp
-  loops/Origins.cpp loops/Positions.cpp loops/Reductions.cpp loops/WorkSharing.cpp
-  loops/DoLoops.cpp loops/WrittenCode.cpp
-  copies/Entries.cpp copies/LoopTables.cpp copies/SourceLoops.cpp copies/Survivors.cpp
-  copies/Witnesses.cpp
-  rewrite/Linkage.cpp rewrite/PackedTables.cpp rewrite/Redirects.cpp
-  rewrite/Rewrite.cpp rewrite/Streams.cpp
-  rewrite/Synchronisation.cpp
-  Plugin.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp *.cpp)
 
 # Makes memprof-LLVM.so. LLVM's symbols come from the compiler that loads it.
 function(add_plugin llvm)

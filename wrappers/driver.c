@@ -26,7 +26,6 @@ void link_static_runtime(struct words *command, const struct arguments *argument
   if (!arguments->is_static || !arguments->has_input || arguments->makes_no_program)
     return;
   words_add(command, "-Wl,--undefined=mprof_attach,--wrap=sigaction,--wrap=signal");
-  words_add(command, "-Xlinker");
   words_add(command, format("%s/lib/libmemprof.a", installation()));
 }
 

@@ -4,9 +4,9 @@
 #include "pass/rewrite/StackAlignment.h"
 #include "pass/rewrite/Streams.h"
 #include "pass/support/Compat.h"
+#include "pass/survey/Synchronisation.h"
 #include "pass/x86/Probes.h"
 
-#include "pass/rewrite/Synchronisation.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/MDBuilder.h"

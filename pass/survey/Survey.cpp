@@ -7,6 +7,7 @@
 #include "pass/support/Library.h"
 #include "pass/survey/Accesses.h"
 #include "pass/survey/StackAllocations.h"
+#include "pass/survey/Synchronisation.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -34,14 +35,16 @@ Instruction *nextOpaque(Instruction *I) {
   return I;
 }
 
-// Library functions call nothing back, so they need not stay jumps, and hooks may follow them.
+// Library functions call nothing back, so they need not stay jumps, and hooks may follow them. Nor
+// need the last call of an OpenMP region or task, whose end has a hook.
 bool mayBeJump(const CallBase &Call) {
   const auto *Plain = dyn_cast<CallInst>(&Call);
   if (!Plain || Plain->isMustTailCall())
     return Plain;
   return Plain->isTailCall() && !isa<IntrinsicInst>(Plain) && !Plain->isInlineAsm() &&
          findLibraryCall(Call).Row == MPROF_NONE && !touchesNoMemory(Call) &&
-         !loadsApi(Call.getCalledOperand());
+         !loadsApi(Call.getCalledOperand()) && !syncOf(Call).After &&
+         !isOpenMPRegion(*Call.getFunction()) && !isOpenMPTask(*Call.getFunction());
 }
 
 // The back end gives a tail call a return of its own, but only if the shared one has no probe.
@@ -70,7 +73,7 @@ void exposeTailCalls(Function &F) {
 void isolateReturnsOfHookedCalls(Function &F) {
   for (BasicBlock &BB : F)
     if (auto *Invoke = dyn_cast<InvokeInst>(BB.getTerminator()))
-      if (findLibraryCall(*Invoke).After || loadsApi(Invoke->getCalledOperand()))
+      if (findLibraryCall(*Invoke).After || syncOf(*Invoke).After || loadsApi(Invoke->getCalledOperand()))
         SplitCriticalEdge(Invoke, 0);
 }
 

@@ -23,7 +23,8 @@ static void check(const struct settings *settings) {
   assert(is_power_of_two(settings->chunk) && is_power_of_two(settings->tlb.page));
   assert(settings->tlb.levels[0].entries % settings->tlb.levels[0].ways == 0);
   assert(settings->memory_limit > 0);
-  name_matches(settings->toggle, settings->skip);
+  for (int language = 0; language < MPROF_LANGUAGE_COUNT; language++)
+    name_matches(settings->toggle, settings->skip, &languages[language]);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

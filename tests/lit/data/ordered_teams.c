@@ -1,6 +1,6 @@
 // OpenMP's regions and barriers order threads too.
 // REQUIRES: openmp
-// RUN: %cc -O1 -g -fopenmp %s -o %t
+// RUN: %cc -O2 -g -fopenmp %s -o %t
 // RUN: for analyses in sharing explain; do \
 // RUN:   %run MEMPROF_ANALYSES=$analyses LD_LIBRARY_PATH=$LIBRARY_PATH %t && \
 // RUN:   %table sharing --columns object,kind,transfers | %python %S/Inputs/sharing.py | diff - <(echo together false) || exit; \

@@ -1,5 +1,5 @@
 // Lines change hands only where threads could run side by side, whatever the schedule was.
-// RUN: %cc -O1 -g -pthread %s -o %t
+// RUN: %cc -O2 -g -pthread %s -o %t
 // RUN: %run %t && %table sharing --columns object,kind,transfers | %python %S/Inputs/sharing.py > %t.exact
 // RUN: FileCheck %s --match-full-lines < %t.exact && count 3 < %t.exact
 // RUN: %run MEMPROF_ANALYSES=explain %t && %table sharing --columns object,kind,transfers | %python %S/Inputs/sharing.py | diff %t.exact -
@@ -33,6 +33,9 @@ __attribute__((noinline)) static void hammer(volatile long *cell, int writes) {
     *cell = write;
 }
 
+// Without memprof, this call would be a jump.
+__attribute__((noinline)) static void take_lock(void) { pthread_mutex_lock(&lock); }
+
 static void *work_alone(void *self) {
   hammer(&joined[(long)self], WRITES);
   return NULL;
@@ -48,7 +51,7 @@ static void *work_together(void *argument) {
     locked_briefly[0] = write;
     pthread_mutex_unlock(&lock);
   }
-  pthread_mutex_lock(&lock);
+  take_lock();
   hammer(&locked_long[self], WRITES);
   pthread_mutex_unlock(&lock);
   // Each gets a block of its own, at the address of the other's.

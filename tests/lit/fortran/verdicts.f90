@@ -9,7 +9,7 @@
 module kernels
   implicit none
   integer, parameter :: n = 300
-  integer :: bins(0:7) = 0
+  integer :: bins(8) = 0
   type mesh
     integer, allocatable :: cells(:), work(:)
   end type
@@ -50,7 +50,7 @@ contains
       small = small .and. a(i) < 1000
     end do
     do i = 1, n !! parallel-with-clauses: !$omp parallel do reduction(+:bins)
-      bins(mod(a(i), 8)) = bins(mod(a(i), 8)) + 1
+      bins(1 + mod(a(i), 8)) = bins(1 + mod(a(i), 8)) + 1
     end do
     flags = most + bits
     all_small = small

@@ -1,4 +1,4 @@
-#include "pass/rewrite/Synchronisation.h"
+#include "pass/survey/Synchronisation.h"
 
 #include "pass/flang/Symbols.h"
 #include "pass/support/Compat.h"

@@ -1,6 +1,6 @@
 // Calls and functions in which threads hand each other work.
-#ifndef PASS_REWRITE_SYNCHRONISATION_H
-#define PASS_REWRITE_SYNCHRONISATION_H
+#ifndef PASS_SURVEY_SYNCHRONISATION_H
+#define PASS_SURVEY_SYNCHRONISATION_H
 
 #include "memprof/contract.h"
 
