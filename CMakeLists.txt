@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
 project(memprof VERSION 0.2.0 LANGUAGES C CXX ASM
-        DESCRIPTION "A memory profiler for C and C++")
+        DESCRIPTION "A memory profiler for C, C++, Fortran and Rust")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Options)

@@ -14,8 +14,8 @@ enum {
   TLB2_CYCLES = 30,
   TRANSFER_CYCLES = 50,
   SPLIT_CYCLES = 1,
-  PAGE_FAULT_CYCLES = 2000,
-  ALLOCATION_CYCLES = 50, /* of a small block, with its free */
+  PAGE_FAULT_CYCLES = 5000, /* with clearing the page, and giving it back */
+  ALLOCATION_CYCLES = 50,   /* of a small block, with its free */
   INSTRUCTIONS_PER_CYCLE = 2,
 };
 

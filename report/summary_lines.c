@@ -207,18 +207,18 @@ void summarize_lines(struct summary *summary, struct line_list *list) {
   struct measure measure = usual_measure(summary->profile);
   struct ranked top[LONGEST_LIST];
   struct text explanations[LONGEST_LIST];
-  size_t ranked = rank_lines(summary->profile, measure, top), widest = 0;
-  *list = (struct line_list){0};
+  size_t ranked = rank_lines(summary->profile, measure, top), count = 0, widest = 0;
   for (size_t index = 0; index < ranked; index++) {
     if (!is_worth_listing(summary, measure, top[index]))
       continue;
-    top[list->count] = top[index];
-    explanations[list->count] = explain_line(summary, measure, top[index]);
-    widest = max_u64(widest, columns_of(text_string(&explanations[list->count++])));
+    top[count] = top[index];
+    explanations[count] = explain_line(summary, measure, top[index]);
+    widest = max_u64(widest, columns_of(text_string(&explanations[count++])));
   }
-  if (list->count)
+  *list = (struct line_list){.count = count};
+  if (count)
     text_format(summary->out, "%14s %6s  where\n", measure.name, "share");
-  for (size_t index = 0; index < list->count; index++) {
+  for (size_t index = 0; index < count; index++) {
     write_line(summary, top[index], measure_of(measure, &summary->totals));
     if (text_size(&explanations[index])) {
       /* They move left together, as far as they must to fit. */

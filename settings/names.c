@@ -83,6 +83,12 @@ static struct slice own_arguments_of(struct slice head) {
   return (struct slice){open, head.end};
 }
 
+static size_t depth_after(char c, size_t depth) {
+  if (c == '<' || c == '(' || c == '[' || c == '{')
+    return depth + 1;
+  return depth - (depth > 0 && (c == '>' || c == ')' || c == ']' || c == '}'));
+}
+
 static struct slice spell_head(struct slice head, unsigned spelling, char *buffer) {
   struct slice spelt = {buffer, buffer};
   size_t depth = 0;
@@ -113,10 +119,7 @@ static struct slice spell_head(struct slice head, unsigned spelling, char *buffe
       spelt.end = buffer; /* that was the return type */
     else if (!hidden)
       spell(&spelt, buffer, (struct slice){head.begin, head.begin + 1});
-    if (c == '<' || c == '(' || c == '[' || c == '{')
-      depth++;
-    else if (depth > 0 && (c == '>' || c == ')' || c == ']' || c == '}'))
-      depth--;
+    depth = depth_after(c, depth);
     head.begin++;
   }
   if (spelling & OWN_ARGUMENTS)

@@ -27,6 +27,8 @@ memprof_sources_of(lower_layers memprof_arch memprof_support memprof_settings me
 list(TRANSFORM lower_layers PREPEND "${PROJECT_SOURCE_DIR}/")
 add_library(sanitized_layers STATIC ${lower_layers})
 target_compile_options(sanitized_layers PRIVATE ${test_flags})
+# Or clang-tidy would read each of these files twice.
+set_target_properties(sanitized_layers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 # memprof_unit_test(NAME SOURCES file... [PRODUCT file...] [LIBRARIES library...])
 #

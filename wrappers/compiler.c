@@ -127,8 +127,9 @@ struct compiler find_compiler(const struct family *family) {
     return named_compiler(family, named);
 
   struct compiler best = {0};
-  for (char **program = usual_programs(family).items; *program; program++) {
-    struct compiler each = examine(family, *program);
+  struct words programs = usual_programs(family);
+  for (size_t index = 0; index < programs.count; index++) {
+    struct compiler each = examine(family, programs.items[index]);
     if (each.plugin && can_serve(family, each.llvm))
       return accept(family, each);
     if (each.llvm && !can_serve(family, best.llvm))

@@ -37,11 +37,12 @@ static bool is_run_by_build_script(void) {
 }
 
 static void allow_plugins(struct words *command, struct compiler compiler) {
-  if (getenv("RUSTC_BOOTSTRAP") && strcmp(getenv("RUSTC_BOOTSTRAP"), "1") == 0)
+  const char *bootstrap = getenv("RUSTC_BOOTSTRAP");
+  if (bootstrap && strcmp(bootstrap, "1") == 0)
     return;
   bool is_unstable = strstr(compiler.version, "-nightly") || strstr(compiler.version, "-dev");
   /* A stable compiler must go on refusing the source's unstable features. */
-  if (!is_unstable && !getenv("RUSTC_BOOTSTRAP"))
+  if (!is_unstable && !bootstrap)
     words_add(command, "-Zallow-features=");
   setenv("RUSTC_BOOTSTRAP", "1", 1);
 }

@@ -55,7 +55,7 @@ static void write_command_page(const struct command *command) {
 }
 
 static void write_main_page(void) {
-  begin_page("memprof", "a memory profiler for C and C++");
+  begin_page("memprof", "a memory profiler for C, C++, Fortran and Rust");
   puts(".B memprof\nCOMMAND [OPTION]... [ARGUMENT]...\n.SH DESCRIPTION");
   print_roff("A program that is compiled with `memprof-cc`, `memprof-c++` or `clang "
              "-fpass-plugin=memprof.so` measures its own cache misses, footprint and dependences, "

@@ -129,10 +129,10 @@ BlockFlow::Journey BlockFlow::follow(const Value *Pointer) {
   SmallVector<const StoreInst *> Stores;
   SmallSetVector<const Value *, 16> Aliases;
   SmallPtrSet<const Value *, 4> Inside;
-  auto Add = [&](const Value *Alias, const Value *From) {
-    const auto *Step = dyn_cast<GetElementPtrInst>(Alias);
-    if (Aliases.insert(Alias) && (Inside.count(From) || (Step && !Step->hasAllZeroIndices())))
-      Inside.insert(Alias);
+  auto Add = [&](const Value *Derived, const Value *From) {
+    const auto *Step = dyn_cast<GetElementPtrInst>(Derived);
+    if (Aliases.insert(Derived) && (Inside.count(From) || (Step && !Step->hasAllZeroIndices())))
+      Inside.insert(Derived);
   };
   Aliases.insert(Pointer);
   for (size_t Next = 0; Next < Aliases.size() && Next < LongestJourney; ++Next) {

@@ -82,6 +82,13 @@ void WrittenData::note(Module &M) {
   Members.note(M);
 }
 
+static void nameStackVariable(Plan &P, Site &S, VariableNames &Names) {
+  S.Row.variable = P.Strings.add(Names.nameOf(S.Pointer));
+  if (ArrayRef<Binding> Known = Names.bindingsOf(S.Pointer);
+      !Known.empty() && Known.front().Location->getLine())
+    S.Row.place = P.place(Known.front().Location);
+}
+
 void nameData(Plan &P, const WrittenData &Written, FunctionAnalysisManager &Analyses) {
   VariableNames Names(P.F);
   AccessPaths Paths(P.F.getParent()->getDataLayout(), Names);
@@ -93,10 +100,7 @@ void nameData(Plan &P, const WrittenData &Written, FunctionAnalysisManager &Anal
     if (S.How == Shape::Library || !S.Pointer)
       continue;
     if (S.Row.kind == MPROF_SITE_STACK_ALLOCATE) {
-      S.Row.variable = P.Strings.add(Names.nameOf(S.Pointer));
-      if (ArrayRef<Binding> Known = Names.bindingsOf(S.Pointer);
-          !Known.empty() && Known.front().Location->getLine())
-        S.Row.place = P.place(Known.front().Location);
+      nameStackVariable(P, S, Names);
       continue;
     }
     if (!Written.Fortran)

@@ -128,6 +128,20 @@ LoopVariable DoLoop::objectFor(const flang::Designator &Data) const {
                                       : UINT32_MAX};
 }
 
+// What the loop's own code loads, stores or passes to a procedure.
+std::vector<flang::Designator> DoLoop::dataUsed() const {
+  std::vector<flang::Designator> Used;
+  for (const BasicBlock *BB : L.blocks())
+    for (const Instruction &I : *BB)
+      if (const Value *Address = getLoadStorePointerOperand(&I))
+        Used.push_back(Finder.of(Address, F));
+      else if (const auto *Call = dyn_cast<CallBase>(&I))
+        for (const Value *Passed : Call->args())
+          if (Passed->getType()->isPointerTy())
+            Used.push_back(Finder.passedAs(Passed, F));
+  return Used;
+}
+
 std::vector<LoopVariable> DoLoop::variablesInMemory(const LoopAccesses &Accesses) const {
   std::vector<LoopVariable> Found;
   if (const StoreInst *Step = flang::counterStoreOf(L);
@@ -147,20 +161,12 @@ std::vector<LoopVariable> DoLoop::variablesInMemory(const LoopAccesses &Accesses
     if (!Access.Reduction && !Finder.isDescriptor(Data))
       NotOnlyReduced.insert(Data.Name);
   }
-  auto Add = [&](const flang::Designator &Data) {
+  for (const flang::Designator &Data : dataUsed()) {
     if (!canName(Data) || !Seen.insert(Data.Name).second)
-      return;
+      continue;
     Found.push_back(objectFor(Data));
     Found.back().Flags |= NotOnlyReduced.contains(Data.Name) ? MPROF_SCALAR_NOT_ONLY_REDUCED : 0;
-  };
-  for (const BasicBlock *BB : L.blocks())
-    for (const Instruction &I : *BB)
-      if (const Value *Address = getLoadStorePointerOperand(&I))
-        Add(Finder.of(Address, F));
-      else if (const auto *Call = dyn_cast<CallBase>(&I))
-        for (const Value *Passed : Call->args())
-          if (Passed->getType()->isPointerTy())
-            Add(Finder.passedAs(Passed, F));
+  }
   return Found;
 }
 

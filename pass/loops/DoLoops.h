@@ -27,6 +27,7 @@ public:
 
 private:
   bool mayBeReadAfter(const llvm::StoreInst &Step) const;
+  std::vector<flang::Designator> dataUsed() const;
   bool canName(const flang::Designator &Data) const;
   LoopVariable objectFor(const flang::Designator &Data) const;
 

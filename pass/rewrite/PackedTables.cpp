@@ -13,18 +13,22 @@ using namespace llvm;
 namespace mprof {
 namespace {
 
+template <typename Element> using InnerRow = decltype(Element::Row);
+
 // Some of a plan's rows come with more that only the pass needs.
-template <typename Wrapper> auto rowOf(const Wrapper &Each, int) -> decltype(Each.Row) {
-  return Each.Row;
+template <typename Element> auto rowOf(const Element &Each) {
+  if constexpr (is_detected<InnerRow, Element>::value)
+    return Each.Row;
+  else
+    return Each;
 }
-template <typename Row> Row rowOf(const Row &Each, long) { return Each; }
 
 template <typename Element> void packTable(raw_ostream &Out, const std::vector<Element> &Table) {
-  using Words = std::array<uint32_t, sizeof(rowOf(Table[0], 0)) / sizeof(uint32_t)>;
+  using Words = std::array<uint32_t, sizeof(rowOf(Table[0])) / sizeof(uint32_t)>;
   Words Previous = {}, Current;
   static_assert(Previous.size() <= 32, "a bit for each");
   for (const Element &Each : Table) {
-    auto Row = rowOf(Each, 0);
+    auto Row = rowOf(Each);
     std::memcpy(Current.data(), &Row, sizeof Row);
     uint32_t Changed = 0;
     for (size_t Index = 0; Index < Current.size(); Index++)

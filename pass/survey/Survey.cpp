@@ -73,7 +73,8 @@ void exposeTailCalls(Function &F) {
 void isolateReturnsOfHookedCalls(Function &F) {
   for (BasicBlock &BB : F)
     if (auto *Invoke = dyn_cast<InvokeInst>(BB.getTerminator()))
-      if (findLibraryCall(*Invoke).After || syncOf(*Invoke).After || loadsApi(Invoke->getCalledOperand()))
+      if (findLibraryCall(*Invoke).After || syncOf(*Invoke).After ||
+          loadsApi(Invoke->getCalledOperand()))
         SplitCriticalEdge(Invoke, 0);
 }
 

@@ -199,9 +199,10 @@ static void try_loop(struct inquiry *inquiry, struct bench *bench, struct suspec
   if (!bench_prepare(bench, access))
     return;
   struct outcome best;
-  if (search_changes(bench, access, has_conflicts, &best))
+  enum search_result result = search_changes(bench, access, has_conflicts, &best);
+  if (result == CHANGE_FOUND)
     adopt(inquiry, culprit, &best, bench->fits);
-  else if (bench->fits && bench->steps_left >= bench->slicing.steps)
+  else if (result == NO_CHANGE_PAYS)
     acquit(inquiry, loop);
 }
 

@@ -173,8 +173,8 @@ bool next_unit(const struct change *change, struct unit *unit) {
     return true;
   }
   *unit = (struct unit){part->loops[part->depth - 1], part, part->end, false};
-  while (is_access(part) && unit->end < top->end && is_access(unit->end) &&
-         unit->end->depth == part->depth)
-    unit->end++;
+  for (const struct part *next = part + 1;
+       is_access(part) && next < top->end && is_access(next) && next->depth == part->depth; next++)
+    unit->end = next->end;
   return true;
 }

@@ -315,7 +315,7 @@ static void run_band(struct replaying *state) {
     bool is_deep = unit.loop->depth == state->change->inner->depth;
     /* What lies between the loops runs seldom, and needs only a glance. */
     run_unit(state, unit, state->change->top,
-             state->steps + state->slicing.steps / (is_deep ? deep_units : 16));
+             state->steps + state->slicing.steps / (is_deep ? max_u64(deep_units, 1) : 16));
   }
 }
 
@@ -348,6 +348,16 @@ static bool has_filled(const struct replaying *state, int stage) {
          hardware->lines_seen << hardware->line_shift >= 2 * hardware->capacity[stage];
 }
 
+static void add_epoch(struct miss_rates *rates, const struct epoch *epoch, int stage,
+                      double iterations, bool is_filled) {
+  for (int is_new = 0; is_new < 2; is_new++)
+    for (int is_prefetched = 0; is_prefetched < 2; is_prefetched++) {
+      double rate = (double)tallied_at(&epoch->tallies[is_new][is_prefetched], stage) / iterations;
+      (is_new && !is_filled ? rates->new_lines : rates->old_lines)[stage] += rate;
+      rates->prefetched[stage] += is_prefetched ? rate : 0;
+    }
+}
+
 static struct miss_rates rates_of(const struct replaying *state, struct history *history) {
   const struct epoch *last = current_epoch(history);
   last -= last > history->epochs && !last->iterations;
@@ -358,13 +368,7 @@ static struct miss_rates rates_of(const struct replaying *state, struct history 
     iterations += (double)epoch->iterations;
   for (const struct epoch *epoch = first; rates.is_known && epoch <= last; epoch++)
     for (int stage = 0; stage < STAGES; stage++)
-      for (int is_new = 0; is_new < 2; is_new++)
-        for (int is_prefetched = 0; is_prefetched < 2; is_prefetched++) {
-          double rate =
-              (double)tallied_at(&epoch->tallies[is_new][is_prefetched], stage) / iterations;
-          (is_new && !has_filled(state, stage) ? rates.new_lines : rates.old_lines)[stage] += rate;
-          rates.prefetched[stage] += is_prefetched ? rate : 0;
-        }
+      add_epoch(&rates, epoch, stage, iterations, has_filled(state, stage));
   return rates;
 }
 

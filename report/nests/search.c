@@ -26,7 +26,7 @@ struct search {
   const struct part *access, *inner;
   int top;
   uint64_t line;
-  bool has_best;
+  bool has_best, has_refused_chain;
   struct outcome best;
 };
 
@@ -57,13 +57,25 @@ static bool pays(const struct outcome *outcome, double (*time)(const struct cycl
   return time(&outcome->before) > time(&outcome->after) * worthwhile_speedup;
 }
 
-/* A new chain costs for certain, and tiles save nothing but misses. So those must also pay where
- * misses cost least. */
+static bool adds_chain(const struct outcome *outcome) {
+  return outcome->after.chain > outcome->before.chain;
+}
+
+/* Tiles save nothing but misses, so they must also pay where those cost least. They cut streams
+ * short, which is bad for a prefetcher; so misses in the outer levels must either be few, or get
+ * fewer. */
+static bool do_tiles_pay(const struct outcome *outcome) {
+  double before = outcome->before.outer_memory, after = outcome->after.outer_memory;
+  double little = overlapped_time(&outcome->before) / MEMORY_DIVISOR;
+  return pays(outcome, overlapped_time) && (after < little || before - after > little);
+}
+
+/* A new chain costs for certain, so it must also pay where misses cost least. */
 static bool is_worthwhile(const struct outcome *outcome) {
   const struct cycles *before = &outcome->before, *after = &outcome->after;
   return before->memory - after->memory > usual_time(before) / MEMORY_DIVISOR &&
-         pays(outcome, usual_time) && (after->chain <= before->chain || pays(outcome, wide_time)) &&
-         (!is_tiling(&outcome->change) || pays(outcome, overlapped_time));
+         pays(outcome, usual_time) && (!adds_chain(outcome) || pays(outcome, wide_time)) &&
+         (!is_tiling(&outcome->change) || do_tiles_pay(outcome));
 }
 
 uint64_t gain_of(const struct outcome *outcome) {
@@ -90,9 +102,14 @@ static double handicap(const struct outcome *outcome, const struct outcome *riva
 }
 
 static void offer(struct search *search, struct outcome outcome) {
-  if (bench_try(search->bench, &outcome) && is_worthwhile(&outcome) &&
-      (!search->has_best ||
-       handicap(&outcome, &search->best) < handicap(&search->best, &outcome))) {
+  if (!bench_try(search->bench, &outcome))
+    return;
+  /* What a model that does not fit gains is a guess, which is not worth the cost of a chain. */
+  if (!search->bench->fits && adds_chain(&outcome)) {
+    search->has_refused_chain = true;
+  } else if (is_worthwhile(&outcome) &&
+             (!search->has_best ||
+              handicap(&outcome, &search->best) < handicap(&search->best, &outcome))) {
     search->best = outcome;
     search->has_best = true;
   }
@@ -245,8 +262,8 @@ static void try_tilings(struct search *search) {
   }
 }
 
-bool search_changes(struct bench *bench, const struct part *access, bool has_conflicts,
-                    struct outcome *best) {
+enum search_result search_changes(struct bench *bench, const struct part *access,
+                                  bool has_conflicts, struct outcome *best) {
   const struct part *inner = access->loops[access->depth - 1];
   struct search search = {.bench = bench,
                           .access = access,
@@ -262,5 +279,8 @@ bool search_changes(struct bench *bench, const struct part *access, bool has_con
   if (!search.has_best && moves_loops(&forbidden.change))
     offer(&search, forbidden);
   *best = search.best;
-  return search.has_best;
+  if (search.has_best)
+    return CHANGE_FOUND;
+  bool tried_all = bench->fits && bench->steps_left >= bench->slicing.steps;
+  return tried_all || search.has_refused_chain ? NO_CHANGE_PAYS : SEARCH_INCONCLUSIVE;
 }

@@ -4,10 +4,12 @@
 
 #include "report/nests/trial.h"
 
+enum search_result { CHANGE_FOUND, NO_CHANGE_PAYS, SEARCH_INCONCLUSIVE };
+
 /* The bench is prepared for `access`. Layouts are tried only if the run saw conflicts. The best is
- * a forbidden order only if nothing else would help. False if nothing would. */
-bool search_changes(struct bench *bench, const struct part *access, bool has_conflicts,
-                    struct outcome *best);
+ * a forbidden order only if nothing else would help. */
+enum search_result search_changes(struct bench *bench, const struct part *access,
+                                  bool has_conflicts, struct outcome *best);
 
 /* The part of its loops' cost that a worthwhile change saves. */
 uint64_t gain_of(const struct outcome *outcome);

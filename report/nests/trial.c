@@ -221,10 +221,12 @@ static double prefetched_share(const struct replayed *misses, int stage) {
   return stage >= DATA_LEVELS ? 0 : all > 0 ? misses->prefetched / all : 1;
 }
 
-static void add_misses(struct cycles *sum, double misses, uint64_t cycles, double prefetched) {
-  double whole = misses * (double)cycles;
+static void add_misses(const struct bench *bench, struct cycles *sum, int stage, double misses,
+                       double prefetched) {
+  double whole = misses * (double)bench->hardware.cycles[stage];
   sum->memory += whole * (prefetched / PREFETCHED_OVERLAP + (1 - prefetched) / INDEPENDENT_OVERLAP);
   sum->best_memory += whole / PREFETCHED_OVERLAP;
+  sum->outer_memory += stage != 0 && stage != DATA_LEVELS ? whole / PREFETCHED_OVERLAP : 0;
 }
 
 /* Whether the compiler could vectorise a loop's body along the loop at a depth. */
@@ -313,8 +315,8 @@ bool bench_try(struct bench *bench, struct outcome *outcome) {
     double was_prefetched = prefetched_share(&totals.before, stage);
     double now_prefetched =
         clamp(prefetched_share(&totals.after, stage), is_tiling(change) ? was_prefetched : 0, 1);
-    add_misses(&outcome->before, totals.measured, bench->hardware.cycles[stage], was_prefetched);
-    add_misses(&outcome->after, after, bench->hardware.cycles[stage], now_prefetched);
+    add_misses(bench, &outcome->before, stage, totals.measured, was_prefetched);
+    add_misses(bench, &outcome->after, stage, after, now_prefetched);
   }
   add_chains(bench, scope, outcome);
   outcome->before.work = outcome->after.work = work_within(bench, scope, scope->end);

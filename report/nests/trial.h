@@ -32,6 +32,7 @@ struct cycles {
   double memory, work; /* as the cost model has them */
   double chain;        /* of arithmetic that waits for the iteration before; it hides those two */
   double best_memory;  /* if every miss overlapped as well as a prefetched one does */
+  double outer_memory; /* the part of that which lies beyond the first cache and the first TLB */
 };
 
 struct outcome {

@@ -14,17 +14,17 @@ struct list_node {
   const struct list_node *next, *previous;
 };
 
-#define READ(field) (READS((uint64_t)&(field), sizeof(void *)), (field))
-#define WRITE(field) WRITES((uint64_t)&(field), sizeof(void *))
+#define READ(field) (READS((uint64_t)(&(field)), sizeof(void *)), (field))
+#define WRITE(field) WRITES((uint64_t)(&(field)), sizeof(void *))
 #define UPDATE(node) COPIES((uint64_t)(node), (uint64_t)(node), sizeof(struct tree_node))
 
 static bool is_red(const struct call *call, const struct tree_node *node) {
   return node && READ(node->colour) == RED;
 }
 
-static enum direction side_of(const struct call *call, const struct tree_node *parent,
-                              const struct tree_node *child) {
-  return READ(parent->children[LEFTWARDS]) == child ? LEFTWARDS : RIGHTWARDS;
+static enum direction side_of(const struct call *call, const struct tree_node *upper,
+                              const struct tree_node *lower) {
+  return READ(upper->children[LEFTWARDS]) == lower ? LEFTWARDS : RIGHTWARDS;
 }
 
 static const struct tree_node *furthest(const struct call *call, const struct tree_node *node,

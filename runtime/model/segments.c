@@ -112,7 +112,9 @@ void segments_leave_barrier(struct segments *segments, uint64_t barrier) {
 }
 
 void segments_fork_team(struct segments *segments) {
-  begin_segment(segments, latest_fork = ++ticks);
+  uint64_t now = ++ticks;
+  latest_fork = now;
+  begin_segment(segments, now);
 }
 
 void segments_enter_region(struct segments *segments) { begin_segment(segments, latest_fork); }

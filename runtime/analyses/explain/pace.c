@@ -43,7 +43,8 @@ void pace_spend(uint64_t visits, uint64_t requests, uint64_t lines) {
   int64_t earned = now < USUAL_PERIOD ? 0 : (int64_t)(requests / REQUESTS_FOR_A_VISIT);
   bool may_save_time =
       now < USUAL_PERIOD || (now < LONGEST_PERIOD_FOR_TIME && lines > FEWEST_WATCHED_LINES);
-  bool is_too_slow = may_save_time && (budget += earned - (int64_t)visits) < 0;
+  int64_t balance = earned - (int64_t)visits;
+  bool is_too_slow = may_save_time && atomic_fetch_add(&budget, balance) + balance < 0;
   bool is_too_large = now < LONGEST_PERIOD_FOR_MEMORY && lines > MOST_WATCHED_LINES;
   if (!settings.sample && (is_too_slow || is_too_large) &&
       atomic_compare_exchange_strong(&period, &now, 2 * now))

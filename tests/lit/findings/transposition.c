@@ -1,7 +1,12 @@
+// A column's 1,200 lines do not fit this LL.
+// RUN: export MEMPROF_LL=64K,16,64
 // RUN: %cc -O2 -g %s -o %t && %findings | tr -s '\n ' ' ' | FileCheck %s
 // RUN: %cc -O2 -g %s -o %t -DFIXED && %findings | FileCheck %s --check-prefix=FIXED
+// They fit this one. Tiles would then save only hits in it, and cut up the streams from memory.
+// RUN: export MEMPROF_LL=256K,16,64
+// RUN: %cc -O2 -g %s -o %t && %findings | FileCheck %s --check-prefix=FIXED
 // FIXED: No findings
-enum { N = 600 };
+enum { N = 1200 };
 #ifdef FIXED
 enum { TILE = 24 };
 #else

@@ -7,9 +7,7 @@
 
 // Each node has a line to itself.
 template <typename T> struct Spaced : std::allocator<T> {
-  template <typename U> struct rebind {
-    using other = Spaced<U>;
-  };
+  template <typename U> struct rebind { using other = Spaced<U>; };
   using std::allocator<T>::allocator;
   T *allocate(size_t /*count*/) { return static_cast<T *>(aligned_alloc(64, 64)); }
   void deallocate(T *node, size_t /*count*/) { free(node); }

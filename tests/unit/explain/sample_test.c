@@ -116,7 +116,7 @@ static void a_thinned_level_follows_the_lines_that_are_left(void **state) {
       if (!sample_has(period, line))
         continue;
       struct watched_line *found = watched_level_reach(&level, line);
-      uint32_t expected = move_to_front(&list, line), depth;
+      uint32_t expected = move_to_front(&list, line), depth = 0;
       assert_true(stack_touch(&stack, found->id, 0, &depth));
       assert_int_equal(depth, expected == NEVER ? STACK_COLD : expected);
       enum cause cause = ideal_access(&level.ideal, &found->line, false);

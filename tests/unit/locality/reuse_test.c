@@ -50,7 +50,7 @@ static void sweeps_reach_every_level_of_the_tree(void **state) {
   struct lru_stack stack = {0};
   assert_true(stack_start(&stack, LEAST_CAPACITY));
   for (int sweep = 0; sweep < 4; sweep++)
-    for (uint32_t nth = 1, depth; nth <= LINES; nth++) {
+    for (uint32_t nth = 1, depth = 0; nth <= LINES; nth++) {
       assert_true(stack_touch(&stack, sweep % 2 ? LINES + 1 - nth : nth, 0, &depth));
       assert_int_equal(depth, sweep ? nth : STACK_COLD);
     }
