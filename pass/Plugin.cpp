@@ -170,7 +170,10 @@ private:
     }
     // Before the survey, whose preheaders would change how the back end allocates registers.
     CodeMeasurer Measurer(M, Functions, OptLevel);
+    if (!AsWritten)
+      Measurer.splitShortCircuits();
     for (Function *F : Functions) {
+      Analyses.invalidate(*F, PreservedAnalyses::none());
       Plan &P = Plans.emplace_back(*F, Strings);
       SourceLoops Loops(Written);
       survey(

@@ -466,6 +466,9 @@ struct mprof_library_call {
 
 struct mprof_thread {
   void (*hooks[MPROF_HOOK_COUNT])(void);
+  /* These two come first, since every access's probe has their offsets. */
+  uint64_t window_mask;
+  uint64_t beyond_windows; /* UINT64_MAX, which a probe takes for an address below its window */
   struct mprof_slot *slot; /* of the call in progress */
   uint64_t clock;          /* kept in a register between calls */
   uint64_t stack;          /* the simulated stack pointer, below the caller's frame */
@@ -473,7 +476,6 @@ struct mprof_thread {
   uint64_t wants_stack_allocations, wants_releases, wants_syncs;
   void *api_frame;    /* the caller of our API, which may be given another frame to go on in */
   uint64_t line_size; /* a short copy that crosses a line is two accesses, and so traps */
-  uint64_t window_mask;
   struct mprof_streams *unprobed_loop; /* that is running without probes; its hook clears this */
   __attribute__((aligned(MPROF_WINDOW_SIZE))) struct mprof_window windows[MPROF_WINDOW_COUNT];
 };

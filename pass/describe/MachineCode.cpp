@@ -3,6 +3,8 @@
 #include "memprof/library.h"
 #include "pass/describe/CompiledCopy.h"
 #include "pass/describe/MachineFlow.h"
+#include "pass/describe/ShortCircuits.h"
+#include "pass/survey/Synchronisation.h"
 #include "pass/x86/Target.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -218,6 +220,10 @@ private:
   // Whether a call may spend the processor's time in code that is not instrumented, and come back.
   static bool isWorthTiming(const Call &Each) {
     const auto *Callee = dyn_cast<Function>(Each.At->getCalledOperand()->stripPointerCasts());
+    // A thread that spins until others arrive waits longer for their being profiled.
+    if (syncOf(*Each.At).Before == MPROF_SYNC_ARRIVING ||
+        syncOf(*Each.At).After == MPROF_SYNC_LOCKED)
+      return false;
     return !Each.IsTail && !Each.IsApi && !Each.At->isInlineAsm() && !Each.At->doesNotReturn() &&
            !Each.At->hasFnAttr(Attribute::ReturnsTwice) &&
            !(library_traits(Each.Row.model) & LIBRARY_SYSTEM) &&
@@ -273,6 +279,18 @@ CodeMeasurer::CodeMeasurer(Module &M, ArrayRef<Function *> Functions, unsigned O
     append_range(Originals.emplace_back(), make_pointer_range(instructions(*F)));
   if (!Functions.empty())
     Compiled = compileCopy(M, Functions, OptLevel);
+}
+
+void CodeMeasurer::splitShortCircuits() const {
+  for (auto [Sources, Copy] : zip(Originals, Compiled)) {
+    std::vector<unsigned> Tests(Sources.size() + 1);
+    for (const MachineInstruction &Each : Copy.Code)
+      if (Each.Does == MachineInstruction::Branch && Each.Source < Tests.size())
+        Tests[Each.Source]++;
+    for (size_t Index = 0; Index < Sources.size(); Index++)
+      if (const auto *Branch = dyn_cast<BranchInst>(Sources[Index]))
+        splitShortCircuit(const_cast<BranchInst &>(*Branch), Tests[Index + 1]);
+  }
 }
 
 MeasuredCode CodeMeasurer::divide(MutableArrayRef<Plan> Plans, bool IsSourceView) const {

@@ -17,6 +17,9 @@ public:
   // Compiles a copy of the functions. Instructions may be added to them afterwards, but not erased.
   CodeMeasurer(llvm::Module &M, llvm::ArrayRef<llvm::Function *> Functions, unsigned OptLevel);
 
+  // Parts the conditions of a branch in the IR, wherever the back end did in the copy.
+  void splitShortCircuits() const;
+
   // Fills in the instructions, spans, shares and sizes of their plans. The source view has no
   // frames: spills and calls are the compiler's doing.
   MeasuredCode divide(llvm::MutableArrayRef<Plan> Plans, bool IsSourceView) const;

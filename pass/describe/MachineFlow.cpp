@@ -4,6 +4,10 @@
 // after that is guessed from the compiler's branch probabilities.
 #include "pass/describe/MachineFlow.h"
 
+#include "pass/describe/ShortCircuits.h"
+#include "pass/describe/Twins.h"
+
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -135,6 +139,7 @@ public:
     }
     addBranchEdges();
     Counts.solve();
+    addMergedBlocks();
     guessTheRest();
     std::vector<BlockSum> Found;
     for (uint32_t Each = 0; Each < Into.size(); Each++)
@@ -144,6 +149,8 @@ public:
 
 private:
   using Instructions = SmallVector<const MachineInstruction *, 1>;
+  // By IR block, the stretches at which its machine code begins.
+  using HeadMap = DenseMap<const BasicBlock *, Equations::Unknowns>;
 
   uint32_t ofEdge(uint32_t Edge) const { return Compiled.Stretches.size() + Edge; }
   uint32_t ofBlock(uint32_t Block) const { return ofEdge(Compiled.Edges.size()) + Block; }
@@ -177,8 +184,17 @@ private:
       else if (isa<ReturnInst>(At))
         addWitness(Block, stretchesOf(Code, {MachineInstruction::Return}));
       else if (At->isTerminator())
-        addWitness(Block, firstTests(stretchesOf(Code, {MachineInstruction::Branch})));
+        addTests(*At->getParent(), Block, stretchesOf(Code, {MachineInstruction::Branch}));
     }
+  }
+
+  // Each test that was split off from a branch is the first of those that are left.
+  void addTests(const BasicBlock &BB, uint32_t Block, Equations::Unknowns Tests) {
+    Equations::Unknowns First = firstTests(Tests);
+    addWitness(Block, First);
+    erase_if(Tests, [&](uint32_t Test) { return is_contained(First, Test); });
+    if (const BasicBlock *Next = nextSplitTest(BB); Next && !Tests.empty())
+      addTests(*Next, FirstBlocks.lookup(Next), Tests);
   }
 
   void addCall(const Instruction &Call, uint32_t Block, Equations::Unknowns Stretches) {
@@ -214,6 +230,14 @@ private:
     });
   }
 
+  bool beginsOrigin(uint32_t Each) const {
+    return none_of(Into[Each], [&](uint32_t Edge) {
+      const StretchEdge &In = edge(Edge);
+      return !In.IsIndirect && In.From != Each &&
+             Compiled.Stretches[In.From].Origin == Compiled.Stretches[Each].Origin;
+    });
+  }
+
   // A machine block runs as often as the IR block that it was made for, unless that was copied
   // elsewhere, or it now serves others too. Either would leave it no instruction of its own.
   void addOrigins() {
@@ -222,12 +246,7 @@ private:
       SourceIndex Origin = Compiled.Stretches[Home].Origin;
       if (Code.back()->Stretch != Home)
         continue;
-      bool IsHead =
-          Origin && Sources[Origin].Block == Block && none_of(Into[Home], [&](uint32_t Edge) {
-            const StretchEdge &In = edge(Edge);
-            return !In.IsIndirect && In.From != Home &&
-                   Compiled.Stretches[In.From].Origin == Origin;
-          });
+      bool IsHead = Origin && Sources[Origin].Block == Block && beginsOrigin(Home);
       bool Stores = isa<StoreInst>(Sources[Index].At) && Code.back()->Writes;
       if (IsHead || Stores)
         countAs(Home, Block);
@@ -280,6 +299,74 @@ private:
       if ((Made && Made != From) || OutOf[Each].size() != 1 || Into[Each].size() != 1)
         return Made;
     }
+  }
+
+  HeadMap findHeads() const {
+    HeadMap Heads;
+    for (uint32_t Each = 0; Each < Into.size(); Each++)
+      if (SourceIndex Origin = Compiled.Stretches[Each].Origin; Origin && beginsOrigin(Each))
+        Heads[Sources[Origin].At->getParent()].push_back(Each);
+    return Heads;
+  }
+
+  // The IR block that a stretch begins, and its twins that have no code but a branch to this.
+  Twins twinsAt(uint32_t Head, const HeadMap &Heads) const {
+    const BasicBlock *Own = Sources[Compiled.Stretches[Head].Origin].At->getParent();
+    Twins Found;
+    Found.insert(Own);
+    auto AddAfter = [&](const BasicBlock *Before) {
+      if (is_contained(successors(Before), Own))
+        return;
+      auto Twin = find_if(successors(Before), [&](const BasicBlock *Next) {
+        return !Heads.count(Next) && areTwins(*Next, *Own);
+      });
+      if (Twin != succ_end(Before))
+        Found.insert(*Twin);
+    };
+    for (uint32_t Edge : Into[Head]) {
+      uint32_t From = edge(Edge).From;
+      if (edge(Edge).IsIndirect)
+        continue;
+      if (!Counts[From] && Into[From].size() == 1) // the empty stretch after a branch
+        From = edge(Into[From][0]).From;
+      if (SourceIndex Origin = Compiled.Stretches[From].Origin)
+        AddAfter(Sources[Origin].At->getParent());
+      for (auto [Block, Weight] : Counts[From].value_or(BlockSum()))
+        if (Weight == 1)
+          AddAfter(P.Blocks[Block].First->getParent());
+    }
+    return Found;
+  }
+
+  // Merged code loses its sources, and so its witnesses. But a stretch that is all that is left of
+  // some twins runs once for each of them, and the same holds for what follows.
+  void addMergedBlocks() {
+    HeadMap Heads = findHeads();
+    DenseSet<const BasicBlock *> Followed;
+    for (uint32_t Seed = 0; Seed < Into.size(); Seed++) {
+      if (Counts[Seed] || !Compiled.Stretches[Seed].Origin || !beginsOrigin(Seed))
+        continue;
+      for (std::vector<Twins> Pending = {twinsAt(Seed, Heads)}; !Pending.empty();) {
+        Twins Group = std::move(Pending.back());
+        Pending.pop_back();
+        if (Group.size() > 1 && Followed.insert(Group[0]).second && countAsTwins(Group, Heads))
+          append_range(Pending, twinsAfter(Group));
+      }
+      Counts.solve();
+    }
+  }
+
+  // False if several of them have code of their own.
+  bool countAsTwins(const Twins &Group, const HeadMap &Heads) {
+    BlockSum Total;
+    Equations::Unknowns Left;
+    for (const BasicBlock *BB : Group) {
+      addTo(Total, {{FirstBlocks.lookup(BB), 1}}, 1);
+      append_range(Left, Heads.lookup(BB));
+    }
+    if (Left.size() == 1)
+      Counts.set(Left[0], std::move(Total));
+    return Left.size() <= 1;
   }
 
   // Stretches are laid out mostly after those that lead to them, so few rounds are needed.

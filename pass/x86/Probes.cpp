@@ -45,23 +45,20 @@ constexpr char WordAndAddress[] = "movq $0, %r10\nmovq $1, %r11\n";
 
 std::string constantWord(uint64_t Word) { return fill("movl $$<word>, %r10d\n", {{"word", Word}}); }
 
-// Leaves for the rare path unless `Size` bytes at an address lie in their window.
+// Leaves for the rare path unless `Size` bytes at an address lie in their window. With a branch for
+// each bound, a scattered access would take either at random, and mispredict half of the time.
 std::string testWindow(const std::string &Address, const std::string &LowHalf, uint64_t Size,
                        bool IsStore) {
   uint64_t Bounds = offsetof(mprof_thread, windows) + offsetof(mprof_window, bounds) +
                     IsStore * sizeof(mprof_bounds);
-  std::string Code = "movl " + LowHalf +
-                     ", %r10d\n"
-                     "andl <mask>(%r13), %r10d\n"
-                     "cmpq <low>(%r13,%r10), " +
-                     Address +
-                     "\n"
-                     "jb " SLOW "\n";
-  if (Size == 1)
-    Code += "cmpq <high>(%r13,%r10), " + Address + "\njae " SLOW "\n";
-  else
-    Code += "leaq <size>(" + Address + "), %r11\ncmpq <high>(%r13,%r10), %r11\nja " SLOW "\n";
+  std::string Code = "movl " + LowHalf + ", %r10d\nandl <mask>(%r13), %r10d\n";
+  Code += "cmpq <low>(%r13,%r10), " + Address + "\n";
+  Code += "leaq <size>(" + Address + "), %r11\n";
+  Code += "cmovbq <beyond>(%r13), %r11\n"
+          "cmpq <high>(%r13,%r10), %r11\n"
+          "ja " SLOW "\n";
   return fill(Code, {{"mask", offsetof(mprof_thread, window_mask)},
+                     {"beyond", offsetof(mprof_thread, beyond_windows)},
                      {"low", Bounds + offsetof(mprof_bounds, low)},
                      {"high", Bounds + offsetof(mprof_bounds, high)},
                      {"size", Size}});
@@ -254,10 +251,12 @@ void Probes::popFrame() {
 
 // One word in each line's length, from the lowest. A line that this leaves out is the caller's.
 void Probes::touchFrame(bool IsStore) {
+  auto AtDepth = [](uint64_t Depth) {
+    return fill("leaq -<depth>($0), %r11\n", {{"depth", Depth}});
+  };
   for (uint64_t Offset = 0; Offset < P.FrameSize; Offset += MPROF_WINDOW_SIZE)
-    emitProbe(fill("leaq -<depth>($0), %r11\n", {{"depth", P.FrameSize - Offset}}) +
-                  testWindow("%r11", "%r11d", 1, IsStore) +
-                  callHook(MPROF_HOOK_FRAME, constantWord(IsStore)),
+    emitProbe(AtDepth(P.FrameSize - Offset) + testWindow("%r11", "%r11d", 1, IsStore) +
+                  callHook(MPROF_HOOK_FRAME, AtDepth(P.FrameSize - Offset) + constantWord(IsStore)),
               "r,", CallersStack);
 }
 

@@ -59,6 +59,7 @@ void hooks_install(struct thread *thread) {
     hooks[MPROF_HOOK_SITE] = quick_site_trampoline;
     hooks[MPROF_HOOK_FRAME] = ignores_frames ? ignore_trampoline : quick_frame_trampoline;
   }
+  thread->shared.beyond_windows = UINT64_MAX;
   thread->shared.line_size = is_off ? UINT64_MAX : settings.line_size;
   thread->shared.wants_stack_allocations = !is_off && analyses_want(WANTS_LIFETIMES);
   thread->shared.wants_syncs = analyses_want(WANTS_SEGMENTS);
