@@ -83,13 +83,19 @@ static void end_stay(const struct watched_level *level, struct line *line, int d
   line->used = 0;
 }
 
-/* Only the first level sees every visit, so the others learn from it what was used. */
-static void pass_on_used(struct watched_lines *watched, const struct watched_line *first) {
+/* Only the first level sees every visit, so the others learn from it what was used. They must do so
+ * at once, since another thread may end the line's stay in the last. */
+static void use_units(struct watched_lines *watched, struct watched_line *first, uint64_t units) {
+  if (!(units & ~first->line.used))
+    return;
+  first->line.used |= units;
+  lock_outer_levels();
   const struct watched_line *line = first;
   for (int depth = 1; line->outer && is_still_watched(watched, depth, first->number); depth++) {
-    line->outer->line.used |= first->line.used;
+    line->outer->line.used |= units;
     line = line->outer;
   }
+  unlock_outer_levels();
 }
 
 /* ---- Misses ---- */
@@ -168,7 +174,6 @@ static bool miss_first_level(struct explain_thread *state, const struct miss *mi
   line->fetched_at = now;
   line->offset = offset;
   lock_outer_levels();
-  pass_on_used(&state->watched, first);
   bool has_memory = reach_level(state, miss, line, 0) && reach_outer_levels(state, miss, first);
   unlock_outer_levels();
   return has_memory;
@@ -218,7 +223,7 @@ bool watched_visit(struct explain_thread *state, struct visit *visit, bool count
   } else {
     ideal_access(&watched->levels[0].ideal, &first->line, access->kind == EVENT_STORE);
   }
-  first->line.used |= visit->units;
+  use_units(watched, first, visit->units);
   return true;
 }
 
@@ -226,7 +231,7 @@ void watched_add_units(struct watched_lines *watched, uint64_t line, uint64_t un
   struct watched_line *first = watched_level_find(&watched->levels[0], line);
   watched->visits++;
   if (first)
-    first->line.used |= units;
+    use_units(watched, first, units);
 }
 
 bool watched_note_eviction(struct explain_thread *state, const struct event *access, int depth,
@@ -245,16 +250,7 @@ bool watched_note_eviction(struct explain_thread *state, const struct event *acc
 
 /* ---- Ending, resetting and collecting ---- */
 
-static void pass_on_all_used(struct watched_lines *watched) {
-  const struct watched_line *line;
-  for (size_t position = 0; (line = watched_level_next(&watched->levels[0], &position));)
-    pass_on_used(watched, line);
-}
-
 void watched_end_thread(struct watched_lines *watched) {
-  lock_outer_levels();
-  pass_on_all_used(watched);
-  unlock_outer_levels();
   for (int depth = 0; !is_shared(depth); depth++) {
     struct watched_line *line;
     for (size_t position = 0; (line = watched_level_next(&watched->levels[depth], &position));)
@@ -289,7 +285,6 @@ void watched_count_ongoing(void) {
     for (struct site_object *each = state->records.miss_sources.newest; each; each = each->next)
       for (int depth = 0; depth < MOST_DEPTHS; depth++)
         observed_by((struct miss_source *)each, depth)->ongoing = (struct usage){0};
-    pass_on_all_used(&state->watched);
     for (int depth = 0; !is_shared(depth); depth++)
       count_ongoing(&state->watched.levels[depth], depth);
   }
