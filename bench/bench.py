@@ -32,6 +32,8 @@ MODES: dict[str, dict[str, str]] = {
     "cache": {"MEMPROF_ANALYSES": "cache"},
     "footprint": {"MEMPROF_ANALYSES": "footprint"},
     "default": {},
+    "server": {"MEMPROF_CPU": "sapphirerapids",
+               **{f"MEMPROF_{level}": "" for level in ("I1", "D1", "L2", "LL")}},
     "deps": {"MEMPROF_ANALYSES": "deps"},
     "deps+workingset": {"MEMPROF_ANALYSES": "deps,workingset"},
     "all": {"MEMPROF_ANALYSES": "all"},
@@ -172,16 +174,19 @@ def speed(lab: Lab) -> None:
     tools = [*lab.modes, *lab.peers]
     results: dict[str, dict[str, Run]] = {}
 
-    def slowdown(name: str, tool: str) -> float:
-        return results[name][tool].cpu / results[name]["native"].cpu
+    def mean_slowdowns(clock: str) -> dict[str, float]:
+        return {tool: geometric_mean(getattr(runs[tool], clock) / getattr(runs["native"], clock)
+                                     for runs in results.values()) for tool in tools}
 
     def times() -> Iterable[list[str]]:
         for name in lab.workloads:
-            results[name] = lab.compare(name, tools)
-            yield [name, f"{results[name]['native'].cpu:.3f} s",
-                   *(f"{slowdown(name, tool):.1f}" for tool in tools)]
-        means = {tool: geometric_mean(slowdown(name, tool) for name in results) for tool in tools}
+            runs = results[name] = lab.compare(name, tools)
+            yield [name, f"{runs['native'].wall:.3f} s",
+                   *(f"{runs[tool].wall / runs['native'].wall:.1f}" for tool in tools)]
+        means = mean_slowdowns("wall")
         yield ["geometric mean", "", *(f"{mean:.1f}" for mean in means.values())]
+        yield ["the same, of CPU time", "",
+               *(f"{mean:.1f}" for mean in mean_slowdowns("cpu").values())]
         if "cachegrind" in means:
             yield ["times Cachegrind's speed", "",
                    *(f"{means['cachegrind'] / mean:.2f}" for mean in means.values())]
@@ -198,7 +203,7 @@ def speed(lab: Lab) -> None:
                 row[-1] += f" ({'of' if extra <= budget else '**over**'} {budget:.0f})"
         return row
 
-    print_table("CPU time, as a multiple of native", ["Workload", "native", *tools], times())
+    print_table("Elapsed time, as a multiple of native", ["Workload", "native", *tools], times())
     print_table("Peak memory added, in MB, and its budget",
                 ["Workload", "native", "touched", *tools], map(memory, lab.workloads))
 
@@ -225,13 +230,20 @@ def accuracy(lab: Lab) -> None:
 
 
 def compiling(lab: Lab) -> None:
-    """compile time with and without the plugin"""
-    def row(name: str) -> list[str]:
-        plain, ours = (min(lab.execute([*lab.compile_command(name, instrumented), "-c"]).cpu
-                           for _ in range(lab.repeats)) for instrumented in (False, True))
-        return [name, f"{plain:.2f}", f"{ours:.2f}", f"{ours / plain:.2f}"]
+    """compile time and size with and without the plugin"""
+    def measure(name: str, instrumented: bool) -> tuple[float, int]:
+        command = [*lab.compile_command(name, instrumented), "-c", "-o", "unit.o"]
+        seconds = min(lab.execute(command).cpu for _ in range(lab.repeats))
+        code, data = lab.execute(["size", "unit.o"]).output.splitlines()[1].split()[:2]
+        return seconds, int(code) + int(data)
 
-    print_table("CPU seconds to compile", ["Workload", "plain", "with the plugin", "ratio"],
+    def row(name: str) -> list[str]:
+        (plain, plain_size), (ours, size) = measure(name, False), measure(name, True)
+        return [name, f"{plain:.2f}", f"{ours:.2f}", f"{ours / plain:.2f}",
+                f"{size / 1024:,.0f}", f"{size / plain_size:.1f}"]
+
+    print_table("CPU seconds to compile, and the size of code and tables",
+                ["Workload", "plain", "with the plugin", "ratio", "KiB", "growth"],
                 map(row, lab.workloads))
 
 
