@@ -3,6 +3,7 @@ string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" top_level)
 option(MEMPROF_WERROR "Treat warnings as errors" OFF)
 option(MEMPROF_CHECKS "Test the invariants that DEBUG_CHECK states, at some cost in speed" OFF)
 option(MEMPROF_TESTS "Build the tests" OFF)
+option(MEMPROF_UNIT_TESTS "With MEMPROF_TESTS, also build the unit tests and the fuzzers" ON)
 option(MEMPROF_UNITY "Compile the pass as one unit, so that LLVM's headers are read once" ON)
 
 if(top_level AND NOT CMAKE_BUILD_TYPE)

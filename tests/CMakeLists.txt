@@ -1,5 +1,11 @@
 # Every test runs under ctest. A new area is a new folder: unit/AREA with a CMakeLists.txt that
 # calls memprof_unit_test, or lit/AREA with sources that carry RUN lines.
+add_subdirectory(html)
+add_subdirectory(lit)
+if(NOT MEMPROF_UNIT_TESTS)
+  return()
+endif()
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
@@ -49,7 +55,7 @@ function(memprof_unit_test name)
   set_tests_properties(unit.${name} PROPERTIES LABELS unit TIMEOUT 300)
 endfunction()
 
-file(GLOB areas CONFIGURE_DEPENDS */CMakeLists.txt unit/*/CMakeLists.txt)
+file(GLOB areas CONFIGURE_DEPENDS fuzz/CMakeLists.txt unit/*/CMakeLists.txt)
 foreach(area IN LISTS areas)
   cmake_path(GET area PARENT_PATH folder)
   add_subdirectory("${folder}")

@@ -1,5 +1,5 @@
 /* Calls allocate small stack variables far too often to tell explain of each. So only the latest at
- * each address is kept, and explain learns of those before each probe. */
+ * each address is kept, and explain learns of those before each census. */
 #ifndef RUNTIME_DISPATCH_STACK_LOG_H
 #define RUNTIME_DISPATCH_STACK_LOG_H
 
@@ -9,7 +9,7 @@
 enum { STACK_LOG_ENTRIES = 2048 };
 
 /* A large variable may well miss, and so is queued at once as well: a huge one always, and of the
- * others the first few after each probe. */
+ * others the first few after each census. */
 enum { LARGE_VARIABLE = 1 << 10, HUGE_VARIABLE = 16 << 10, MOST_LARGE_VARIABLES = 16 };
 
 /* Only its thread uses it. Zero-initialise it. */
@@ -41,7 +41,7 @@ ALWAYS_INLINE bool stack_log_add(struct stack_log *log, struct frame_site *site,
   return true;
 }
 
-/* Hook-safe. Whether a variable that has been logged can wait for the next probe. */
+/* Hook-safe. Whether a variable that has been logged can wait for the next census. */
 ALWAYS_INLINE bool stack_log_suffices(const struct stack_log *log, const struct frame_site *site,
                                       uint64_t address, uint64_t size) {
   return size < (log->large_count < MOST_LARGE_VARIABLES ? LARGE_VARIABLE : HUGE_VARIABLE) ||

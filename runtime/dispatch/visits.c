@@ -9,7 +9,7 @@
 static struct visit *append(struct thread *thread, const struct request *position) {
   struct visit *visit = thread->visits->next++;
   visit->position = (uint32_t)(position - caches_of(thread)->requests);
-  visit->is_probed = visit->is_requested = visit->is_streamed = visit->is_hot = false;
+  visit->is_in_census = visit->is_requested = visit->is_streamed = visit->is_hot = false;
   return visit;
 }
 
@@ -79,7 +79,7 @@ void visits_add(struct thread *thread, struct frame_site *site, uint64_t address
     caches_drain(caches);
   struct visit *visit = request ? append(thread, caches_next(caches)) : append_unrequested(thread);
   describe_access(visit, site, address, units);
-  visit->is_probed = thread->watch.every_access;
+  visit->is_in_census = thread->watch.every_access;
   if (request) {
     struct request *queued = caches_next(caches);
     *queued = *request;

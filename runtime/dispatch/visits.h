@@ -35,7 +35,7 @@ ALWAYS_INLINE bool is_watched(const struct thread *thread, uint64_t line) {
 }
 
 /* Whether explain can do without hearing of a stack variable, which this logs, until the next
- * probe. */
+ * census. */
 ALWAYS_INLINE bool visits_log_variable(struct thread *thread, struct frame_site *site,
                                        uint64_t address, uint64_t size) {
   struct stack_log *log = &thread->visits->stack_log;

@@ -26,7 +26,7 @@ ALWAYS_INLINE bool window_covers(struct thread *thread, uint64_t address, uint64
 }
 
 /* A watched line is hot if it has been used again at once, and has hit, as many times in a row as a
- * line has bytes. It has no more to tell, and is left alone until a probe finds otherwise. */
+ * line has bytes. It has no more to tell, and is left alone until a census finds otherwise. */
 ALWAYS_INLINE bool line_is_hot(struct thread *thread, uint64_t start) {
   return window_of(thread, start)->kept[WINDOW_HOT] == start + settings.line_size - 1;
 }

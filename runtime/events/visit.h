@@ -20,7 +20,7 @@ struct visit {
    * its place among the accesses. */
   struct event event;
   uint32_t position; /* how many of its batch's requests came before it */
-  bool is_probed;    /* it is one of a stretch in which every access is a visit */
+  bool is_in_census; /* it is one of a stretch in which every access is a visit */
   bool is_requested; /* it went to the caches, and so has `outcome` and `loops` */
   bool is_streamed;  /* `units` includes what later iterations will use */
   bool is_hot;    /* its line was; explain then says whether it hit, and was used again at once */

@@ -158,7 +158,7 @@ static void apportion(const struct source *source, uint64_t total) {
   }
 }
 
-enum evidence { BY_WATCHED_LINES, BY_BURSTS, BY_PROBES, BY_SIGHTINGS };
+enum evidence { BY_WATCHED_LINES, BY_BURSTS, BY_CENSUSES, BY_SIGHTINGS };
 
 /* Returns whether any weight is not 0. */
 static bool weigh(const struct source *source, enum evidence evidence, int depth) {
@@ -168,7 +168,7 @@ static bool weigh(const struct source *source, enum evidence evidence, int depth
     const uint64_t weights[] = {[BY_WATCHED_LINES] =
                                     all_misses(&each->observations->source.totals.levels[depth]),
                                 [BY_BURSTS] = seen->levels[depth].weighted_burst_misses,
-                                [BY_PROBES] = seen->accesses,
+                                [BY_CENSUSES] = seen->accesses,
                                 [BY_SIGHTINGS] = seen->sightings};
     each->weight = weights[evidence];
     is_any |= each->weight != 0;
@@ -187,7 +187,7 @@ static bool trusts_bursts(const struct observations *sum, int depth) {
 }
 
 static void weigh_by_accesses(const struct source *source) {
-  if (!weigh(source, BY_PROBES, 0))
+  if (!weigh(source, BY_CENSUSES, 0))
     weigh(source, BY_SIGHTINGS, 0);
 }
 

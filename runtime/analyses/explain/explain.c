@@ -37,9 +37,9 @@ void explain_find_loops(struct frame_site *site) {
 
 /* ---- Visits ---- */
 
-static bool count_probed(struct explain_thread *state, const struct visit *visit) {
+static bool count_in_census(struct explain_thread *state, const struct visit *visit) {
   const struct event *access = &visit->event;
-  uint64_t weight = visit->is_probed ? state->pace.access_weight : 0;
+  uint64_t weight = visit->is_in_census ? state->pace.access_weight : 0;
   struct observations *observations = observations_of(state, access);
   struct histogram *histogram =
       histogram_of(&state->histograms, &explain_site(access->site)->histogram, access);
@@ -60,7 +60,7 @@ static bool take_visit(struct explain_thread *state, struct visit *visit, bool c
   if (!event_is_access(event))
     return (!looks_for_sharing() || shared_sample_take(state, visit)) &&
            (!notes_objects || owners_follow(event));
-  if (visit->units && !visit->is_requested && !visit->is_probed && !lines_may_be_shared()) {
+  if (visit->units && !visit->is_requested && !visit->is_in_census && !lines_may_be_shared()) {
     watched_add_units(&state->watched, event->address >> explained_line_shift(), visit->units);
     return true;
   }
@@ -69,7 +69,7 @@ static bool take_visit(struct explain_thread *state, struct visit *visit, bool c
   if (counted && visit->units && looks_for_sharing() && !shared_sample_take(state, visit))
     return false;
   /* A visit to no units only introduces its site. */
-  if ((!visit->units || (counted && visit->is_probed)) && !count_probed(state, visit))
+  if ((!visit->units || (counted && visit->is_in_census)) && !count_in_census(state, visit))
     return false;
   return !visit->units ||
          !sample_has(watched_period(&state->watched), event->address >> explained_line_shift()) ||
@@ -140,7 +140,7 @@ static bool visit_lines(struct thread *thread, const struct event *access, bool 
     if (!thread->watch.every_access && !sample_has(thread->watch.period, piece.line))
       continue;
     struct visit visit = {.event = *access,
-                          .is_probed = thread->watch.every_access,
+                          .is_in_census = thread->watch.every_access,
                           .is_requested = true,
                           .units = piece.units,
                           .hold = thread->segments.hold};

@@ -5,8 +5,8 @@
  *   show: cold and capacity misses, bytes used, reuse, and the loop that comes back to a line.
  * - Bursts are a few thousand requests in a row, of all lines. They tell what a sample of lines is
  *   too coarse for: conflicts in the first level or among a few lines, and the steps between
- * misses.
- * - Probes are a few hundred instructions in which every access is seen, even those that no cache
+ *   misses.
+ * - Censuses are a few hundred instructions in which every access is seen, even those that no cache
  *   needs to. They tell which data is accessed, and how often threads use a hot line.
  *
  * A run begins with every access watched, and the samples thin out as it goes on. This is the
@@ -66,7 +66,7 @@ void explain_note_eviction(struct frame_site *site, enum level level, uint64_t a
                            uint64_t evicted);
 
 /* These set thread->watch, and so are for the thread itself. The first only ever watches
- * less, which needs no window closed. A stretch is a probe, or the gap before the next; its visits
+ * less, which needs no window closed. A stretch is a census, or the gap before the next; its visits
  * are to be taken after it has ended, and before the next begins. */
 void explain_thin_out(struct thread *thread);
 void explain_end_stretch(struct thread *thread, uint64_t clock);

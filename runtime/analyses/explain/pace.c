@@ -1,6 +1,6 @@
 /* Visits cost time, and watched lines memory. Up to USUAL_PERIOD, each period is allowed so many
  * visits. Beyond it the period doubles only if the lines grow too many, or if the visits
- * are many beside the requests and there are lines to spare. Probes come at random
+ * are many beside the requests and there are lines to spare. Censuses come at random
  * intervals that lengthen with the run, so that a short run has as many as a long one needs. */
 #include "runtime/analyses/explain/pace.h"
 
@@ -20,7 +20,7 @@ enum {
 };
 
 /* In instructions. */
-enum { PROBE_LENGTH = 256, SHORTEST_GAP = 1 << 15, LONGEST_GAP = 1 << 20, GAPS_IN_RUN = 128 };
+enum { CENSUS_LENGTH = 256, SHORTEST_GAP = 1 << 15, LONGEST_GAP = 1 << 20, GAPS_IN_RUN = 128 };
 
 static _Atomic uint64_t period;
 static _Atomic int64_t budget; /* of visits, at this period */
@@ -56,15 +56,15 @@ void pace_thin_out(struct watch *watch) {
   watch->period = pace_period();
 }
 
-static void weigh_probe(struct pace *pace, uint64_t length) {
+static void weigh_census(struct pace *pace, uint64_t length) {
   pace->access_weight = scale_u64(1, pace->gap + length, length);
 }
 
 void pace_end_stretch(struct pace *pace, const struct watch *watch, uint64_t clock) {
   uint64_t length = max_u64(clock - min_u64(clock, pace->began), 1);
-  /* A probe can end only where a deadline is tested, and so may have run on. */
+  /* A census can end only where a deadline is tested, and so may have run on. */
   if (watch->every_access && watch->period > 1)
-    weigh_probe(pace, length);
+    weigh_census(pace, length);
 }
 
 /* Evenly spread around its mean, so that it falls in step with no loop. */
@@ -75,14 +75,15 @@ static uint64_t next_gap(struct pace *pace, uint64_t instructions) {
 }
 
 void pace_begin_stretch(struct pace *pace, struct watch *watch, uint64_t clock) {
-  bool is_probe = watch->period > 1 && !watch->every_access && clock;
-  uint64_t ticks = (is_probe ? PROBE_LENGTH : next_gap(pace, clock / MPROF_TICKS_PER_INSTRUCTION)) *
-                   MPROF_TICKS_PER_INSTRUCTION;
-  if (is_probe)
-    weigh_probe(pace, ticks);
+  bool is_census = watch->period > 1 && !watch->every_access && clock;
+  uint64_t ticks =
+      (is_census ? CENSUS_LENGTH : next_gap(pace, clock / MPROF_TICKS_PER_INSTRUCTION)) *
+      MPROF_TICKS_PER_INSTRUCTION;
+  if (is_census)
+    weigh_census(pace, ticks);
   else
     pace->gap = ticks;
   pace->began = clock;
-  watch->every_access = is_probe || watch->period == 1;
+  watch->every_access = is_census || watch->period == 1;
   watch->until = clock + ticks;
 }

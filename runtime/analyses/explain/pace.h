@@ -1,4 +1,4 @@
-/* How densely the run is sampled: the period of the watched lines, and when each thread is probed.
+/* How densely the run is sampled: the period of the watched lines, and when each census is taken.
  */
 #ifndef RUNTIME_ANALYSES_EXPLAIN_PACE_H
 #define RUNTIME_ANALYSES_EXPLAIN_PACE_H
@@ -7,8 +7,8 @@
 
 struct pace {
   uint64_t began;         /* the clock at the start of this stretch */
-  uint64_t gap;           /* in ticks, before the latest probe */
-  uint64_t access_weight; /* how many accesses each one of the latest probe stands for */
+  uint64_t gap;           /* in ticks, before the latest census */
+  uint64_t access_weight; /* how many accesses each one of the latest census stands for */
   uint64_t random;
 };
 

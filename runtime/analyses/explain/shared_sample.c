@@ -76,9 +76,9 @@ static void renew(const struct event *allocation) {
 }
 
 static uint64_t hot_key(struct shared_sample *sample, uint64_t address, uint64_t line) {
-  uint64_t *probed = &sample->probed[hash_mix(0, address) % COUNT_OF(sample->probed)];
-  bool is_hot = *probed == address || pace_period() == 1;
-  *probed = address;
+  uint64_t *met = &sample->met[hash_mix(0, address) % COUNT_OF(sample->met)];
+  bool is_hot = *met == address || pace_period() == 1;
+  *met = address;
   return is_hot ? make_key(line, HOT) : find_key(line, HOT);
 }
 
@@ -98,7 +98,7 @@ bool shared_sample_take(struct explain_thread *state, const struct visit *visit)
     return true;
   }
   uint64_t address = visit->event.address, line = address >> explained_line_shift();
-  if (visit->is_probed &&
+  if (visit->is_in_census &&
       !note(state, visit, hot_key(&state->shared, address, line), state->pace.access_weight))
     return false;
   return !sample_has(shared_period(), line) || note(state, visit, make_key(line, WATCHED), 1);

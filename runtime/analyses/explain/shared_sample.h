@@ -1,5 +1,5 @@
 /* The lines on which explain looks for sharing, of two kinds. Watched lines show what is spread
- * over much data, and each stands for many. Hot lines are those in which probes meet one address
+ * over much data, and each stands for many. Hot lines are those in which censuses meet one address
  * again, and stand only for themselves. */
 #ifndef RUNTIME_ANALYSES_EXPLAIN_SHARED_SAMPLE_H
 #define RUNTIME_ANALYSES_EXPLAIN_SHARED_SAMPLE_H
@@ -11,7 +11,7 @@ struct explain_thread;
 
 struct shared_sample {
   struct shared_lines lines;
-  uint64_t probed[1024]; /* addresses that were lately, by a hash */
+  uint64_t met[1024]; /* addresses that censuses met lately, by a hash */
 };
 
 /* Takes any visit, whose object has been noted, or an allocation. False without memory. */

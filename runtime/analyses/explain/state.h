@@ -21,7 +21,7 @@ struct observations {
   struct miss_source source; /* weighted: misses of watched lines, and steps in bursts */
   struct observed {
     uint64_t sightings;            /* of any kind */
-    uint64_t accesses;             /* in probes, weighted */
+    uint64_t accesses;             /* in censuses, weighted */
     uint64_t steps;                /* weighted */
     uint64_t bursts, latest_burst; /* in which it missed */
     struct level_observed {

@@ -210,7 +210,7 @@ bool watched_visit(struct explain_thread *state, struct visit *visit, bool count
   if (!first || !stack_touch(&watched->stack, first->id, 0, &depth))
     return false;
   bool has_missed = explained_depths.count && missed_at(&explained_depths, access, 0);
-  /* A hot line's uses since the last probe have not been seen. */
+  /* A hot line's uses since the last census have not been seen. */
   depth = visit->is_hot && !has_missed && !visit->is_streamed ? 1 : depth;
   visit->is_hot = depth == 1 && !has_missed && watched_period(watched) > 1;
   if (counted && !count_reuse(state, access, depth))
