@@ -23,8 +23,8 @@ static void *grow_pages(void *old, size_t old_size, size_t size) {
   long pages = -1;
   if (atomic_fetch_add(&in_use, added) + added <= limit)
     pages = old ? system_call(SYS_mremap, old, old_size, size, MREMAP_MAYMOVE)
-                : system_call(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE,
-                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1L, 0L);
+                : system_map(size, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
   if (pages < 0)
     in_use -= added;
   else if (size >= HUGE_PAGE)

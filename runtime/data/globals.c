@@ -77,7 +77,7 @@ static struct image map_image(const char *path) {
   if (file < 0)
     return (struct image){0};
   long size = system_call(SYS_lseek, file, 0, SEEK_END);
-  long bytes = system_call(SYS_mmap, NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+  long bytes = system_map(size, PROT_READ, MAP_PRIVATE, file);
   system_call(SYS_close, file);
   return bytes < 0 ? (struct image){0} : (struct image){(const char *)bytes, (size_t)size};
 }

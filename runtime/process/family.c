@@ -12,8 +12,7 @@ static atomic_ulong own_count, *children = &own_count; /* shared, to count grand
 
 void family_start(void) {
   first_pid = system_call(SYS_getpid);
-  long page = system_call(SYS_mmap, NULL, sizeof *children, PROT_READ | PROT_WRITE,
-                          MAP_SHARED | MAP_ANONYMOUS, -1L, 0L);
+  long page = system_map(sizeof *children, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1);
   if (page >= 0)
     children = (atomic_ulong *)page;
 }

@@ -21,8 +21,7 @@ static _Atomic long reserve = -1;
 static atomic_uint dumps;
 
 void results_start(void) {
-  reserve = system_call(SYS_mmap, NULL, (size_t)RESERVE_SIZE, PROT_NONE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1L, 0L);
+  reserve = system_map(RESERVE_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
 }
 
 void results_release_reserve(void) {
