@@ -1,8 +1,9 @@
 # What hooks run while the program's vector registers are live: see model/task.h.
 set(hook_safe
-  analyses/cache/fetch.c analyses/cache/fetch_counts.c analyses/cache/schedule.c
+  analyses/cache/fetch.c analyses/cache/frame_misses.c analyses/cache/schedule.c
   analyses/footprint/marks.c
-  dispatch/accesses.c dispatch/code.c dispatch/records.c dispatch/visits.c dispatch/windows.c
+  dispatch/accesses.c dispatch/classes.c dispatch/code.c dispatch/records.c dispatch/visits.c
+  dispatch/windows.c
   hooks/access_hooks.c hooks/frame_hook.c hooks/hooks.c hooks/quick_hooks.c hooks/streams.c
   hooks/hint_hook.c hooks/timing_hook.c hooks/sync_hook.c
   model/forks.c model/frame_sites.c model/losses.c model/task.c)

@@ -3,6 +3,7 @@
 #ifndef SIMULATOR_LEVEL_H
 #define SIMULATOR_LEVEL_H
 
+#include "arch/x86_64/turned_kernels.h"
 #include "simulator/lru.h"
 #include "simulator/misses.h"
 #include "simulator/shape.h"
@@ -62,6 +63,10 @@ ALWAYS_INLINE uint64_t request_count(const struct request *request) {
   return (request->form >> FORM_REPEATS_SHIFT) + 1;
 }
 
+ALWAYS_INLINE uint64_t request_last_byte(const struct request *request) {
+  return request->address + (request_count(request) - 1) * USUAL_LINE + request_size(request) - 1;
+}
+
 /* One access, within one line. */
 ALWAYS_INLINE bool request_is_simple(const struct request *request) {
   return request->form < FORM_STRADDLES;
@@ -107,6 +112,9 @@ struct cache_level {
   fill_listener *filled;      /* or NULL */
   eviction_listener *evicted; /* or NULL */
   bool is_packed;             /* see packed.h; the same for all who share the rows */
+  bool is_turned;             /* this and the next two: see turned.h */
+  int64_t turning_credit;
+  turned_kernel *turned_kernel;
   bool prefetches;
   struct prefetch_slot {
     uint64_t tag; /* the last line + 1 */

@@ -2,7 +2,7 @@
 
 #include "arch/x86_64/packed_set.h"
 #include "simulator/packed_ways.h"
-#include "support/bits.h"
+#include "simulator/turned.h"
 
 enum { KEY_BITS = 31, LOOK_AHEAD = 16 };
 
@@ -25,13 +25,6 @@ bool packed_suits(const struct cache_level *level) {
   return has_suitable_sets && shape->policy == POLICY_LRU && shape->write_allocate &&
          shape->ways <= 2 * LANES && shape->line_shift == LINE_BITS && !level->filled &&
          !level->prefetches && cpu_has_wide_vectors();
-}
-
-static bool claim_region(struct packed packed, uint64_t address) {
-  uint32_t region = region_of(packed, address), *owner = owner_of(packed, region);
-  if (!*owner && owner != packed.level->regions)
-    *owner = region;
-  return *owner == region;
 }
 
 /* Backwards, as the wide ways take the same memory. */
@@ -131,7 +124,7 @@ VECTOR_INLINE const struct request *run_simple(struct packed packed, const struc
   struct request *passed = packed.level->passed + packed.level->passed_count;
   for (; request != end && likely(is_easy(packed, request)); request++) {
     uint64_t address = request->address;
-    if (packed.depth == DEPTH_LL && end - request > LOOK_AHEAD)
+    if (packed.depth != DEPTH_FIRST && end - request > LOOK_AHEAD)
       prefetch_set(packed, set_of(packed, request[LOOK_AHEAD].address));
     if (packed.depth == DEPTH_FIRST && unlikely(request_kind(request) == REQUEST_FETCH)) {
       *passed++ = *request;
@@ -162,57 +155,6 @@ VECTOR_INLINE struct outcome apply_alike(struct packed packed, uint64_t address,
   return outcome;
 }
 
-/* What became of a run in D1, with a bit for each of its lines. */
-struct run_outcome {
-  uint64_t absent, written_back;
-  uint64_t new_victims; /* its way held other than that of the line before */
-};
-
-/* D1's sets hold the ends of so many runs that few are alike. So each gets the same treatment, with
- * no branch. `former` is given what each line's way held before. */
-VECTOR_INLINE struct run_outcome apply_to_each(struct packed packed, uint64_t address,
-                                               uint32_t dirty, uint64_t count, uint32_t *former) {
-  struct run_outcome outcome = {0};
-  for (uint64_t done = 0, now = 0; done < count; done += now) {
-    uint64_t next = address + done * USUAL_LINE, set = set_of(packed, next);
-    uint32_t key = key_of(packed, next), *row = row_of(packed, set);
-    now = min_u64(count - done, packed.set_count - set);
-    for (uint32_t *way = former + done; way != former + done + now; way++, row += packed.lanes)
-      *way = set_use(row, packed.lanes, packed.oldest, key, dirty);
-    outcome.absent |= (~ways_holding(former + done, now, key) & low_bits(now)) << done;
-  }
-  outcome.written_back = outcome.absent & ways_dirty(former, count);
-  outcome.new_victims = outcome.written_back ? ~ways_repeating(former, count) : 0;
-  return outcome;
-}
-
-/* Lines of a run lie in different sets, so all its write-backs may go before all its misses. */
-VECTOR_INLINE struct request *run_in_first(struct packed packed, struct request *passed,
-                                           const struct request *request, uint64_t line_address,
-                                           bool first_is_absent) {
-  uint32_t ways[1 + SETS_IN_GROUP + LANES], *former = ways + 1;
-  struct run_outcome outcome = apply_to_each(packed, line_address, request->form & WAY_DIRTY,
-                                             request_count(request), former);
-  outcome.absent |= first_is_absent;
-  struct misses *charged = request->charged;
-  charged->misses[DEPTH_FIRST] += (uint64_t)__builtin_popcountll(outcome.absent);
-  charged->write_backs[DEPTH_FIRST] += (uint64_t)__builtin_popcountll(outcome.written_back);
-  struct request write_back = {charged, 0, simple_form(REQUEST_WRITE_BACK, USUAL_LINE)};
-  uint64_t first_set = set_of(packed, line_address);
-  /* The same key stands for a lower address once the sets have wrapped round. */
-  uint64_t breaks = outcome.new_victims | UINT64_C(1) << -first_set % SETS_IN_GROUP;
-  while (outcome.written_back) {
-    struct bit_span lines = take_lowest_bits(&outcome.written_back, breaks);
-    uint64_t set = (first_set + lines.first) & (packed.set_count - 1);
-    *passed++ = request_run(&write_back, address_in(packed, former[lines.first], set), lines.count);
-  }
-  while (outcome.absent) {
-    struct bit_span lines = take_lowest_bits(&outcome.absent, 0);
-    *passed++ = request_run(request, request->address + lines.first * USUAL_LINE, lines.count);
-  }
-  return passed;
-}
-
 VECTOR_INLINE struct request *run_in_pieces(struct packed packed, struct request *passed,
                                             const struct request *request, uint64_t line_address,
                                             bool first_is_absent) {
@@ -241,10 +183,7 @@ VECTOR_INLINE void run_any(struct packed packed, const struct request *request) 
                     (struct outcome){.evicted = before.evicted}, 1);
     line_address += USUAL_LINE;
   }
-  if (packed.depth == DEPTH_FIRST && request_count(request) > 1 && !level->evicted)
-    passed = run_in_first(packed, passed, request, line_address, before.is_absent);
-  else
-    passed = run_in_pieces(packed, passed, request, line_address, before.is_absent);
+  passed = run_in_pieces(packed, passed, request, line_address, before.is_absent);
   level->passed_count = (size_t)(passed - level->passed);
 }
 
@@ -273,50 +212,69 @@ struct variant {
   void (*run_any)(struct cache_level *level, const struct request *request);
 };
 
-#define VARIANT(name, lanes, depth, locks)                                                         \
+#define VARIANT(name, lanes, depth, indexing, locks)                                               \
   WIDE_VECTORS static const struct request *name##_simple(                                         \
       struct cache_level *level, const struct request *request, const struct request *end) {       \
-    return run_simple(packed_of(level, lanes, depth, locks), request, end);                        \
+    return run_simple(packed_of(level, lanes, depth, indexing, locks), request, end);              \
   }                                                                                                \
   WIDE_VECTORS static void name##_any(struct cache_level *level, const struct request *request) {  \
-    run_any(packed_of(level, lanes, depth, locks), request);                                       \
+    run_any(packed_of(level, lanes, depth, indexing, locks), request);                             \
   }                                                                                                \
   static const struct variant name = {name##_simple, name##_any};
-#define VARIANTS(name, depth, locks)                                                               \
-  VARIANT(name##_8, LANES, depth, locks)                                                           \
-  VARIANT(name##_16, 2 * LANES, depth, locks)
+#define VARIANTS(name, depth, indexing, locks)                                                     \
+  VARIANT(name##_8, LANES, depth, indexing, locks)                                                 \
+  VARIANT(name##_16, 2 * LANES, depth, indexing, locks)
 
-VARIANTS(first, DEPTH_FIRST, false)
-VARIANTS(second, DEPTH_L2, false)
-VARIANTS(last, DEPTH_LL, false)
-VARIANTS(locked, DEPTH_LL, true)
+VARIANTS(usual, DEPTH_FIRST, INDEX_USUAL_SETS, false)
+VARIANTS(first, DEPTH_FIRST, INDEX_BY_MASK, false)
+VARIANTS(second, DEPTH_L2, INDEX_BY_MASK, false)
+VARIANTS(last, DEPTH_LL, INDEX_BY_MASK, false)
+VARIANTS(uneven, DEPTH_LL, INDEX_BY_DIVISION, false)
+VARIANTS(locked, DEPTH_LL, INDEX_BY_DIVISION, true)
+
+static const struct variant *variant_for(const struct cache_level *level, bool is_contended) {
+  const struct shape *shape = &level->storage.shape;
+#define SIZED(name) (shape->ways > LANES ? &name##_16 : &name##_8)
+  if (level->depth == DEPTH_FIRST)
+    return shape->sets == SETS_IN_GROUP ? SIZED(usual) : SIZED(first);
+  if (level->depth == DEPTH_L2)
+    return SIZED(second);
+  if (is_contended)
+    return SIZED(locked);
+  return shape->has_power_of_two_sets ? SIZED(last) : SIZED(uneven);
+#undef SIZED
+}
 
 const struct request *packed_run(struct cache_level *level, const struct request *request,
                                  const struct request *end, bool is_contended) {
-  static const struct variant *const variants[][2] = {
-      {&first_8, &first_16}, {&second_8, &second_16}, {&last_8, &last_16}, {&locked_8, &locked_16}};
-  bool is_shared = level->depth == DEPTH_LL, is_long = level->storage.shape.ways > LANES;
-  const struct variant *variant = variants[level->depth + (is_shared && is_contended)][is_long];
-  struct packed packed = packed_of(level, LANES << is_long, level->depth, false);
+  const struct variant *variant = variant_for(level, is_contended);
+  bool is_shared = level->depth == DEPTH_LL;
+  struct packed packed = packed_of(level, align_up(level->storage.shape.ways, LANES), level->depth,
+                                   is_shared ? INDEX_BY_DIVISION : INDEX_BY_MASK, false);
   _Static_assert(2 * (1 + LONGEST_RUN) <= PASSED_REQUESTS / 2, "room for what a run passes on");
   while (request != end) {
-    if (level->passed_count > PASSED_REQUESTS / 2)
-      level_pass_on(level, is_contended);
-    if (!is_easy(packed, request)) {
-      uint64_t last =
-          request->address + (request_count(request) - 1) * USUAL_LINE + request_size(request) - 1;
-      if (!is_shared && !(claim_region(packed, request->address) && claim_region(packed, last))) {
-        widen(packed);
-        break;
-      }
-      if (request_kind(request) == REQUEST_EVICT)
-        evict(packed, request++, is_contended);
-      else if (!request_is_simple(request))
-        variant->run_any(level, request++);
+    if (level->is_turned) {
+      request = turned_run(level, request, end, is_contended);
       continue;
     }
-    size_t room = (PASSED_REQUESTS - level->passed_count) / 2;
-    request = variant->run_simple(level, request, request + min_u64(room, (size_t)(end - request)));
+    if (level->passed_count > PASSED_REQUESTS / 2)
+      level_pass_on(level, is_contended);
+    const struct request *first = request;
+    if (is_easy(packed, request)) {
+      size_t room = (PASSED_REQUESTS - level->passed_count) / 2;
+      request =
+          variant->run_simple(level, request, request + min_u64(room, (size_t)(end - request)));
+    } else if (!is_shared && !claim_regions(packed, request)) {
+      widen(packed);
+      break;
+    } else if (request_kind(request) == REQUEST_EVICT) {
+      evict(packed, request++, is_contended);
+    } else if (!request_is_simple(request)) {
+      variant->run_any(level, request++);
+    }
+    if (level->depth == DEPTH_FIRST &&
+        turned_would_pay(level, (uint64_t)(request - first), request_count(first)))
+      turned_begin(level);
   }
   return request;
 }

@@ -88,48 +88,15 @@ VECTOR_INLINE void set_promote(uint32_t *row, uint32_t lanes, uint64_t way, uint
     *(__m256i *)row = shift_newer(row, way) | _mm256_setr_epi32((int)dirty, 0, 0, 0, 0, 0, 0, 0);
 }
 
-/* Makes a key the newest, in place of the oldest way if need be, and returns what its way held. */
-VECTOR_INLINE uint32_t set_use(uint32_t *row, uint32_t lanes, uint64_t oldest, uint32_t key,
-                               uint32_t dirty) {
-  uint64_t way = (uint64_t)__builtin_ctzll(set_search(row, lanes, key) | UINT64_C(1) << oldest);
-  uint32_t former = row[way], stays_dirty = former == (key | WAY_DIRTY);
-  set_replace(row, lanes, way, key | dirty | stays_dirty);
-  return former;
-}
-
-/* These give a bit for each of at most 64 ways in an array. They read on to a multiple of LANES,
- * and the bits for that excess mean nothing. */
-#define FOR_EACH_VECTOR(at, count) for (uint64_t at = 0; at < (count); at += LANES)
-
-VECTOR_INLINE __m256i ways_load(const uint32_t *ways) {
-  return _mm256_loadu_si256((const __m256i *)ways);
-}
-
-VECTOR_INLINE uint64_t lanes_negative(__m256i lanes) {
-  return (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(lanes));
-}
-
-VECTOR_INLINE uint64_t ways_holding(const uint32_t *ways, uint64_t count, uint32_t key) {
-  uint64_t bits = 0;
-  FOR_EACH_VECTOR (at, count)
-    bits |= (uint64_t)lanes_holding(ways_load(ways + at), key) << at;
-  return bits;
-}
-
-VECTOR_INLINE uint64_t ways_dirty(const uint32_t *ways, uint64_t count) {
-  _Static_assert(WAY_DIRTY == 1, "the bit that is shifted into the sign");
-  uint64_t bits = 0;
-  FOR_EACH_VECTOR (at, count)
-    bits |= lanes_negative(_mm256_slli_epi32(ways_load(ways + at), 31)) << at;
-  return bits;
-}
-
-/* Equal to the way before. It reads one before the first. */
+/* A bit for each of at most 64 ways in an array that equals the one before. It reads one before the
+ * first, and on to a multiple of LANES; the bits for that excess mean nothing. */
 VECTOR_INLINE uint64_t ways_repeating(const uint32_t *ways, uint64_t count) {
   uint64_t bits = 0;
-  FOR_EACH_VECTOR (at, count)
-    bits |= lanes_negative(_mm256_cmpeq_epi32(ways_load(ways + at), ways_load(ways + at - 1)))
-            << at;
+  for (uint64_t at = 0; at < count; at += LANES) {
+    __m256i same = _mm256_cmpeq_epi32(_mm256_loadu_si256((const __m256i *)(ways + at)),
+                                      _mm256_loadu_si256((const __m256i *)(ways + at - 1)));
+    bits |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(same)) << at;
+  }
   return bits;
 }
 

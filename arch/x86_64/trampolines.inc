@@ -12,15 +12,17 @@
   movq %fs:(\register), \register
 .endm
 
-.macro save_after_rax
-  .irp register, rcx, rdx, rsi, rdi, r8, r9
+.macro save_after_rdx
+  .irp register, rsi, rdi, r8, r9
   push_word %\register
   .endr
 .endm
 
 .macro save
-  push_word %rax
-  save_after_rax
+  .irp register, rax, rcx, rdx
+  push_word %\register
+  .endr
+  save_after_rdx
 .endm
 
 .macro restore
@@ -89,11 +91,9 @@ function \name
 end \name
 .endm
 
-/* Calls one of the thread's quick hooks. */
-.macro quick_trampoline name, index, otherwise
-  begin_usual \name
-  movl $1, THREAD_BUSY(%r13)
-  save_after_rax
+/* Ends a trampoline that has saved %rax, %rcx and %rdx with one of the thread's quick hooks. */
+.macro call_quick_hook index
+  save_after_rdx
   movq %r13, %rdi
   movq %r14, %rsi
   movq %r10, %rdx
@@ -101,6 +101,14 @@ end \name
   call *THREAD_QUICK_HOOKS + 8 * \index(%r13)
   restore
   end_hook %r13
+.endm
+
+.macro quick_trampoline name, index, otherwise
+  begin_usual \name
+  movl $1, THREAD_BUSY(%r13)
+  push_word %rcx
+  push_word %rdx
+  call_quick_hook \index
   end_usual \name, \otherwise
 .endm
 
@@ -131,8 +139,8 @@ end \name
  * where hook_trampoline would have put the record. */
 .macro block_recording_trampoline name, otherwise
   begin_usual \name
-  leaq (%r10, %r10, 2), %rax
-  testb $1 << (GATE_RECORDED_BIT % 8), BLOCK_CELL_KEPT + GATE_RECORDED_BIT / 8(%r14, %rax, 8)
+  imulq $BLOCK_CELL_SIZE, %r10, %rax
+  testb $1 << (GATE_RECORDED_BIT % 8), BLOCK_CELL_KEPT + GATE_RECORDED_BIT / 8(%r14, %rax)
   jz 1f
   cmpq THREAD_DEADLINE(%r13), %r15
   jae 1f

@@ -11,7 +11,7 @@
 #include <stdint.h>
 
 /* Raise this with any change to the files of this folder but memprof.h; a test insists. */
-enum { MPROF_CONTRACT_VERSION = 2 };
+enum { MPROF_CONTRACT_VERSION = 3 };
 
 /* An absent index into one of a function's tables. */
 #define MPROF_NONE UINT32_MAX
@@ -301,12 +301,15 @@ enum mprof_module_flag {
   MPROF_MODULE_ESTIMATED_CODE = 1 << 3, /* the uninstrumented copy did not compile */
 };
 
+/* In an object its strings are packed, since the names of C++ templates repeat each other at
+ * length. Unsigned LEB128 numbers give, in turn: a count of bytes, which follow it; a count of
+ * bytes to copy from earlier ones; and how far back those begin. */
 struct mprof_module {
   uint32_t version; /* first in every version of the contract */
   uint32_t flags;
   void *handle; /* the runtime's; null again after the library is reloaded */
   const char *strings;
-  uint32_t strings_size;
+  uint32_t strings_size, packed_size;
   mprof_string source;
   /* Lists of names, each name ended by a newline. */
   mprof_string defined, inlined, left_out;
@@ -372,17 +375,25 @@ struct mprof_slot {
 
 /* A frame pointer points at a function's block cells. Its trip cells follow, then its slots. */
 
-/* Addresses [low, high) whose accesses the runtime need not hear of. */
-struct mprof_bounds {
-  uint64_t low, high;
+/* Addresses whose accesses the runtime need not hear of. An access lies among them if its address
+ * less `low`, without sign, is below the limit for its size. So zeroed memory holds none. */
+struct mprof_pane {
+  uint64_t low, limit_of_1, limit_of_8;
 };
 
-/* An access looks only at one window: that whose offset is its address & window_mask. */
-enum { MPROF_WINDOW_SIZE = 64, MPROF_WINDOW_COUNT = 2048 };
+enum {
+  MPROF_WINDOW_SIZE = 64,
+  MPROF_WINDOW_COUNT = 2048,
+  /* The order of two accesses can be told from their stamps if they are nearly this far apart. */
+  MPROF_STAMPED_DISTANCE = 4096,
+};
 
+/* A thread's windows lie just below it, where short displacements reach both. An access looks only
+ * at one: that whose last byte has the offset `address | window_selector` from the thread. */
 struct mprof_window {
-  struct mprof_bounds bounds[2]; /* for loads, then for stores */
-  uint64_t kept[4];              /* the runtime's */
+  struct mprof_pane panes[2]; /* for loads, then for stores */
+  uint64_t load_limit_of_4;
+  uint64_t stamp; /* about the clock, when an access last passed without a trap */
 };
 
 /* A hook takes the thread, the frame, the clock, a word and an address, in the registers that
@@ -393,11 +404,12 @@ enum mprof_hook {
   MPROF_HOOK_SITE,    /* a site word; the address, for whatever has no inline test */
   MPROF_HOOK_BLOCK,   /* a block */
   MPROF_HOOK_TRIPS,   /* a loop; its trips + 1 */
-  MPROF_HOOK_STREAMS, /* nothing; a struct mprof_streams, whose loop has ended */
   MPROF_HOOK_RELEASE, /* an mprof_release: another thread may now see our work */
   MPROF_HOOK_SYNC,    /* an mprof_sync; an argument of the call */
   MPROF_HOOK_FRAME,   /* 1 on entry, 0 on return; an address in the simulated stack */
   MPROF_HOOK_TIMING,  /* an mprof_timing_step; the offset of a struct mprof_timing in the frame */
+  /* No rare path calls the rest. */
+  MPROF_HOOK_STREAMS, /* nothing; a struct mprof_streams, whose loop has ended */
   MPROF_HOOK_HINT,    /* a hint; its address */
   MPROF_HOOK_NEST,    /* a nest's first part << 32 | its loop; an array of its inputs */
   /* An ordinary C function of a frame, the call's first site, and a struct mprof_library_call. */
@@ -464,20 +476,19 @@ struct mprof_library_call {
   uint64_t arguments[MPROF_LIBRARY_ARGUMENTS];
 };
 
+/* What probes use most comes first, within reach of a displacement of one byte. */
 struct mprof_thread {
-  void (*hooks[MPROF_HOOK_COUNT])(void);
-  /* These two come first, since every access's probe has their offsets. */
-  uint64_t window_mask;
-  uint64_t beyond_windows; /* UINT64_MAX, which a probe takes for an address below its window */
+  uint64_t window_selector;
   struct mprof_slot *slot; /* of the call in progress */
   uint64_t clock;          /* kept in a register between calls */
   uint64_t stack;          /* the simulated stack pointer, below the caller's frame */
   uint64_t deadline;       /* loops, entries and returns trap once the clock reaches it */
-  uint64_t wants_stack_allocations, wants_releases, wants_syncs;
-  void *api_frame;    /* the caller of our API, which may be given another frame to go on in */
-  uint64_t line_size; /* a short copy that crosses a line is two accesses, and so traps */
+  uint64_t line_size;      /* a short copy that crosses a line is two accesses, and so traps */
+  uint64_t wants_stack_allocations;
+  void (*hooks[MPROF_HOOK_COUNT])(void);
+  uint64_t wants_releases, wants_syncs;
+  void *api_frame; /* the caller of our API, which may be given another frame to go on in */
   struct mprof_streams *unprobed_loop; /* that is running without probes; its hook clears this */
-  __attribute__((aligned(MPROF_WINDOW_SIZE))) struct mprof_window windows[MPROF_WINDOW_COUNT];
 };
 
 /* One for each executable or shared library. */

@@ -221,8 +221,8 @@ private:
   static bool isWorthTiming(const Call &Each) {
     const auto *Callee = dyn_cast<Function>(Each.At->getCalledOperand()->stripPointerCasts());
     // A thread that spins until others arrive waits longer for their being profiled.
-    if (syncOf(*Each.At).Before == MPROF_SYNC_ARRIVING ||
-        syncOf(*Each.At).After == MPROF_SYNC_LOCKED)
+    if (SyncCall Sync = syncOf(*Each.At);
+        Sync.Before == MPROF_SYNC_ARRIVING || Sync.After == MPROF_SYNC_LOCKED)
       return false;
     return !Each.IsTail && !Each.IsApi && !Each.At->isInlineAsm() && !Each.At->doesNotReturn() &&
            !Each.At->hasFnAttr(Attribute::ReturnsTwice) &&

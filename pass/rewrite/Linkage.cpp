@@ -56,8 +56,7 @@ void linkLoader(Module &M) {
     if (Shared.isDeclaration())
       continue;
     Shared.setLinkage(GlobalValue::WeakAnyLinkage);
-    auto *Data = dyn_cast<GlobalVariable>(&Shared);
-    if (Data && Data->getName() != versioned("mprof_idle_thread"))
+    if (auto *Data = dyn_cast<GlobalVariable>(&Shared))
       Data->setSection(x86::NearSection);
     if (!IsApi)
       Shared.setComdat(Loader->getOrInsertComdat(Shared.getName()));
@@ -130,13 +129,15 @@ Constant *ModuleTables::addFunction(const Plan &P) {
 void ModuleTables::finish(mprof_module Description, const StringTable &Strings) {
   LLVMContext &Context = M.getContext();
   Description.strings_size = Strings.bytes().size();
+  std::string Packed = packStrings(Strings.bytes());
+  Description.packed_size = Packed.size();
   Description.longest_function = LongestFunction;
   ArrayRef<uint32_t> Words(reinterpret_cast<const uint32_t *>(&Description),
                            sizeof Description / sizeof(uint32_t));
   StructType *Layout = moduleType(Context);
   Type *Word = Layout->getElementType(0), *Pointer = Layout->getElementType(2);
   Constant *Bytes =
-      addPrivate(M, ConstantDataArray::getString(Context, Strings.bytes(), false), true, "strings");
+      addPrivate(M, ConstantDataArray::getString(Context, Packed, false), true, "strings");
   ArrayRef<uint32_t> Tail =
       Words.drop_front(offsetof(mprof_module, strings_size) / sizeof(uint32_t));
   Descriptor->setInitializer(ConstantStruct::get(

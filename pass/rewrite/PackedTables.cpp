@@ -59,4 +59,31 @@ std::string packTables(const Plan &P) {
                  P.SourceLoops, P.Scalars, P.Origins, P.Parts, P.Terms, P.Hints);
 }
 
+// Each place is matched with the latest that began with the same few bytes.
+std::string packStrings(StringRef Bytes) {
+  constexpr size_t ShortestCopy = 12;
+  DenseMap<StringRef, size_t> Latest;
+  std::string Packed;
+  raw_string_ostream Out(Packed);
+  size_t Written = 0;
+  auto Write = [&](size_t At, size_t Copied, size_t From) {
+    encodeULEB128(At - Written, Out);
+    Out << Bytes.slice(Written, At);
+    encodeULEB128(Copied, Out);
+    encodeULEB128(At - From, Out);
+    Written = At + Copied;
+  };
+  for (size_t At = 0; At + ShortestCopy <= Bytes.size(); At++) {
+    auto [Known, IsNew] = Latest.try_emplace(Bytes.substr(At, ShortestCopy), At);
+    size_t From = std::exchange(Known->second, At);
+    if (IsNew || At < Written)
+      continue;
+    StringRef Rest = Bytes.substr(At, At - From);
+    Write(At, std::mismatch(Rest.begin(), Rest.end(), Bytes.begin() + From).first - Rest.begin(),
+          From);
+  }
+  Write(Bytes.size(), 0, Bytes.size());
+  return Out.str();
+}
+
 } // namespace mprof

@@ -1,4 +1,4 @@
-// A function's tables, in the packed form that contract.h describes.
+// A function's tables and a module's strings, in the packed form that contract.h describes.
 #ifndef MEMPROF_PASS_REWRITE_PACKEDTABLES_H
 #define MEMPROF_PASS_REWRITE_PACKEDTABLES_H
 
@@ -7,6 +7,7 @@
 namespace mprof {
 
 std::string packTables(const Plan &P);
+std::string packStrings(llvm::StringRef Bytes);
 
 } // namespace mprof
 

@@ -8,6 +8,7 @@
 #include "pass/x86/Probes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -18,6 +19,29 @@ using namespace llvm;
 
 namespace mprof {
 namespace {
+
+// For each site of a block, how many stamps come after its own. Accesses near one pointer never
+// compete for a window, so they can share one.
+std::vector<uint32_t> countLaterStamps(const Plan &P, const Block &Body) {
+  const DataLayout &Layout = P.F.getParent()->getDataLayout();
+  std::vector<uint32_t> Counts(Body.Row.site_count);
+  const Value *SharedBase = nullptr;
+  int64_t SharedOffset = 0;
+  for (uint32_t Index = Body.Row.site_count, Count = 0; Index--;) {
+    const Site &Access = P.Sites[Body.Row.first_site + Index];
+    if (!hasInlineTest(Access))
+      continue;
+    int64_t Offset = 0;
+    const Value *Base = GetPointerBaseWithConstantOffset(Access.Pointer, Offset, Layout);
+    if (Base != SharedBase || std::abs(Offset - SharedOffset) > MPROF_STAMPED_DISTANCE / 4) {
+      Count += SharedBase != nullptr;
+      SharedBase = Base;
+      SharedOffset = Offset;
+    }
+    Counts[Index] = Count;
+  }
+  return Counts;
+}
 
 class Rewriter {
 public:
@@ -71,18 +95,19 @@ private:
     BasicBlock *BB = Current.First->getParent();
     bool IsFirst = !Index || P.Blocks[Index - 1].First->getParent() != BB;
     Builder.SetInsertPoint(Current.First);
-    if (Current.Row.flags & MPROF_BLOCK_RESUMES) {
+    // The clock is in memory during a call. Mostly the block's own probe is the first to need it.
+    bool Resumes = Current.Row.flags & MPROF_BLOCK_RESUMES;
+    const Call *Returned = Resumes ? callBefore(Index, IsFirst) : nullptr;
+    bool HasEarlierProbes = (Returned && hasProbesAfter(*Returned)) || (IsFirst && Exits.count(BB));
+    if (Resumes && HasEarlierProbes)
       Probe.loadClock();
-      if (!IsFirst)
-        afterCall(P.Blocks[Index - 1].Last);
-      else if (BasicBlock *Before = BB->getSinglePredecessor(); Before && !BB->isEHPad())
-        afterCall(Before->getTerminator());
-    }
+    if (Returned)
+      afterCall(*Returned);
     if (IsFirst)
       for (Exit Left : Exits.lookup(BB))
         Probe.leaveLoop(Left.Loop, Left.IsShared);
     if (isWorthCounting(Index))
-      Probe.block(Index);
+      Probe.block(Index, Resumes && !HasEarlierProbes);
     if (!Index)
       Probe.pushFrame();
     else if ((IsFirst && BB->isEHPad()) || Current.Row.flags & MPROF_BLOCK_AFTER_SETJMP)
@@ -94,15 +119,16 @@ private:
     if (Preheaders.count(Index))
       Probe.enterLoop(Preheaders[Index]);
 
+    std::vector<uint32_t> LaterStamps = countLaterStamps(P, Current);
     for (uint32_t Site = 0; Site < Current.Row.site_count; Site++)
-      rewriteSite(Current.Row.first_site + Site);
+      rewriteSite(Current.Row.first_site + Site, LaterStamps[Site]);
     if (Current.Row.flags & MPROF_BLOCK_TAIL_CALLS)
       return beforeCall(cast<CallBase>(tailCallOf(Index)));
     if (CallIndices.count(Current.Last))
       return beforeCall(Current.Last);
     if (isa<ReturnInst, ResumeInst>(Current.Last)) {
       Builder.SetInsertPoint(Current.Last);
-      Probe.popFrame();
+      Probe.popFrame(Index);
       Probe.beforeReturn();
       if (isOpenMPRegion(P.F) || isOpenMPTask(P.F))
         Probe.release(MPROF_RELEASE_CALL);
@@ -125,7 +151,7 @@ private:
            Bodies.count(Index) || Preheaders.count(Index) || CallIndices.count(Each.Last);
   }
 
-  void rewriteSite(uint32_t Index) {
+  void rewriteSite(uint32_t Index, uint32_t LaterStamps) {
     const Site &Access = P.Sites[Index];
     if (Access.How == Shape::Library)
       return;
@@ -133,7 +159,7 @@ private:
     if (Access.Row.flags & MPROF_SITE_LANES)
       Probe.site(Index, inScratch({laneAddresses(Access)}), Builder.getInt64(Access.Lanes));
     else if (hasInlineTest(Access))
-      Probe.access(Index, word(Access.Pointer));
+      Probe.access(Index, LaterStamps);
     else
       Probe.site(Index, word(Access.Pointer), sizeOf(Access));
     if (Access.Row.kind == MPROF_SITE_STORE && Access.Row.flags & MPROF_SITE_ATOMIC)
@@ -212,7 +238,7 @@ private:
     uint32_t Index = CallIndices[At];
     Builder.SetInsertPoint(At);
     if (P.Calls[Index].IsTail)
-      Probe.popFrame();
+      Probe.popFrame(P.Calls[Index].Row.block);
     Probe.beforeCall(Index);
     if (P.Calls[Index].HookBefore)
       hookLibrary(P.Calls[Index], false);
@@ -237,12 +263,23 @@ private:
            });
   }
 
-  void afterCall(Instruction *At) {
-    if (!CallIndices.count(At))
-      return;
-    const Call &Returned = P.Calls[CallIndices[At]];
+  // That whose return alone leads to a block, if there is one.
+  const Call *callBefore(uint32_t Block, bool IsFirst) const {
+    const BasicBlock *BB = P.Blocks[Block].First->getParent(), *Before = BB->getSinglePredecessor();
+    if (IsFirst && (!Before || BB->isEHPad()))
+      return nullptr;
+    auto Found = CallIndices.find(IsFirst ? Before->getTerminator() : P.Blocks[Block - 1].Last);
+    return Found == CallIndices.end() ? nullptr : &P.Calls[Found->second];
+  }
+
+  static bool hasProbesAfter(const Call &Returned) {
+    return Returned.Row.flags & MPROF_CALL_TIMED || Returned.IsApi || Returned.HookAfter ||
+           syncOf(*Returned.At).After;
+  }
+
+  void afterCall(const Call &Returned) {
     if (Returned.Row.flags & MPROF_CALL_TIMED)
-      Probe.endTiming(CallIndices[At]);
+      Probe.endTiming(CallIndices[Returned.At]);
     if (Returned.IsApi)
       Probe.afterApiCall();
     if (Returned.HookAfter)

@@ -29,10 +29,11 @@ std::string fill(StringRef Pattern, std::initializer_list<std::pair<StringRef, u
   return Code;
 }
 
-uint64_t hookOffset(mprof_hook Hook) {
-  static_assert(MPROF_HOOK_COUNT * sizeof(void (*)()) <= INT8_MAX, "see RarePath.h's search");
+constexpr uint64_t hookOffset(mprof_hook Hook) {
   return offsetof(mprof_thread, hooks) + Hook * sizeof(void (*)());
 }
+static_assert(hookOffset(MPROF_HOOK_TIMING) <= INT8_MAX, "see RarePath.h's search");
+
 uint64_t blockOffset(size_t Block) { return Block * sizeof(mprof_block_cell); }
 uint64_t tripOffset(const Plan &P, size_t Loop) {
   return blockOffset(P.Blocks.size()) + Loop * sizeof(mprof_trip_cell);
@@ -45,23 +46,32 @@ constexpr char WordAndAddress[] = "movq $0, %r10\nmovq $1, %r11\n";
 
 std::string constantWord(uint64_t Word) { return fill("movl $$<word>, %r10d\n", {{"word", Word}}); }
 
-// Leaves for the rare path unless `Size` bytes at an address lie in their window. With a branch for
-// each bound, a scattered access would take either at random, and mispredict half of the time.
-std::string testWindow(const std::string &Address, const std::string &LowHalf, uint64_t Size,
-                       bool IsStore) {
-  uint64_t Bounds = offsetof(mprof_thread, windows) + offsetof(mprof_window, bounds) +
-                    IsStore * sizeof(mprof_bounds);
-  std::string Code = "movl " + LowHalf + ", %r10d\nandl <mask>(%r13), %r10d\n";
-  Code += "cmpq <low>(%r13,%r10), " + Address + "\n";
-  Code += "leaq <size>(" + Address + "), %r11\n";
-  Code += "cmovbq <beyond>(%r13), %r11\n"
-          "cmpq <high>(%r13,%r10), %r11\n"
-          "ja " SLOW "\n";
-  return fill(Code, {{"mask", offsetof(mprof_thread, window_mask)},
-                     {"beyond", offsetof(mprof_thread, beyond_windows)},
-                     {"low", Bounds + offsetof(mprof_bounds, low)},
-                     {"high", Bounds + offsetof(mprof_bounds, high)},
-                     {"size", Size}});
+// Leaves for the rare path unless `Size` bytes at %r11 lie in their window, and else stamps that
+// with the clock plus `Ticks`. With a branch for each bound, a scattered access would take either
+// at random, and mispredict half of the time.
+std::string testWindow(uint64_t Size, bool IsStore, int64_t Ticks) {
+  uint64_t Pane = IsStore * sizeof(mprof_pane), Tested = Size < 8 ? 1 : 8;
+  uint64_t Limit =
+      Pane + (Size < 8 ? offsetof(mprof_pane, limit_of_1) : offsetof(mprof_pane, limit_of_8));
+  if (Size == 4 && !IsStore)
+    std::tie(Limit, Tested) = std::pair(offsetof(mprof_window, load_limit_of_4), Size);
+  std::string Code = "movq <selector>(%r13), %r10\n"
+                     "orq %r11, %r10\n"
+                     "subq <low>-<last>(%r13,%r10), %r11\n";
+  // The sum could wrap round into the pane. %r10 is negative, and so above any limit.
+  if (Size != Tested)
+    Code += "leaq <excess>(%r11), %r11\n"
+            "cmovbq %r10, %r11\n";
+  Code += "cmpq <limit>-<last>(%r13,%r10), %r11\n"
+          "jae " SLOW "\n";
+  Code += Ticks ? "leaq " + std::to_string(Ticks) + "(%r15), %r11\nmovq %r11" : "movq %r15";
+  return fill(Code + ", <stamp>-<last>(%r13,%r10)\n",
+              {{"selector", offsetof(mprof_thread, window_selector)},
+               {"last", sizeof(mprof_window) - 1},
+               {"low", Pane + offsetof(mprof_pane, low)},
+               {"limit", Limit},
+               {"stamp", offsetof(mprof_window, stamp)},
+               {"excess", Size - Tested}});
 }
 
 } // namespace
@@ -70,78 +80,87 @@ uint64_t Probes::frameSize(const Plan &P) { return slotOffset(P, P.Calls.size())
 
 Probes::Probes(const Plan &P, IRBuilder<> &Builder, Constant *Descriptor, Constant *Link)
     : P(P), Builder(Builder), Rare(P.F) {
-  // %r10 is the slot and %r11 its edge. $3 link, $4 descriptor, $5 the function's address.
-  std::string Code = "movq ${3:c}(%rip), %r13\n"
+  // %r10 is the slot and %r11 its edge. $4 link, $5 descriptor, $6 the function's address.
+  std::string Code = "movq ${4:c}(%rip), %r13\n"
                      "testq %r13, %r13\n"
                      "jz " SLOW "\n"
                      "movq %fs:(%r13), %r13\n"
                      "movq <slot>(%r13), %r10\n"
                      "movq (%r10), %r11\n"
-                     "movq ${4:c}(%rip), %r14\n"
+                     "movq ${5:c}(%rip), %r14\n"
                      "cmpq %r14, (%r11)\n"
                      "jne " SLOW "\n"
                      "subq $$1, <gate>(%r11)\n"
                      "js .Lmprof_armed${:uid}\n"
                      "movq <frame>(%r11), %r14\n"
-                     "movq <home>(%r10), %r10\n" BACK ":\n";
+                     "movq <home>(%r10), %r10\n" BACK ":\n"
+                     "movq <clock>(%r13), %r15\n";
   // To the assembler, an @ in a symbol, as vectorcall adds, begins a kind of relocation.
   bool IsNear = P.F.isDSOLocal() && !P.F.getName().contains('@') &&
                 P.F.getCallingConv() != CallingConv::X86_VectorCall;
   std::string Enter = ".Lmprof_armed${:uid}: incq <gate>(%r11)\n" SLOW ":\n"
-                      "leaq ${3:c}(%rip), %r13\n"
-                      "leaq ${4:c}(%rip), %r10\n";
-  Enter += IsNear ? "leaq ${5:c}(%rip), %r11\n" : "movq $5, %r11\n";
+                      "leaq ${4:c}(%rip), %r13\n"
+                      "leaq ${5:c}(%rip), %r10\n";
+  Enter += IsNear ? "leaq ${6:c}(%rip), %r11\n" : "movq $6, %r11\n";
   Code = fill(Code + Rare.begin() + Rare.path(Enter + "callq *<enter>(%r13)\n"),
               {{"slot", offsetof(mprof_thread, slot)},
+               {"clock", offsetof(mprof_thread, clock)},
                {"gate", offsetof(mprof_edge, gate)},
                {"frame", offsetof(mprof_edge, frame)},
                {"home", offsetof(mprof_slot, home)},
                {"enter", offsetof(mprof_link, enter)}});
-  Value *Found =
-      emit(Code, std::string("=&{r13},=&{r14},=&{r10},i,i,") + (IsNear ? "i" : "r") + ",~{r11}", 3,
-           {Link, Descriptor, &P.F});
+  Value *Found = emit(
+      Code, std::string("=&{r13},=&{r14},=&{r10},=&{r15},i,i,") + (IsNear ? "i" : "r") + ",~{r11}",
+      4, {Link, Descriptor, &P.F});
   Thread = variable(Builder.CreateExtractValue(Found, 0));
   Frame = variable(Builder.CreateExtractValue(Found, 1));
   Home = variable(Builder.CreateExtractValue(Found, 2));
-  Clock = variable(load(get(Thread), offsetof(mprof_thread, clock)));
+  Clock = variable(Builder.CreateExtractValue(Found, 3));
   for (size_t Index = 0; Index < P.Loops.size(); Index++)
     Trips.push_back(variable(Builder.getInt64(0)));
 }
 
-void Probes::block(uint32_t Index) {
+void Probes::block(uint32_t Index, bool LoadsClock) {
   const Block &Counted = P.Blocks[Index];
   uint64_t Ticks = uint64_t(Counted.Row.instructions) * MPROF_TICKS_PER_INSTRUCTION;
-  std::string Code = "addq $$<ticks>, %r15\n"
-                     "subq $$1, <gate>(%r14)\n"
-                     "js " SLOW "\n";
+  std::string Code = LoadsClock ? "movq <clock>(%r13), %r15\n" : "";
+  Code += Ticks ? "addq $$<ticks>, %r15\n" : "";
+  Code += "subq $$1, <gate>(%r14)\n"
+          "js " SLOW "\n";
   if (Counted.Polls)
     Code += "cmpq <deadline>(%r13), %r15\n"
             "jae " SLOW "\n";
   Code += callHook(MPROF_HOOK_BLOCK, constantWord(Index)) + "movq %r15, <stamp>(%r14)\n";
-  Code = fill(Code, {{"ticks", Ticks},
+  Code = fill(Code, {{"clock", offsetof(mprof_thread, clock)},
+                     {"ticks", Ticks},
                      {"gate", blockOffset(Index) + offsetof(mprof_block_cell, gate)},
                      {"stamp", blockOffset(Index) + offsetof(mprof_block_cell, stamp)},
                      {"deadline", offsetof(mprof_thread, deadline)}});
+  Value *Before = LoadsClock ? UndefValue::get(Builder.getInt64Ty()) : get(Clock);
   Builder.CreateStore(
-      emit(Code, "={r15},0,{r13},{r14},~{r10},~{r11}", 1, {get(Clock), get(Thread), get(Frame)}),
+      emit(Code, "={r15},0,{r13},{r14},~{r10},~{r11}", 1, {Before, get(Thread), get(Frame)}),
       Clock);
 }
 
-void Probes::access(uint32_t Site, Value *Address) {
+// A memory operand lets the back end fold the address's arithmetic, and needs no register.
+void Probes::access(uint32_t Site, uint32_t LaterStamps) {
+  constexpr char TakeAddress[] = "leaq $0, %r11\n";
   const mprof_site &Row = P.Sites[Site].Row;
   bool IsStore = Row.kind == MPROF_SITE_STORE;
-  std::string Code;
+  std::string Code = TakeAddress;
   if (Row.flags & MPROF_SITE_RANGE)
-    Code = fill("leaq <size>-1($0), %r11\n"
-                "xorq $0, %r11\n"
-                "cmpq <line>(%r13), %r11\n"
-                "jae " SLOW "\n",
-                {{"size", Row.size}, {"line", offsetof(mprof_thread, line_size)}});
+    Code += fill("leaq <size>-1(%r11), %r10\n"
+                 "xorq %r11, %r10\n"
+                 "cmpq <line>(%r13), %r10\n"
+                 "jae " SLOW "\n",
+                 {{"size", Row.size}, {"line", offsetof(mprof_thread, line_size)}});
   uint64_t Word = Site << MPROF_ACCESS_SITE_SHIFT | Row.size << MPROF_ACCESS_SIZE_SHIFT | IsStore;
-  emitProbe(Code + testWindow("$0", "${0:k}", Row.size, IsStore) +
-                callHook(IsStore ? MPROF_HOOK_STORE : MPROF_HOOK_LOAD,
-                         "movq $0, %r11\n" + constantWord(Word)),
-            "r,", Address);
+  Code += testWindow(Row.size, IsStore, -int64_t(LaterStamps)) +
+          callHook(IsStore ? MPROF_HOOK_STORE : MPROF_HOOK_LOAD, TakeAddress + constantWord(Word));
+  Type *Byte = Builder.getInt8Ty();
+  emitProbe(Code, "*m,",
+            Builder.CreatePointerBitCastOrAddrSpaceCast(P.Sites[Site].Pointer, pointerTo(Byte)))
+      ->addParamAttr(0, Attribute::get(P.F.getContext(), Attribute::ElementType, Byte));
 }
 
 void Probes::site(uint32_t Site, Value *Address, Value *Size) {
@@ -232,32 +251,39 @@ void Probes::pushFrame() {
     return;
   CallersStack = load(get(Thread), offsetof(mprof_thread, stack));
   catchInFrame();
-  touchFrame(true);
+  touchFrame(true, -int64_t(P.Blocks[0].Row.site_count));
 }
 
+// In assembly, or the optimiser would keep both ends of the frame on the stack.
 void Probes::catchInFrame() {
   if (CallersStack && callsAndGoesOn())
-    store(Builder.CreateSub(CallersStack, Builder.getInt64(P.FrameSize)), get(Thread),
-          offsetof(mprof_thread, stack));
+    emit(fill("leaq -<size>($0), %r11\nmovq %r11, <stack>(%r13)",
+              {{"size", P.FrameSize}, {"stack", offsetof(mprof_thread, stack)}}),
+         "r,{r13},~{r11}", 0, {CallersStack, get(Thread)});
 }
 
 // With neither a call nor a loop, nothing can have evicted the frame since it was pushed.
-void Probes::popFrame() {
+void Probes::popFrame(uint32_t Block) {
+  const mprof_block &Row = P.Blocks[Block].Row;
   if (CallersStack && (callsAndGoesOn() || !P.Loops.empty()))
-    touchFrame(false);
+    touchFrame(false, Row.site_count || !Row.instructions);
   if (CallersStack && callsAndGoesOn())
     store(CallersStack, get(Thread), offsetof(mprof_thread, stack));
 }
 
 // One word in each line's length, from the lowest. A line that this leaves out is the caller's.
-void Probes::touchFrame(bool IsStore) {
+void Probes::touchFrame(bool IsStore, int64_t Ticks) {
   auto AtDepth = [](uint64_t Depth) {
     return fill("leaq -<depth>($0), %r11\n", {{"depth", Depth}});
   };
-  for (uint64_t Offset = 0; Offset < P.FrameSize; Offset += MPROF_WINDOW_SIZE)
-    emitProbe(AtDepth(P.FrameSize - Offset) + testWindow("%r11", "%r11d", 1, IsStore) +
+  // No window stays open for the lines of a frame that goes round the sets more than twice.
+  bool IsLarge = P.FrameSize > MPROF_STAMPED_DISTANCE;
+  for (uint64_t Offset = 0; Offset < P.FrameSize; Offset += MPROF_WINDOW_SIZE) {
+    int64_t Later = IsLarge ? (Offset >= MPROF_STAMPED_DISTANCE) - IsStore : 0;
+    emitProbe(AtDepth(P.FrameSize - Offset) + testWindow(1, IsStore, Ticks + Later) +
                   callHook(MPROF_HOOK_FRAME, AtDepth(P.FrameSize - Offset) + constantWord(IsStore)),
               "r,", CallersStack);
+  }
 }
 
 static std::string timingArguments(uint64_t Timing, mprof_timing_step Step) {
@@ -286,11 +312,12 @@ void Probes::loadClock() {
 }
 
 void Probes::beforeCall(uint32_t Index) {
-  saveClock();
   // In assembly, or the optimiser would keep the address of every slot of a loop on the stack.
-  emit(fill("leaq <own>(%r14), %r11\nmovq %r11, <slot>(%r13)",
-            {{"own", slotOffset(P, Index)}, {"slot", offsetof(mprof_thread, slot)}}),
-       "{r13},{r14},~{r11}", 0, {get(Thread), get(Frame)});
+  emit(fill("movq %r15, <clock>(%r13)\nleaq <own>(%r14), %r11\nmovq %r11, <slot>(%r13)",
+            {{"clock", offsetof(mprof_thread, clock)},
+             {"own", slotOffset(P, Index)},
+             {"slot", offsetof(mprof_thread, slot)}}),
+       "{r13},{r14},{r15},~{r11}", 0, {get(Thread), get(Frame), get(Clock)});
   if (P.Calls[Index].IsTail)
     store(get(Home), get(Frame), slotOffset(P, Index) + offsetof(mprof_slot, home));
   if (P.Calls[Index].IsApi)
@@ -349,6 +376,8 @@ void Probes::splitLongBlocks() {
 void Probes::finish() {
   pinStackRestores();
   P.F.addFnAttr(Attribute::NoRedZone); // probes call
+  // A memory operand might otherwise name a thread-local's segment, which `lea` ignores.
+  P.F.addFnAttr("indirect-tls-seg-refs");
   // The back end takes quadratic time over a register that joins very many paths.
   constexpr unsigned WidestJoin = 512;
   if (none_of(P.F, [](BasicBlock &BB) { return BB.hasNPredecessorsOrMore(WidestJoin); })) {
@@ -358,14 +387,15 @@ void Probes::finish() {
   splitLongBlocks();
 }
 
-void Probes::emitProbe(const std::string &Code, StringRef Constraints, ArrayRef<Value *> Inputs) {
+CallInst *Probes::emitProbe(const std::string &Code, StringRef Constraints,
+                            ArrayRef<Value *> Inputs) {
   SmallVector<Value *> All(Inputs.begin(), Inputs.end());
   All.append({get(Thread), get(Frame), get(Clock)});
-  emit(Code, (Constraints + "{r13},{r14},{r15},~{r10},~{r11}").str(), 0, All);
+  return emit(Code, (Constraints + "{r13},{r14},{r15},~{r10},~{r11}").str(), 0, All);
 }
 
-Value *Probes::emit(const std::string &Code, StringRef Constraints, unsigned Outputs,
-                    ArrayRef<Value *> Inputs) {
+CallInst *Probes::emit(const std::string &Code, StringRef Constraints, unsigned Outputs,
+                       ArrayRef<Value *> Inputs) {
   SmallVector<Type *> Results(Outputs, Builder.getInt64Ty()), Parameters;
   for (Value *Input : Inputs)
     Parameters.push_back(Input->getType());

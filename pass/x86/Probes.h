@@ -20,8 +20,9 @@ public:
   Probes(const Plan &P, llvm::IRBuilder<> &Builder, llvm::Constant *Descriptor,
          llvm::Constant *Link);
 
-  void block(uint32_t Index);
-  void access(uint32_t Site, llvm::Value *Address);
+  void block(uint32_t Index, bool LoadsClock);
+  // `LaterStamps` counts the times that its block's later accesses need, to be told from its own.
+  void access(uint32_t Site, uint32_t LaterStamps);
   // The probe of a site that has no inline test.
   void site(uint32_t Site, llvm::Value *Address, llvm::Value *Size);
   void hook(mprof_hook Hook, llvm::Value *Word, llvm::Value *Address);
@@ -43,7 +44,7 @@ public:
   // The function's frame in the simulated stack. Catching takes back what its callees left there.
   void pushFrame();
   void catchInFrame();
-  void popFrame();
+  void popFrame(uint32_t Block);
 
   void beginTiming(uint32_t Call);
   void endTiming(uint32_t Call);
@@ -61,18 +62,18 @@ public:
   static uint64_t frameSize(const Plan &P);
 
 private:
-  void touchFrame(bool IsStore);
+  void touchFrame(bool IsStore, int64_t Ticks);
   bool callsAndGoesOn() const;
   void pinStackRestores();
   void splitLongBlocks();
   // Ends a probe with its rare path. `Arguments` loads the hook's word and address.
   std::string callHook(mprof_hook Hook, const std::string &Arguments) const;
   // Emits a probe that may call a hook. Its own inputs are numbered from $0.
-  void emitProbe(const std::string &Code, llvm::StringRef Constraints = "",
-                 llvm::ArrayRef<llvm::Value *> Inputs = {});
+  llvm::CallInst *emitProbe(const std::string &Code, llvm::StringRef Constraints = "",
+                            llvm::ArrayRef<llvm::Value *> Inputs = {});
   void hookIfWanted(uint64_t Flag, mprof_hook Hook, llvm::Value *Word, llvm::Value *Address);
-  llvm::Value *emit(const std::string &Code, llvm::StringRef Constraints, unsigned Outputs,
-                    llvm::ArrayRef<llvm::Value *> Inputs);
+  llvm::CallInst *emit(const std::string &Code, llvm::StringRef Constraints, unsigned Outputs,
+                       llvm::ArrayRef<llvm::Value *> Inputs);
   llvm::AllocaInst *variable(llvm::Value *Initial);
   llvm::Value *get(llvm::AllocaInst *Variable);
   llvm::Value *load(llvm::Value *Base, uint64_t Offset);

@@ -11,12 +11,15 @@
 
 #define HIDDEN __attribute__((visibility("hidden")))
 
-HIDDEN struct mprof_thread mprof_idle_thread;
+HIDDEN struct idle_thread {
+  struct mprof_window only_window;
+  struct mprof_thread thread;
+} mprof_idle_thread = {.thread.window_selector = UINT64_MAX};
 /* The pass defines this as a common symbol, so it is as large as the image's largest frame. */
 HIDDEN extern char mprof_idle_frame[];
 
-/* Those two are large and zeroed, and so may lie more than 2 GiB from the code. */
-HIDDEN void *mprof_idle_state[] = {&mprof_idle_thread, mprof_idle_frame};
+/* The frame is zeroed, and so may lie more than 2 GiB from the code. */
+HIDDEN void *mprof_idle_state[] = {&mprof_idle_thread.thread, mprof_idle_frame};
 
 HIDDEN void mprof_enter_idle(void);
 HIDDEN struct mprof_link mprof_link = {.enter = mprof_enter_idle, .enter_idle = mprof_enter_idle};
@@ -28,13 +31,13 @@ HIDDEN __attribute__((naked)) void mprof_enter_idle(void) {
           "movq %c0+8(%%rip), %%r14\n"
           "leaq 2f(%%rip), %%r11\n"
           "movl %3, %%r10d\n"
-          "1: movq %%r11, -8(%%r13,%%r10,8)\n"
+          "1: movq %%r11, %c4-8(%%r13,%%r10,8)\n"
           "decl %%r10d\n"
           "jnz 1b\n"
           "2: ret" ::"i"(mprof_idle_state),
-          "i"(&mprof_link), "i"(offsetof(struct mprof_link, early_calls)), "i"(MPROF_HOOK_COUNT));
+          "i"(&mprof_link), "i"(offsetof(struct mprof_link, early_calls)), "i"(MPROF_HOOK_COUNT),
+          "i"(offsetof(struct mprof_thread, hooks)));
 }
-_Static_assert(offsetof(struct mprof_thread, hooks) == 0, "where that loop writes");
 
 /* Not through write(), which the program may define for itself. */
 static void write_to_stderr(const char *line, size_t size) {

@@ -15,7 +15,7 @@ static void access_short_range(struct thread *thread, struct frame *frame, uint3
   bool is_store = frame->function->sites[site_index].kind == MPROF_SITE_STORE;
   for (uint64_t at = access.address, end = at + access.size, next = 0; at < end; at = next) {
     next = min_u64(end, (at | (MPROF_WINDOW_SIZE - 1)) + 1);
-    if (!window_covers(thread, at, next, is_store))
+    if (!class_absorbs(thread, (struct bounds){at, next}, is_store))
       thread->quick.access[is_store](thread, frame_blocks(frame),
                                      access_word_of(site_index, next - at, is_store), at);
   }

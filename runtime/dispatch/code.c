@@ -2,7 +2,7 @@
 
 #include "runtime/analyses/cache/cache.h"
 #include "runtime/analyses/cache/fetch.h"
-#include "runtime/analyses/cache/fetch_counts.h"
+#include "runtime/analyses/cache/frame_misses.h"
 #include "runtime/analyses/footprint/footprint.h"
 #include "runtime/dispatch/records.h"
 #include "runtime/dispatch/windows.h"
@@ -20,9 +20,7 @@ HOOK_SAFE static struct misses *charged_for_fetch(const struct fetch *fetch) {
   /* The levels beyond I1 must see the accesses that came first. */
   if (analyses_want(WANTS_ACCESSES))
     queue_overflow(thread);
-  struct misses *charged =
-      thread->mode == MODE_ON ? fetch_misses_of(fetched->frame, fetched->block) : NULL;
-  return charged ? charged : &caches_of(thread)->uncounted;
+  return part_misses_of(fetched->frame, fetched->block);
 }
 
 bool code_fetch(struct thread *thread, struct frame *frame, uint32_t block, uint64_t clock) {

@@ -11,40 +11,25 @@
 #include "runtime/model/frames.h"
 #include "support/bits.h"
 
-#include <limits.h>
-
-static const struct mprof_bounds everything = {0, UINT64_MAX}, nothing = {0, 0};
-
-/* Closes the windows that have a bit in `classes`, which is repeated for each 64 windows. */
-static void close_windows(struct thread *thread, uint64_t classes) {
-  enum { IN_WORD = sizeof(uint64_t) };
-  for (size_t word = 0; word <= thread->shared.window_mask / MPROF_WINDOW_SIZE / IN_WORD; word++) {
-    for (uint64_t left = thread->windows.open_words[word]; left; left &= left - 1) {
-      size_t index = word * IN_WORD + (size_t)__builtin_ctzll(left) / CHAR_BIT;
-      if (!(classes >> index % 64 & 1))
-        continue;
-      window_close(&thread->shared.windows[index]);
-      thread->windows.is_open[index] = false;
-    }
-  }
-}
-
 void windows_open_all(struct thread *thread) {
-  window_open(thread, thread->shared.windows, everything, everything);
+  class_note_open(thread, 0);
+  window_open(window_of(thread, 0), EVERY_ADDRESS, EVERY_ADDRESS);
 }
 
 void windows_switch(struct thread *thread, enum mode mode) {
-  close_windows(thread, UINT64_MAX);
-  thread->shared.window_mask = 0;
+  struct caches *caches = analysis_is_running(ANALYSIS_CACHE) ? caches_of(thread) : NULL;
   if (mode == MODE_OFF) {
+    classes_restart(thread, 0, 1);
     windows_open_all(thread);
     /* Blocks write their stamps even while the thread is off. */
-    if (analysis_is_running(ANALYSIS_CACHE))
-      fetch_drop_listeners(caches_of(thread));
-  } else if (analysis_is_running(ANALYSIS_CACHE)) {
-    thread->shared.window_mask = caches_of(thread)->class_mask;
-  } else if (mode == MODE_ON && analysis_is_running(ANALYSIS_FOOTPRINT)) {
-    thread->shared.window_mask = (MPROF_WINDOW_COUNT - 1) * MPROF_WINDOW_SIZE;
+    if (caches)
+      fetch_drop_listeners(caches);
+  } else if (caches) {
+    classes_restart(thread, caches->class_mask,
+                    keeps_second_newest(data_shape(caches)) ? WINDOWS_IN_CLASS : 1);
+  } else {
+    bool marks = mode == MODE_ON && analysis_is_running(ANALYSIS_FOOTPRINT);
+    classes_restart(thread, marks ? WINDOWS_SIZE - MPROF_WINDOW_SIZE : 0, 1);
   }
 }
 
@@ -65,50 +50,48 @@ ALWAYS_INLINE struct misses *charged_for(struct thread *thread, struct frame_sit
 ALWAYS_INLINE unsigned line_shift(void) { return (unsigned)__builtin_ctzll(settings.line_size); }
 
 /* The used bytes around an address of a watched line. */
-static struct mprof_bounds used_bounds(struct thread *thread, const struct mprof_window *window,
-                                       uint64_t address) {
+static struct bounds used_bounds(struct thread *thread, const struct line_use *use,
+                                 uint64_t address) {
   /* A line whose scattered fields are used over and over has no more to tell. */
   enum { MOST_IDLE_TRAPS = 8 };
   if (thread->watch.every_access)
-    return nothing;
-  if (window->kept[WINDOW_IDLE_TRAPS] >= MOST_IDLE_TRAPS ||
-      line_is_hot(thread, address & -settings.line_size))
-    return everything;
+    return NO_ADDRESS;
+  if (use->idle_traps >= MOST_IDLE_TRAPS || line_is_hot(thread, address & -settings.line_size))
+    return EVERY_ADDRESS;
   unsigned unit_shift = unit_shift_for(line_shift());
   uint64_t unit = address >> unit_shift, bit = (address & (settings.line_size - 1)) >> unit_shift;
-  struct bit_run run = bit_run_around(window->kept[WINDOW_USED], bit);
-  return (struct mprof_bounds){(unit + 1 - run.below) << unit_shift, (unit + run.above)
-                                                                         << unit_shift};
+  struct bit_run run = bit_run_around(use->units, bit);
+  return (struct bounds){(unit + 1 - run.below) << unit_shift, (unit + run.above) << unit_shift};
 }
 
 /* Gives a window the bounds that hold at an address, all of whose accesses have been dealt with. */
 ALWAYS_INLINE void reopen(struct thread *thread, uint64_t address,
                           const struct chunk_group *group) {
-  struct mprof_window *window = window_of(thread, address);
-  struct mprof_bounds loads = everything, stores = everything;
+  struct bounds loads = EVERY_ADDRESS, stores = EVERY_ADDRESS;
   if (analysis_is_running(ANALYSIS_CACHE)) {
-    uint64_t newest = window->kept[WINDOW_NEWEST], start = newest & -settings.line_size;
-    loads = newest ? (struct mprof_bounds){start, start + settings.line_size} : nothing;
+    uint64_t newest = *newest_at(thread, address), start = newest_start(newest);
+    loads = newest & NEWEST_KNOWN ? (struct bounds){start, start + settings.line_size} : NO_ADDRESS;
     if (thread->visits && is_watched(thread, start >> line_shift()))
-      loads = overlap(loads, used_bounds(thread, window, address));
-    stores = newest & NEWEST_DIRTY ? loads : nothing;
+      loads = bounds_overlap(loads, used_bounds(thread, line_use_at(thread, address), address));
+    stores = newest & NEWEST_DIRTY ? loads : NO_ADDRESS;
   }
   if (is_marking(thread)) {
     const struct marks *marks = marks_of(thread);
-    loads = group ? overlap(loads, marks_run(marks, group, MARK_LOAD, address)) : nothing;
-    stores = group ? overlap(stores, marks_run(marks, group, MARK_STORE, address)) : nothing;
+    loads = group ? bounds_overlap(loads, marks_run(marks, group, MARK_LOAD, address)) : NO_ADDRESS;
+    stores =
+        group ? bounds_overlap(stores, marks_run(marks, group, MARK_STORE, address)) : NO_ADDRESS;
   }
-  window_open(thread, window, loads, stores);
+  class_note_open(thread, address);
+  window_open(window_of(thread, address), loads, stores);
 }
 
 /* Without the cache any window may cover any marked addresses, so the next lines get them too. */
 static void open_stretch(struct thread *thread, enum mark mark, uint64_t address) {
   enum { LINES_AHEAD = 16 };
-  struct mprof_bounds stretch = marks_stretch(marks_of(thread), mark, address);
+  struct bounds stretch = marks_stretch(marks_of(thread), mark, address);
   for (unsigned line = 0; line < LINES_AHEAD && address < stretch.high; line++) {
-    struct mprof_window *window = window_of(thread, address);
-    window_set_open(thread, window);
-    window->bounds[mark] = stretch;
+    class_note_open(thread, address);
+    pane_open(window_of(thread, address), mark, stretch);
     address += MPROF_WINDOW_SIZE;
   }
 }
@@ -121,10 +104,10 @@ static void visit_lines(struct thread *thread, struct frame_site *site, struct r
     bool is_news = piece.line == news;
     if (is_watched(thread, piece.line) &&
         (thread->watch.every_access || !line_is_hot(thread, piece.line << line_shift()))) {
-      uint64_t *kept = window_of(thread, piece.address)->kept;
-      bool is_idle = !is_news && !(piece.units & ~kept[WINDOW_USED]);
-      kept[WINDOW_USED] |= piece.units;
-      kept[WINDOW_IDLE_TRAPS] += is_idle;
+      struct line_use *use = line_use_at(thread, piece.address);
+      bool is_idle = !is_news && !(piece.units & ~use->units);
+      use->units |= piece.units;
+      use->idle_traps += is_idle;
       if (!is_idle || thread->watch.every_access)
         visits_add(thread, site, piece.address, piece.units, is_news ? &request : NULL);
     } else if (is_news) {
@@ -142,9 +125,12 @@ ALWAYS_INLINE void simulate(struct thread *thread, struct frame_site *site, uint
   uint64_t news = is_all_news ? address >> line_shift() : NO_LINE;
   for (uint64_t start = address & -settings.line_size; shape->sets && start < end;
        start += settings.line_size) {
-    uint64_t *kept = window_of(thread, start)->kept;
-    if (newest_note(&kept[WINDOW_NEWEST], shape, start, is_store)) {
-      kept[WINDOW_USED] = kept[WINDOW_IDLE_TRAPS] = 0;
+    uint64_t *newest = class_turn_slowly(thread, start);
+    /* Explain takes any use that it does not see to have come at once after the last. */
+    if (thread->visits && is_watched(thread, start >> line_shift()))
+      class_isolate_newest(thread, start);
+    if (newest_note(newest, shape, start, is_store)) {
+      line_use_at(thread, start)->units = line_use_at(thread, start)->idle_traps = 0;
       reopen(thread, start, NULL);
       news = start >> line_shift();
     }
@@ -164,7 +150,7 @@ void windows_access(struct thread *thread, struct frame *frame, uint32_t site, u
   bool is_store = row->kind == MPROF_SITE_STORE;
   uint64_t end = address + size;
   bool is_wild = end + settings.line_size < address; /* it would wrap, and is about to fault */
-  if (is_wild || window_covers(thread, address, end, is_store))
+  if (is_wild || class_absorbs(thread, (struct bounds){address, end}, is_store))
     return;
   if (analysis_is_running(ANALYSIS_CACHE)) {
     struct frame_site *known = site_if_needed(thread, frame, site, address);
@@ -205,7 +191,10 @@ void windows_stream(struct thread *thread, struct frame *frame, const struct mpr
     caches->sites[site].request.charged->splits +=
         splits_in(streams->sites[site], rows[site].size, streams->trips, settings.line_size);
   }
-  close_windows(thread, schedule_run(caches, block->site_count, streams->trips));
+  caches->site_count = block->site_count;
+  caches->trips = streams->trips;
+  classes_close(thread, schedule_classes(caches));
+  schedule_run(caches);
   if (thread->visits)
     visits_publish(thread->visits);
 }

@@ -1,19 +1,19 @@
 /* The hook for a line of a function's frame: its return address, saved registers and spills.
  * Instrumented frames are larger than the real ones, so each thread has a stack of its own making
  * for them, at addresses where there is no memory. Only the caches see it. Hook-safe code. */
-#include "runtime/analyses/cache/fetch_counts.h"
+#include "runtime/analyses/cache/frame_misses.h"
 #include "runtime/analyses/cache/newest.h"
 #include "runtime/dispatch/windows.h"
 #include "runtime/hooks/hooks.h"
 
 static struct misses *charged_for(struct thread *thread, const struct record *probe) {
-  struct frame *frame = thread->mode == MODE_ON ? own_frame(thread, probe->subject) : NULL;
-  return frame ? side_misses_of(thread, frame, frame_part(frame, probe->word))
+  struct frame *frame = own_frame(thread, probe->subject);
+  return frame ? stack_misses_of(frame, access_is_store(probe->word))
                : &caches_of(thread)->uncounted;
 }
 
 void frame_hook(struct thread *thread, const struct record *probe) {
-  bool is_store = probe->word, simulates = analysis_is_running(ANALYSIS_CACHE);
+  bool is_store = access_is_store(probe->word), simulates = analysis_is_running(ANALYSIS_CACHE);
   enum request_kind kind = is_store ? REQUEST_WRITE : REQUEST_READ;
   if (thread->mode == MODE_OFF)
     return;
@@ -24,15 +24,16 @@ void frame_hook(struct thread *thread, const struct record *probe) {
     return;
   }
   uint64_t start = probe->address & -settings.line_size;
-  struct mprof_window *window = window_of(thread, start);
-  struct mprof_bounds line = {start, start + settings.line_size}, nothing = {0, 0};
+  struct bounds line = {start, start + settings.line_size};
   if (!simulates) {
-    window_open(thread, window, line, line);
+    class_note_open(thread, start);
+    window_open(window_of(thread, start), line, line);
     return;
   }
   struct caches *caches = caches_of(thread);
-  uint64_t *newest = &window->kept[WINDOW_NEWEST];
+  uint64_t *newest = class_turn_slowly(thread, start);
   if (!data_shape(caches)->sets || newest_note(newest, data_shape(caches), start, is_store))
     caches_request(caches, side_request(charged_for(thread, probe), probe->address, kind));
-  window_open(thread, window, *newest ? line : nothing, *newest & NEWEST_DIRTY ? line : nothing);
+  window_open(window_of(thread, start), *newest & NEWEST_KNOWN ? line : NO_ADDRESS,
+              *newest & NEWEST_DIRTY ? line : NO_ADDRESS);
 }

@@ -1,6 +1,6 @@
 /* The hook for what moves a line without using it: a software prefetch, a flush, or the end of a
  * non-temporal store. Only the caches see it. Hook-safe code. */
-#include "runtime/analyses/cache/fetch_counts.h"
+#include "runtime/analyses/cache/frame_misses.h"
 #include "runtime/analyses/cache/newest.h"
 #include "runtime/dispatch/windows.h"
 #include "runtime/hooks/hooks.h"
@@ -13,11 +13,12 @@ static bool is_wild(uint64_t address) {
 
 static void request_line(struct thread *thread, struct misses *charged, uint64_t start,
                          enum request_kind kind) {
-  struct mprof_window *window = window_of(thread, start);
-  if (kind == REQUEST_READ && newest_absorbs(window->kept[WINDOW_NEWEST], start, false))
+  uint64_t *newest = class_turn_slowly(thread, start);
+  if (kind == REQUEST_READ && newest_absorbs(*newest, start, false))
     return;
   caches_request(caches_of(thread), side_request(charged, start, kind));
-  window_close(window);
+  *newest = start;
+  window_close(window_of(thread, start));
 }
 
 void hint_hook(struct thread *thread, const struct record *probe) {
@@ -29,7 +30,7 @@ void hint_hook(struct thread *thread, const struct record *probe) {
   /* Non-temporal stores gather in a buffer, which goes to memory once its line is complete. */
   if (hint == MPROF_HINT_STREAMED && (probe->address + 1) & (settings.line_size - 1))
     return;
-  struct misses *charged = side_misses_of(thread, frame, hint_part(frame, (uint32_t)probe->word));
+  struct misses *charged = part_misses_of(frame, hint_part(frame, (uint32_t)probe->word));
   uint64_t start = probe->address & -settings.line_size;
   enum request_kind kind = hint == MPROF_HINT_PREFETCH ? REQUEST_READ : REQUEST_EVICT;
   if (analyses_want(WANTS_ACCESSES))

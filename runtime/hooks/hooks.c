@@ -4,25 +4,12 @@
 #include "runtime/dispatch/code.h"
 #include "runtime/dispatch/visits.h"
 #include "runtime/dispatch/windows.h"
-#include "runtime/hooks/offsets.h"
 #include "runtime/model/frames.h"
 #include "runtime/model/gate.h"
 #include "runtime/model/task.h"
 #include "runtime/nests/nests.h"
 #include "runtime/threads/mode.h"
 #include "runtime/threads/threads.h"
-
-_Static_assert(THREAD_DEADLINE == offsetof(struct thread, shared.deadline) &&
-                   BLOCK_CELL_KEPT == offsetof(struct mprof_block_cell, gate.kept) &&
-                   sizeof(struct mprof_block_cell) == 3 * sizeof(uint64_t) &&
-                   UINT64_C(1) << RECORD_BLOCK_BIT == RECORD_BLOCK &&
-                   GATE_RECORDED >> GATE_RECORDED_BIT == 1 &&
-                   THREAD_BUSY == offsetof(struct thread, busy) &&
-                   THREAD_QUEUE_NEXT == offsetof(struct thread, queue.next) &&
-                   THREAD_QUEUE_END == offsetof(struct thread, queue.end) &&
-                   THREAD_QUICK_HOOKS == offsetof(struct thread, quick) &&
-                   LINK_ENTER_IDLE == offsetof(struct mprof_link, enter_idle),
-               "offsets.h is out of date");
 
 enum {
   BLOCK_ENDS_CALL = MPROF_BLOCK_RETURNS | MPROF_BLOCK_TAIL_CALLS,
@@ -52,14 +39,8 @@ void hooks_install(struct thread *thread) {
   hooks[MPROF_HOOK_HINT] = hint_trampoline;
   hooks[MPROF_HOOK_NEST] = nest_trampoline;
   hooks[MPROF_HOOK_LIBRARY] = (hook_function *)library_hook;
-  if (thread->mode == MODE_ON && !is_recording) {
-    thread->quick = quick_path_for(thread);
-    hooks[MPROF_HOOK_LOAD] = quick_load_trampoline;
-    hooks[MPROF_HOOK_STORE] = quick_store_trampoline;
-    hooks[MPROF_HOOK_SITE] = quick_site_trampoline;
-    hooks[MPROF_HOOK_FRAME] = ignores_frames ? ignore_trampoline : quick_frame_trampoline;
-  }
-  thread->shared.beyond_windows = UINT64_MAX;
+  if (thread->mode == MODE_ON && !is_recording)
+    quick_hooks_install(thread);
   thread->shared.line_size = is_off ? UINT64_MAX : settings.line_size;
   thread->shared.wants_stack_allocations = !is_off && analyses_want(WANTS_LIFETIMES);
   thread->shared.wants_syncs = analyses_want(WANTS_SEGMENTS);

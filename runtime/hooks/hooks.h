@@ -14,12 +14,15 @@ void timing_start(void);
 
 typedef void hook_function(void);
 
-/* The quick hooks that suit the settings. */
-struct quick_path quick_path_for(const struct thread *thread);
+/* For a thread that is on, while no analysis wants every access: replaces the general hooks with
+ * any that suit the settings. */
+void quick_hooks_install(struct thread *thread);
 
 /* In trampolines.S. */
 void quick_load_trampoline(void), quick_store_trampoline(void), quick_site_trampoline(void),
-    quick_frame_trampoline(void), quick_record_trampoline(void);
+    quick_record_trampoline(void);
+void cache_load_trampoline(void), cache_store_trampoline(void), marked_load_trampoline(void),
+    marked_store_trampoline(void), cache_frame_trampoline(void);
 void enter_trampoline(void), access_trampoline(void), record_trampoline(void),
     record_block_trampoline(void), ignore_trampoline(void), site_trampoline(void),
     block_trampoline(void), trips_trampoline(void), streams_trampoline(void),

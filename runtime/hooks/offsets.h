@@ -1,14 +1,40 @@
-/* Where trampolines.S finds things. hooks.c checks these against the structs. */
+/* Where trampolines.S finds things. offsets.c checks these against the structs. */
 #ifndef RUNTIME_HOOKS_OFFSETS_H
 #define RUNTIME_HOOKS_OFFSETS_H
 
 #define CURRENT_THREAD current_thread
-#define THREAD_DEADLINE 0x90
-#define THREAD_BUSY 0x20100
-#define THREAD_QUEUE_NEXT 0x20110
-#define THREAD_QUEUE_END 0x20118
-#define THREAD_QUICK_HOOKS 0x20130
+#define THREAD_SELECTOR 0
+#define THREAD_DEADLINE 32
+#define THREAD_BUSY 192
+#define THREAD_QUEUE_NEXT 208
+#define THREAD_QUEUE_END 216
+#define THREAD_QUICK_HOOKS 240
+#define THREAD_QUICK_CACHES 272
+#define THREAD_QUICK_HINTS 288
+#define THREAD_WATCHES_EVERY_ACCESS 304
+#define THREAD_CLASS_MASK 328
+#define THREAD_IS_OPEN 336
+#define THREAD_NEWEST 2384
+#define THREAD_SECOND 18768
+#define WINDOW_LOADS 0
+#define WINDOW_STORES 24
+#define WINDOW_LOAD_LIMIT_OF_4 48
+#define WINDOW_STAMP 56
+#define NEWEST_KNOWN_BIT 2
+#define FRAME_SITES (-8)
+#define FRAME_STACK_MISSES (-24)
+#define SITE_MISSES 0
+#define CACHES_NEXT 0
+#define CACHES_END 16
+#define CACHES_UNCOUNTED 136
+#define REQUEST 24
+#define GROUP_SIZE 40
+#define GROUP_PLAIN_LINES 32
+#define GROUP_BITS 10
+#define LEAF_BITS 10
+#define HINTS_SIZE 4096
 #define LINK_ENTER_IDLE 16
+#define BLOCK_CELL_SIZE 24
 #define BLOCK_CELL_KEPT 8
 #define GATE_RECORDED_BIT 61
 #define RECORD_BLOCK_BIT 62

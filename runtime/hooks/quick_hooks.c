@@ -1,14 +1,14 @@
 /* Hooks for the commonest cases: a counting thread, 64-byte lines, and an access that lies in one
  * of them. Whatever is out of the ordinary goes to the general hook, for which a part that has been
  * done already is harmless. Hook-safe code. */
-#include "runtime/analyses/cache/fetch_counts.h"
+#include "runtime/analyses/cache/cache.h"
 #include "runtime/analyses/cache/newest.h"
 #include "runtime/analyses/footprint/footprint.h"
 #include "runtime/dispatch/visits.h"
 #include "runtime/dispatch/windows.h"
 #include "runtime/hooks/hooks.h"
 
-enum { LINE = MPROF_WINDOW_SIZE, USUAL_CHUNK = 16, CHUNKS_IN_LINE = LINE / USUAL_CHUNK };
+enum { LINE = MPROF_WINDOW_SIZE, CHUNKS_IN_LINE = LINE / USUAL_CHUNK };
 
 _Static_assert((int)FORM_SIZE_SHIFT == MPROF_ACCESS_SIZE_SHIFT && REQUEST_WRITE == 1,
                "an access word holds a request's form");
@@ -20,26 +20,6 @@ _Static_assert((int)FORM_SIZE_SHIFT == MPROF_ACCESS_SIZE_SHIFT && REQUEST_WRITE 
 QUICK_HOOK(general_access_hook) { access_hook(thread, &(struct record){cells, word, 0, address}); }
 QUICK_HOOK(general_site_hook) { site_hook(thread, &(struct record){cells, word, 0, address}); }
 QUICK_HOOK(general_frame_hook) { frame_hook(thread, &(struct record){cells, word, 0, address}); }
-
-/* Queues a request, and notes that its line is now the newest. False if there is no room. */
-ALWAYS_INLINE bool request_line(struct thread *thread, struct request request, bool is_store) {
-  struct caches *caches = thread->quick.caches;
-  struct mprof_window *window = window_of(thread, request.address);
-  struct request *next = caches_next(caches);
-  if (unlikely(next == caches->requests_end))
-    return false;
-  *next = request;
-  window->kept[WINDOW_NEWEST] = newest_after(request.address & -LINE, is_store);
-  if (!is_store)
-    window->bounds[MARK_STORE].high = 0;
-  window_set_open(thread, window);
-  caches_commit(caches, next + 1);
-  return true;
-}
-
-ALWAYS_INLINE struct mprof_bounds line_around(uint64_t address) {
-  return (struct mprof_bounds){address & -LINE, (address & -LINE) + LINE};
-}
 
 /* The marked bytes around each chunk of a line, for each way in which its chunks can be marked. */
 #define MARKED(marks, chunk) ((marks) << 4 >> ((chunk) + 4) & 1)
@@ -61,18 +41,17 @@ static const struct marked_bytes {
 } marked_around[1 << CHUNKS_IN_LINE][CHUNKS_IN_LINE] = {FOUR_WAYS(0), FOUR_WAYS(4), FOUR_WAYS(8),
                                                         FOUR_WAYS(12)};
 
-ALWAYS_INLINE struct mprof_bounds marked_part(uint64_t group_bits, uint64_t address) {
+/* Opens the marked part of a line that lies around an address, and returns whether that is all. */
+ALWAYS_INLINE bool open_marked_part(struct mprof_window *window, bool is_store, uint64_t group_bits,
+                                    uint64_t address) {
   uint64_t marks =
       (group_bits >> address / LINE * CHUNKS_IN_LINE % CHUNKS_IN_GROUP) % (1 << CHUNKS_IN_LINE);
   const struct marked_bytes *bytes = &marked_around[marks][address % LINE / USUAL_CHUNK];
-  return (struct mprof_bounds){(address & -LINE) + bytes->low, (address & -LINE) + bytes->high};
-}
-
-ALWAYS_INLINE bool request_for_site(struct thread *thread, void *cells, uint64_t word,
-                                    uint64_t address, bool is_store) {
-  struct frame_site *site = frame_of_cells(cells)->sites[access_site(word)];
-  return likely(site) &&
-         request_line(thread, (struct request){&site->misses, address, (uint8_t)word}, is_store);
+  if (bytes->low < bytes->high)
+    pane_open_wide(window, is_store, (address & -LINE) + bytes->low, bytes->high - bytes->low);
+  else
+    pane_close(window, is_store);
+  return marks == (1 << CHUNKS_IN_LINE) - 1;
 }
 
 /* The word's low byte is twice the size, plus 1 for a store. */
@@ -80,16 +59,22 @@ ALWAYS_INLINE bool is_in_one_line(uint64_t word, uint64_t address) {
   return likely(2 * (address % LINE) + (uint8_t)word <= 2 * LINE + 1);
 }
 
-/* For a line that concerns only the cache, and so traps only with what is new to that. */
-ALWAYS_INLINE bool access_plain_line(struct thread *thread, void *cells, uint64_t word,
-                                     uint64_t address, bool is_store, bool may_load) {
-  struct mprof_window *window = window_of(thread, address);
-  if (!is_in_one_line(word, address) || !request_for_site(thread, cells, word, address, is_store))
+/* Makes an access's line the newest, and queues a request if that is news. The caller must then
+ * open the panes for loads and for the access. False if the general hook is needed. */
+ALWAYS_INLINE bool request_line(struct thread *thread, void *cells, uint64_t word, uint64_t address,
+                                bool is_store) {
+  struct caches *caches = thread->quick.caches;
+  struct frame_site *site = frame_of_cells(cells)->sites[access_site(word)];
+  if (unlikely(!site) || !is_in_one_line(word, address) || !caches_have_room_for(caches, 2))
     return false;
-  uint64_t start = address & -LINE;
-  window->bounds[MARK_LOAD] = (struct mprof_bounds){start, start + may_load * LINE};
-  if (is_store)
-    window->bounds[MARK_STORE] = line_around(address);
+  struct windows windows = windows_of(thread);
+  uint64_t start = address & -LINE, *newest = class_turn_to(thread, caches, windows, start);
+  if (newest_absorbs(*newest, start, is_store))
+    return true;
+  caches_append(caches, (struct request){&site->misses, address, (uint8_t)word});
+  *newest = newest_after(start, is_store);
+  if (!is_store)
+    pane_close(window_at(windows, start), true);
   return true;
 }
 
@@ -111,58 +96,40 @@ ALWAYS_INLINE bool access_and_mark(struct thread *thread, void *cells, uint64_t 
                                    uint64_t address, bool is_store) {
   struct chunk_group *group = group_of(thread, address);
   bool is_sampled = thread->visits && is_watched(thread, address / LINE);
-  if (unlikely(!group) || !is_in_one_line(word, address) ||
-      (is_sampled && needs_visit(thread, address)))
+  if (unlikely(!group) || (is_sampled && needs_visit(thread, address)) ||
+      !request_line(thread, cells, word, address, is_store))
     return false;
   struct mprof_window *window = window_of(thread, address);
-  if (!newest_absorbs(window->kept[WINDOW_NEWEST], address & -LINE, is_store) &&
-      !request_for_site(thread, cells, word, address, is_store))
-    return false;
   group->bits[is_store] |=
       bits_between(address / USUAL_CHUNK, (address + access_size(word) - 1) / USUAL_CHUNK);
   for (enum mark mark = MARK_LOAD; mark <= (enum mark)is_store; mark++) {
-    struct mprof_bounds marked = window->bounds[mark] = marked_part(group->bits[mark], address);
-    group->plain_lines[mark] |= (marked.high - marked.low == LINE && !is_sampled)
-                                << line_in_group(address);
+    bool is_whole = open_marked_part(window, mark, group->bits[mark], address);
+    group->plain_lines[mark] |= (is_whole && !is_sampled) << line_in_group(address);
   }
   return true;
 }
 
-ALWAYS_INLINE bool access_if_plain(struct thread *thread, void *cells, uint64_t word,
+/* Without the footprint. */
+ALWAYS_INLINE bool access_unmarked(struct thread *thread, void *cells, uint64_t word,
                                    uint64_t address, bool is_store) {
-  const struct chunk_group *group = group_of(thread, address);
-  return likely(group && group->plain_lines[is_store] >> line_in_group(address) & 1 &&
-                !thread->watch.every_access) &&
-         access_plain_line(thread, cells, word, address, is_store,
-                           !is_store ||
-                               group->plain_lines[MARK_LOAD] >> line_in_group(address) & 1);
+  if ((thread->visits && needs_visit(thread, address)) ||
+      !request_line(thread, cells, word, address, is_store))
+    return false;
+  for (enum mark mark = MARK_LOAD; mark <= (enum mark)is_store; mark++)
+    pane_open_wide(window_of(thread, address), mark, address & -LINE, LINE);
+  return true;
 }
 
-ALWAYS_INLINE bool access_cache(struct thread *thread, void *cells, uint64_t word, uint64_t address,
-                                bool is_store) {
-  return access_plain_line(thread, cells, word, address, is_store, true);
-}
-
-ALWAYS_INLINE bool access_unless_watched(struct thread *thread, void *cells, uint64_t word,
-                                         uint64_t address, bool is_store) {
-  return !needs_visit(thread, address) && access_cache(thread, cells, word, address, is_store);
-}
-
-/* Each try is a function of its own, so that the first needs few registers. */
-#define ACCESS_HOOK(name, try, is_store, otherwise)                                                \
+#define ACCESS_HOOK(name, try, is_store)                                                           \
   QUICK_HOOK(name) {                                                                               \
     if (!try(thread, cells, word, address, is_store))                                              \
-      otherwise(thread, cells, word, address);                                                     \
+      general_access_hook(thread, cells, word, address);                                           \
   }
 
-ACCESS_HOOK(cache_load_hook, access_cache, false, general_access_hook)
-ACCESS_HOOK(cache_store_hook, access_cache, true, general_access_hook)
-ACCESS_HOOK(watching_load_hook, access_unless_watched, false, general_access_hook)
-ACCESS_HOOK(watching_store_hook, access_unless_watched, true, general_access_hook)
-ACCESS_HOOK(marking_load_hook, access_and_mark, false, general_access_hook)
-ACCESS_HOOK(marking_store_hook, access_and_mark, true, general_access_hook)
-ACCESS_HOOK(default_load_hook, access_if_plain, false, marking_load_hook)
-ACCESS_HOOK(default_store_hook, access_if_plain, true, marking_store_hook)
+ACCESS_HOOK(cache_load_hook, access_unmarked, false)
+ACCESS_HOOK(cache_store_hook, access_unmarked, true)
+ACCESS_HOOK(marking_load_hook, access_and_mark, false)
+ACCESS_HOOK(marking_store_hook, access_and_mark, true)
 
 /* For the footprint alone. In the first line of a full group, the general hook looks further. */
 QUICK_HOOK(footprint_hook) {
@@ -175,21 +142,9 @@ QUICK_HOOK(footprint_hook) {
     return;
   }
   group->bits[mark] |= marks_of_bytes(marks, address, access_size(word));
-  struct mprof_window *window = window_of(thread, address);
-  window->bounds[mark] = marks_widen(marks, group, mark, marks_run(marks, group, mark, address));
-  window_set_open(thread, window);
-}
-
-/* A line of the simulated stack is never marked or watched. */
-QUICK_HOOK(cache_frame_hook) {
-  const struct frame *frame = frame_of_cells(cells);
-  struct request request = {known_fetch_misses(frame, frame_part(frame, word)), address,
-                            simple_form((enum request_kind)word, sizeof(void *))};
-  struct mprof_window *window = window_of(thread, address);
-  if (unlikely(!request.charged || !request_line(thread, request, word)))
-    general_frame_hook(thread, cells, word, address);
-  else
-    window->bounds[MARK_LOAD] = window->bounds[word] = line_around(address);
+  pane_open(window_of(thread, address), mark,
+            marks_widen(marks, group, mark, marks_run(marks, group, mark, address)));
+  class_note_open(thread, address);
 }
 
 /* A range of run-time length that lies in its window has only to be counted, and a small stack
@@ -200,7 +155,8 @@ ALWAYS_INLINE bool pass_site(struct thread *thread, struct frame_site *site, uin
   if (info->kind == MPROF_SITE_STACK_ALLOCATE)
     return thread->visits && visits_log_variable(thread, site, address, size);
   if (info->flags != (MPROF_SITE_RANGE | MPROF_SITE_DYNAMIC) || address + size < address ||
-      !window_covers(thread, address, address + size, info->kind == MPROF_SITE_STORE))
+      !class_absorbs(thread, (struct bounds){address, address + size},
+                     info->kind == MPROF_SITE_STORE))
     return false;
   site->accesses += range_pieces(address, size);
   site->bytes += size;
@@ -214,24 +170,45 @@ QUICK_HOOK(quick_site_hook) {
     general_site_hook(thread, cells, word, address);
 }
 
-struct quick_path quick_path_for(const struct thread *thread) {
+static void use_for_accesses(struct thread *thread, quick_hook *load, quick_hook *store) {
+  thread->quick.access[false] = load;
+  thread->quick.access[true] = store;
+}
+
+static void use_trampolines(struct thread *thread, hook_function *load, hook_function *store) {
+  thread->shared.hooks[MPROF_HOOK_LOAD] = load;
+  thread->shared.hooks[MPROF_HOOK_STORE] = store;
+}
+
+void quick_hooks_install(struct thread *thread) {
   const struct geometry *data = &settings.caches[LEVEL_D1];
   bool marks = analysis_is_running(ANALYSIS_FOOTPRINT);
-  struct quick_path path = {{general_access_hook, general_access_hook},
-                            quick_site_hook,
-                            general_frame_hook,
-                            caches_of(thread),
-                            marks_of(thread)};
+  thread->quick = (struct quick_path){{general_access_hook, general_access_hook},
+                                      quick_site_hook,
+                                      general_frame_hook,
+                                      caches_of(thread),
+                                      marks_of(thread),
+                                      &marks_of(thread)->hints};
+  use_trampolines(thread, quick_load_trampoline, quick_store_trampoline);
+  thread->shared.hooks[MPROF_HOOK_SITE] = quick_site_trampoline;
   if (settings.line_size != LINE)
-    return path;
+    return;
   if (!analysis_is_running(ANALYSIS_CACHE)) {
-    path.access[0] = path.access[1] = marks ? footprint_hook : general_access_hook;
-  } else if (data->size && data->write_allocate && (!marks || settings.chunk == USUAL_CHUNK)) {
-    quick_hook *unmarked_load = thread->visits ? watching_load_hook : cache_load_hook;
-    quick_hook *unmarked_store = thread->visits ? watching_store_hook : cache_store_hook;
-    path.access[0] = marks ? default_load_hook : unmarked_load;
-    path.access[1] = marks ? default_store_hook : unmarked_store;
-    path.frame = cache_frame_hook;
+    if (marks)
+      use_for_accesses(thread, footprint_hook, footprint_hook);
+    return;
   }
-  return path;
+  if (!data->size || !data->write_allocate)
+    return;
+  /* A line of the simulated stack is never marked or watched. */
+  if (settings.spills)
+    thread->shared.hooks[MPROF_HOOK_FRAME] = cache_frame_trampoline;
+  if (!marks) {
+    use_for_accesses(thread, cache_load_hook, cache_store_hook);
+    if (!thread->visits)
+      use_trampolines(thread, cache_load_trampoline, cache_store_trampoline);
+  } else if (settings.chunk == USUAL_CHUNK) {
+    use_for_accesses(thread, marking_load_hook, marking_store_hook);
+    use_trampolines(thread, marked_load_trampoline, marked_store_trampoline);
+  }
 }

@@ -1,7 +1,7 @@
 /* The trampolines of hooks.h, and the C that each calls. */
 #include "runtime/hooks/offsets.h"
 
-#include "arch/x86_64/trampolines.inc"
+#include "arch/x86_64/line_trampolines.inc"
 
 .text
 hook_trampoline access_trampoline, access_hook
@@ -19,7 +19,13 @@ hook_trampoline record_trampoline, record_hook
 quick_trampoline quick_load_trampoline, 0, access_trampoline
 quick_trampoline quick_store_trampoline, 1, access_trampoline
 quick_trampoline quick_site_trampoline, 2, site_trampoline
-quick_trampoline quick_frame_trampoline, 3, frame_trampoline
+line_trampoline cache_load_trampoline, 0, prepare_site, 0, access_trampoline
+line_trampoline cache_store_trampoline, 1, prepare_site, 1, access_trampoline
+line_trampoline marked_load_trampoline, 0, prepare_marked_site, 0, access_trampoline
+line_trampoline marked_store_trampoline, 1, prepare_marked_site, 1, access_trampoline
+line_trampoline pop_frame_trampoline, 0, prepare_frame, 3, frame_trampoline
+line_trampoline push_frame_trampoline, 1, prepare_frame, 3, frame_trampoline
+either_trampoline cache_frame_trampoline, pop_frame_trampoline, push_frame_trampoline
 recording_trampoline quick_record_trampoline, record_trampoline
 block_recording_trampoline record_block_trampoline, block_trampoline
 entry_trampoline enter_trampoline, enter_hook

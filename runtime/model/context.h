@@ -22,14 +22,14 @@ struct node {
 };
 
 struct frame_site {
+  struct misses misses; /* the cache analysis counts them, and explain scales its sample to them */
   const struct mprof_site *info;
   struct frame *frame;
-  struct node *node;        /* the innermost around it; set when an analysis follows the tree */
-  struct frame_site *next;  /* in the thread's list */
-  uint32_t site_number;     /* the same in every context and thread */
-  uint32_t ticks_ahead;     /* see site_ticks_ahead */
-  uint64_t accesses, bytes; /* beyond what the block's count implies */
-  struct misses misses; /* the cache analysis counts them, and explain scales its sample to them */
+  struct node *node;          /* the innermost around it; set when an analysis follows the tree */
+  struct frame_site *next;    /* in the thread's list */
+  uint32_t site_number;       /* the same in every context and thread */
+  uint32_t ticks_ahead;       /* see site_ticks_ahead */
+  uint64_t accesses, bytes;   /* beyond what the block's count implies */
   struct site_naming *naming; /* runtime/data's own */
   /* The analyses' own state follows. */
 };
@@ -46,7 +46,6 @@ struct trips {
 
 /* The cells that instrumented code uses follow this header. */
 struct frame {
-  struct frame_site **sites;       /* by site; each NULL until it is needed */
   const struct function *function; /* NULL for a thread's root */
   struct thread *thread;
   struct frame *parent;
@@ -55,11 +54,14 @@ struct frame {
   bool toggled;       /* within a function of MEMPROF_TOGGLE */
   const char *region; /* if set, this is the parent's function going on inside a named region */
   uint64_t region_entries;
-  struct node **nodes;         /* its own, then its loops'; NULL until one is needed */
-  struct trips *trips;         /* by loop; NULL until one ends */
-  struct misses **part_misses; /* the cache analysis's own: see fetch_counts.h */
-  struct frame *next;          /* in the thread's list, after its parent */
-  uint64_t number;             /* from 0, in the order of that list */
+  struct node **nodes; /* its own, then its loops'; NULL until one is needed */
+  struct trips *trips; /* by loop; NULL until one ends */
+  struct frame *next;  /* in the thread's list, after its parent */
+  uint64_t number;     /* from 0, in the order of that list */
+  /* Hooks read the rest, which is so beside the first cells. The misses are the cache analysis's
+   * own: see frame_misses.h. */
+  struct misses **part_misses, *stack_misses[2];
+  struct frame_site **sites; /* by site; each NULL until it is needed */
 };
 
 /* Set once, before any thread starts. Sizes include the analyses' own state. */

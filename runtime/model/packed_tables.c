@@ -46,3 +46,16 @@ const struct mprof_tables *unpack_tables(struct arena *arena, const uint8_t *pac
   (void)next;
   return tables;
 }
+
+const char *unpack_strings(struct arena *arena, const struct mprof_module *module) {
+  char *strings = arena_allocate(arena, module->strings_size);
+  const uint8_t *packed = (const uint8_t *)module->strings;
+  for (char *next = strings; strings && next != strings + module->strings_size;) {
+    uint32_t count = take_number(&packed);
+    next = mempcpy(next, packed, count);
+    packed += count;
+    count = take_number(&packed);
+    next = mempcpy(next, next - take_number(&packed), count);
+  }
+  return strings;
+}

@@ -75,7 +75,7 @@ static struct module *copy_module(const struct mprof_module *info, struct image_
                           .image_start = image.start,
                           .is_library = image.is_library,
                           .code = next_code(image)};
-  module.info.strings = copy(info->strings, info->strings_size);
+  module.info.strings = unpack_strings(&arena, info);
   struct module *kept = module.image && module.info.strings ? copy(&module, sizeof module) : NULL;
   if (kept) {
     longest_function = max_u64(longest_function, info->longest_function);
@@ -90,7 +90,7 @@ const struct module *program_add_module(struct mprof_module *module) {
   struct image_search image = {.address = (uintptr_t)module, .path = ""};
   dl_iterate_phdr(find_image, &image);
   lock_acquire(&lock);
-  struct map_key key = {(uintptr_t)module, hash_bytes(module->strings, module->strings_size)};
+  struct map_key key = {(uintptr_t)module, hash_bytes(module->strings, module->packed_size)};
   struct map_entry *entry = map_insert(&known, key);
   if (entry && !entry->pointer)
     entry->pointer = copy_module(module, image);

@@ -36,6 +36,25 @@ struct quick_path {
   quick_hook *access[2], *site, *frame; /* the first are for loads and for stores */
   struct caches *caches;
   struct marks *marks;
+  struct shadow_hints *mark_hints;
+};
+
+/* How explain's watched lines have been used, among those of one class. */
+struct line_use {
+  uint64_t units;      /* of the newest line, since it became that */
+  uint64_t idle_traps; /* which found no more of those */
+  uint64_t hottest;    /* the start of that line, plus its lead over any other */
+};
+
+/* What is known of each class of addresses: see dispatch/classes.h. */
+struct classes {
+  uint64_t mask; /* an address & this is the same throughout its class */
+  union {
+    bool is_open[MPROF_WINDOW_COUNT]; /* so that its windows can be found, to be closed */
+    uint64_t open_words[MPROF_WINDOW_COUNT / sizeof(uint64_t)];
+  };
+  uint64_t newest[MPROF_WINDOW_COUNT], second[MPROF_WINDOW_COUNT];
+  struct line_use uses[MPROF_WINDOW_COUNT];
 };
 
 struct thread {
@@ -51,11 +70,8 @@ struct thread {
   struct quick_path quick;
   struct watch watch;
   struct visit_queue *visits; /* NULL unless the hooks gather the sample */
+  struct classes classes;
   struct vector quiet_gates, quiet_trips;
-  union {
-    bool is_open[MPROF_WINDOW_COUNT];
-    uint64_t open_words[MPROF_WINDOW_COUNT / sizeof(uint64_t)];
-  } windows;
 
   uint64_t deadline;          /* the clock at which control wants to be called */
   atomic_bool interrupted;    /* control wants to be called now */

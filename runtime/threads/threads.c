@@ -2,6 +2,7 @@
 
 #include "arch/x86_64/system_call.h"
 #include "runtime/dispatch/analyses.h"
+#include "runtime/dispatch/classes.h"
 #include "runtime/dispatch/decoder.h"
 #include "runtime/dispatch/sampling.h"
 #include "runtime/model/forks.h"
@@ -74,6 +75,7 @@ static struct thread *take_over_state(void) {
     thread->locked_by_self = true;
     current_thread = thread;
     thread_enter(thread);
+    classes_close(thread, UINT64_MAX);
     decoder_unwind(thread, false);
     analyses_end_thread(thread);
     return thread;
@@ -82,14 +84,16 @@ static struct thread *take_over_state(void) {
 }
 
 static struct thread *make_state(void) {
-  struct thread *thread = pages_allocate(state_layout.thread_size);
-  if (!thread)
+  char *windows = pages_allocate(WINDOWS_SIZE + state_layout.thread_size);
+  if (!windows)
     return NULL;
+  struct thread *thread = (struct thread *)(windows + WINDOWS_SIZE);
+  thread->shared.window_selector = UINT64_MAX;
   thread->stack = pages_allocate(TASK_STACK_SIZE);
   if (!thread->stack || !frames_start(thread) || !decoder_start(thread)) {
     arena_release(&thread->arena);
     pages_release(thread->stack, TASK_STACK_SIZE);
-    pages_release(thread, state_layout.thread_size);
+    pages_release(windows, WINDOWS_SIZE + state_layout.thread_size);
     return NULL;
   }
   thread->first_number = next_number;

@@ -1,7 +1,7 @@
 /* Each thread has its own I1, D1, L2 and prefetcher, and all share LL. */
 #include "runtime/analyses/cache/cache.h"
 
-#include "runtime/analyses/cache/fetch_counts.h"
+#include "runtime/analyses/cache/frame_misses.h"
 #include "runtime/analyses/cache/newest.h"
 #include "runtime/analyses/cache/splits.h"
 #include "runtime/collect/collect.h"
@@ -133,13 +133,20 @@ static bool consume(struct thread *thread, struct batch *batch) {
   return true;
 }
 
+static void clear_misses(struct misses *misses) {
+  if (misses)
+    *misses = (struct misses){.site = misses->site};
+}
+
 static void reset_thread(struct thread *thread) {
   for (struct frame_site *site = thread->sites; site; site = site->next)
-    site->misses = (struct misses){.site = site};
-  for (struct frame *frame = thread->root; frame; frame = frame->next)
-    for (uint32_t block = 0; block < part_count(frame); block++)
-      if (known_fetch_misses(frame, block))
-        *known_fetch_misses(frame, block) = (struct misses){0};
+    clear_misses(&site->misses);
+  for (struct frame *frame = thread->root; frame; frame = frame->next) {
+    clear_misses(frame->stack_misses[false]);
+    clear_misses(frame->stack_misses[true]);
+    for (uint32_t part = 0; part < part_count(frame); part++)
+      clear_misses(known_part_misses(frame, part));
+  }
 }
 
 /* False if there are none. */
@@ -161,14 +168,14 @@ static bool to_costs(struct costs *costs, const struct misses *misses,
 static void collect_frame(struct collector *collector, const struct frame *frame) {
   struct costs costs;
   for (uint32_t block = 0; block < frame->function->block_count; block++)
-    if (to_costs(&costs, known_fetch_misses(frame, block), fetch_costs))
+    if (to_costs(&costs, known_part_misses(frame, block), fetch_costs))
       charge_block(collector, frame, block, &costs);
-  if (to_costs(&costs, known_fetch_misses(frame, frame_part(frame, false)), read_costs))
+  if (to_costs(&costs, frame->stack_misses[false], read_costs))
     charge_frame(collector, frame, false, &costs);
-  if (to_costs(&costs, known_fetch_misses(frame, frame_part(frame, true)), write_costs))
+  if (to_costs(&costs, frame->stack_misses[true], write_costs))
     charge_frame(collector, frame, true, &costs);
   for (uint32_t hint = 0; hint < frame->function->hint_count; hint++)
-    if (to_costs(&costs, known_fetch_misses(frame, hint_part(frame, hint)), prefetch_costs))
+    if (to_costs(&costs, known_part_misses(frame, hint_part(frame, hint)), prefetch_costs))
       charge_hint(collector, frame, hint, &costs);
 }
 

@@ -8,7 +8,7 @@
 
 struct cache_thread {
   struct caches caches;          /* first, for caches_of */
-  uint64_t newest[MOST_CLASSES]; /* for events; hooks keep theirs in the windows */
+  uint64_t newest[MOST_CLASSES]; /* for events; hooks keep theirs in the thread */
   uint32_t event;                /* whose fills are being noted */
   struct vector fills;
 };

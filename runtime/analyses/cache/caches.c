@@ -40,6 +40,7 @@ bool caches_start(struct caches *caches, const struct geometry geometries[LEVEL_
     level->depth = depth;
     level->next = next;
     level->kernel = options.is_plain ? lru_take_portable : lru_best_kernel();
+    level->turned_kernel = turned_vector_kernel(0);
     level->filled = options.filled;
     level->is_packed = !options.is_plain && has_short_requests && packed_suits(level);
     next = level->storage.sets ? level : next;

@@ -82,6 +82,10 @@ ALWAYS_INLINE struct request *caches_next(const struct caches *caches) {
   return atomic_load_explicit(&caches->next_request, memory_order_relaxed);
 }
 
+ALWAYS_INLINE bool caches_have_room_for(const struct caches *caches, size_t count) {
+  return likely(caches_next(caches) + count <= caches->requests_end);
+}
+
 ALWAYS_INLINE size_t caches_room(const struct caches *caches) {
   return (size_t)(caches->requests_end - caches_next(caches));
 }
@@ -96,12 +100,22 @@ ALWAYS_INLINE void caches_drain(struct caches *caches) {
   caches->drain(caches);
 }
 
-ALWAYS_INLINE void caches_request(struct caches *caches, struct request request) {
+/* For one request. */
+ALWAYS_INLINE void caches_make_room(struct caches *caches) {
   if (unlikely(!caches_room(caches)))
     caches_drain(caches);
+}
+
+/* The queue must have room. */
+ALWAYS_INLINE void caches_append(struct caches *caches, struct request request) {
   struct request *next = caches_next(caches);
   *next = request;
   caches_commit(caches, next + 1);
+}
+
+ALWAYS_INLINE void caches_request(struct caches *caches, struct request request) {
+  caches_make_room(caches);
+  caches_append(caches, request);
 }
 
 #endif

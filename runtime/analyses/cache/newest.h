@@ -8,7 +8,7 @@
 
 #include "runtime/analyses/cache/caches.h"
 
-/* An address & this is the same throughout its class. It suits mprof_thread.window_mask. */
+/* An address & this is the same throughout its class. */
 static inline uint64_t class_mask_of(const struct shape *shape) {
   uint64_t way_size = shape->sets << shape->line_shift;
   uint64_t period = min_u64(way_size & -way_size, MOST_CLASSES * MPROF_WINDOW_SIZE);
@@ -19,8 +19,19 @@ ALWAYS_INLINE uint64_t class_of(const struct caches *caches, uint64_t address) {
   return (address & caches->class_mask) / MPROF_WINDOW_SIZE;
 }
 
-/* A class's word is 0 if nothing is known. Otherwise it is where the line starts, with these. */
+/* Whether the line that a class saw before the last is still there, and probes can tell which of
+ * the two they used last. */
+static inline bool keeps_second_newest(const struct shape *shape) {
+  return shape->ways > 1 && shape->policy != POLICY_ROUND_ROBIN && shape->write_allocate &&
+         class_mask_of(shape) >= MPROF_STAMPED_DISTANCE / 2;
+}
+
+/* A class's word is where a line starts, with these. It tells nothing without NEWEST_KNOWN. */
 enum { NEWEST_DIRTY = 1, NEWEST_KNOWN = 2 };
+
+ALWAYS_INLINE uint64_t newest_start(uint64_t newest) {
+  return newest & ~(uint64_t)(NEWEST_DIRTY | NEWEST_KNOWN);
+}
 
 ALWAYS_INLINE bool newest_is(uint64_t newest, uint64_t start) {
   return (newest & ~(uint64_t)NEWEST_DIRTY) == start + NEWEST_KNOWN;
@@ -42,7 +53,7 @@ ALWAYS_INLINE bool newest_note(uint64_t *newest, const struct shape *shape, uint
   if (newest_absorbs(*newest, start, is_store))
     return false;
   bool is_held = shape->write_allocate || !is_store || newest_is(*newest, start);
-  *newest = is_held ? newest_after(start, is_store) : 0;
+  *newest = is_held ? newest_after(start, is_store) : start;
   return true;
 }
 

@@ -29,8 +29,7 @@ ALWAYS_INLINE void show_if_watched(struct caches *caches, struct request *reques
 }
 
 ALWAYS_INLINE void queue_one(struct caches *caches, struct request request, uint64_t advance) {
-  if (unlikely(!caches_room(caches)))
-    caches_drain(caches);
+  caches_make_room(caches);
   struct request *next = caches_next(caches);
   *next = request;
   if (caches->watcher)
@@ -310,41 +309,46 @@ static uint64_t run_with_strides(const struct loop *loop) {
 }
 
 /* Every class from the lowest address that a site touches to the highest. */
-static uint64_t classes_touched(const struct loop *loop, const struct step *site) {
-  uint64_t mask = loop->class_mask, moved = (loop->trips - 1) * site->advance;
+static uint64_t classes_touched(const struct caches *caches, const struct step *site) {
+  uint64_t mask = caches->class_mask, moved = (caches->trips - 1) * site->advance;
   bool descends = (int64_t)site->advance < 0;
   uint64_t low = site->request.address + (descends ? moved : 0);
   uint64_t extent = (descends ? -moved : moved) + request_size(&site->request);
   if (extent >= mask)
     return UINT64_MAX;
-  uint64_t from = class_of(loop->caches, low), to = class_of(loop->caches, low + extent - 1);
+  uint64_t from = class_of(caches, low), to = class_of(caches, low + extent - 1);
   uint64_t upwards = UINT64_MAX << from, downwards = UINT64_MAX >> (MOST_CLASSES - 1 - to);
   return from <= to ? upwards & downwards : upwards | downwards;
 }
 
-uint64_t schedule_run(struct caches *caches, uint32_t site_count, uint64_t trips) {
+uint64_t schedule_classes(const struct caches *caches) {
+  uint64_t classes = 0;
+  for (uint32_t site = 0; site < caches->site_count && classes != UINT64_MAX; site++)
+    classes |= classes_touched(caches, &caches->sites[site]);
+  return classes;
+}
+
+void schedule_run(struct caches *caches) {
   const struct shape *shape = data_shape(caches);
   const struct step *sites = caches->sites;
-  caches->site_count = site_count;
-  caches->trips = trips;
+  uint32_t site_count = caches->site_count;
+  uint64_t trips = caches->trips;
   struct loop loop = {caches,           sites, sites + site_count, trips, 0, caches->class_mask,
                       shape->line_shift};
-  uint64_t classes = 0, strides = UINT64_C(1) << shape->line_shift, done = 0;
+  uint64_t strides = UINT64_C(1) << shape->line_shift, done = 0;
   bool has_one_stride = true;
   for (const struct step *site = sites; site != loop.sites_end; site++) {
-    classes |= classes == UINT64_MAX ? 0 : classes_touched(&loop, site);
     strides |= site->advance;
     has_one_stride &= site->advance == sites->advance;
   }
   loop.period = UINT64_C(1) << shape->line_shift >> __builtin_ctzll(strides);
   if (site_count && shape->sets && shape->write_allocate && trips >= FEWEST_PERIODS * loop.period) {
     if (has_one_stride && run_with_one_stride(&loop))
-      return classes;
+      return;
     done = shape->policy == POLICY_LRU ? run_with_strides(&loop) : 0;
   }
   loop.period = 1;
   for (uint32_t site = 0; site < site_count; site++)
     caches->steps[site] = step_at(&loop, &sites[site], done);
   repeat(caches, caches->steps, site_count, trips - done);
-  return classes;
 }

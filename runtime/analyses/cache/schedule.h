@@ -14,7 +14,9 @@
 
 #include "runtime/analyses/cache/caches.h"
 
-/* The loop's sites are in caches->sites. Returns a bit for each class that it may have touched. */
-uint64_t schedule_run(struct caches *caches, uint32_t site_count, uint64_t trips);
+/* Both take the loop from the `sites`, `site_count` and `trips` of the caches. The first returns a
+ * bit for each class that it may touch. */
+uint64_t schedule_classes(const struct caches *caches);
+void schedule_run(struct caches *caches);
 
 #endif

@@ -30,8 +30,7 @@ __attribute__((noinline)) static void look_up(struct pages *pages, const struct 
   if (request_kind(request) == REQUEST_FETCH)
     return;
   unsigned shift = pages->tlb.page_shift;
-  uint64_t last =
-      request->address + (request_count(request) - 1) * USUAL_LINE + request_size(request) - 1;
+  uint64_t last = request_last_byte(request);
   for (uint64_t page = request->address >> shift; page <= last >> shift; page++) {
     unsigned levels = tlb_access(&pages->tlb, page << shift, 1);
     const struct frame_site *site = levels ? request->charged->site : NULL;

@@ -1,12 +1,12 @@
 #include "runtime/analyses/footprint/marks.h"
 
-struct mprof_bounds marks_stretch(const struct marks *marks, enum mark mark, uint64_t address) {
+struct bounds marks_stretch(const struct marks *marks, enum mark mark, uint64_t address) {
   struct chunk_group *group = marks_find(marks, address);
   if (!is_full(group, mark))
-    return group ? marks_run(marks, group, mark, address) : (struct mprof_bounds){address, address};
+    return group ? marks_run(marks, group, mark, address) : (struct bounds){address, address};
   uint64_t size = group_size(marks);
-  struct mprof_bounds own = {address & -size, (address & -size) + size};
-  struct mprof_bounds known = marks_widen(marks, group, mark, own);
+  struct bounds own = {address & -size, (address & -size) + size};
+  struct bounds known = marks_widen(marks, group, mark, own);
   const struct chunk_group *next = marks_find(marks, known.low - size);
   uint16_t *below = &group->full[mark].below, *above = &group->full[mark].above;
   if (known.low && is_full(next, mark))
@@ -17,7 +17,7 @@ struct mprof_bounds marks_stretch(const struct marks *marks, enum mark mark, uin
   return marks_widen(marks, group, mark, own);
 }
 
-static bool covers(struct mprof_bounds bounds, uint64_t address, uint64_t size) {
+static bool covers(struct bounds bounds, uint64_t address, uint64_t size) {
   return address >= bounds.low && address + size <= bounds.high;
 }
 
@@ -25,9 +25,9 @@ static bool is_known_marked(struct marks *marks, enum mark mark, uint64_t addres
   for (unsigned index = 0; index < RECENT_STRETCHES; index++)
     if (covers(marks->recent[mark][index], address, size))
       return true;
-  struct mprof_bounds stretch = marks_stretch(marks, mark, address);
+  struct bounds stretch = marks_stretch(marks, mark, address);
   while (!covers(stretch, address, size)) {
-    struct mprof_bounds next = marks_stretch(marks, mark, stretch.high);
+    struct bounds next = marks_stretch(marks, mark, stretch.high);
     if (stretch.low > address || !covers(next, stretch.high, 1))
       return false;
     stretch.high = next.high;

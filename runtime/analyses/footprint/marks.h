@@ -6,12 +6,13 @@
 #include "arch/x86_64/registers.h"
 #include "memprof/contract.h"
 #include "support/bits.h"
+#include "support/bounds.h"
 #include "support/check.h"
 #include "support/shadow.h"
 
 enum mark { MARK_LOAD, MARK_STORE, MARK_CODE, MARK_COUNT };
 
-enum { CHUNKS_IN_GROUP = 64, RECENT_STRETCHES = 4 };
+enum { USUAL_CHUNK = 16, CHUNKS_IN_GROUP = 64, RECENT_STRETCHES = 4 };
 
 struct chunk_group {
   uint64_t bits[MARK_COUNT];
@@ -26,7 +27,7 @@ struct chunk_group {
 struct marks {
   struct shadow groups;
   uint32_t chunk_shift;
-  struct mprof_bounds recent[MARK_CODE][RECENT_STRETCHES]; /* where streams found all marked */
+  struct bounds recent[MARK_CODE][RECENT_STRETCHES]; /* where streams found all marked */
   unsigned next_recent;
   /* Makes a group; NULL without memory. Hook-safe code cannot do that for itself. */
   struct chunk_group *(*make_group)(struct marks *marks, uint64_t index);
@@ -93,13 +94,12 @@ static inline uint64_t marks_of_bytes(const struct marks *marks, uint64_t addres
 
 /* Marked addresses around one of a group's; empty if it is not marked itself. They stop a chunk
  * short where all 64 are in a row, which saves a branch. */
-static inline struct mprof_bounds marks_run(const struct marks *marks,
-                                            const struct chunk_group *group, enum mark mark,
-                                            uint64_t address) {
+static inline struct bounds marks_run(const struct marks *marks, const struct chunk_group *group,
+                                      enum mark mark, uint64_t address) {
   uint64_t chunk = address >> marks->chunk_shift;
   struct bit_run run = bit_run_around(group->bits[mark], chunk % CHUNKS_IN_GROUP);
-  return (struct mprof_bounds){(chunk + 1 - run.below) << marks->chunk_shift,
-                               (chunk + run.above) << marks->chunk_shift};
+  return (struct bounds){(chunk + 1 - run.below) << marks->chunk_shift, (chunk + run.above)
+                                                                            << marks->chunk_shift};
 }
 
 static inline bool is_full(const struct chunk_group *group, enum mark mark) {
@@ -111,15 +111,14 @@ static inline uint64_t group_size(const struct marks *marks) {
 }
 
 /* Widens bounds within a group by the neighbours that are known to be full, if it is. */
-static inline struct mprof_bounds marks_widen(const struct marks *marks,
-                                              const struct chunk_group *group, enum mark mark,
-                                              struct mprof_bounds run) {
-  return (struct mprof_bounds){run.low - group->full[mark].below * group_size(marks),
-                               run.high + group->full[mark].above * group_size(marks)};
+static inline struct bounds marks_widen(const struct marks *marks, const struct chunk_group *group,
+                                        enum mark mark, struct bounds run) {
+  return (struct bounds){run.low - group->full[mark].below * group_size(marks),
+                         run.high + group->full[mark].above * group_size(marks)};
 }
 
 /* Those two together. Each call also doubles how far a full group sees. */
-struct mprof_bounds marks_stretch(const struct marks *marks, enum mark mark, uint64_t address);
+struct bounds marks_stretch(const struct marks *marks, enum mark mark, uint64_t address);
 
 /* `count` accesses of `size` bytes, `stride` apart. */
 void marks_add_stream(struct marks *marks, enum mark mark, struct mprof_stream stream,

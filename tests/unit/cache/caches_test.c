@@ -70,6 +70,8 @@ static struct trial *begin(void) {
   struct caches_options options = {.prefetches = !below(4), .is_plain = !below(8)};
   assert_true(storage_start(&trial->last_level, &trial->geometries[LEVEL_LL], true));
   assert_true(caches_start(&trial->caches, trial->geometries, &trial->last_level, options));
+  if (below(2) && turned_vector_kernel(1))
+    trial->caches.levels[DEPTH_FIRST].turned_kernel = turned_vector_kernel(1);
   trial->caches.drain = drain;
   trial->caches.watcher = below(2) ? watch : NULL;
   trial->caches.watched_period = UINT64_C(1) << below(9);
@@ -132,10 +134,8 @@ static uint64_t any_stride(void) {
   return below(8) ? stride : -stride;
 }
 
-static void make_sites(struct trial *trial, uint32_t count) {
+static void make_sites(struct trial *trial, uint32_t count, uint64_t stride, bool has_one_stride) {
   struct step *sites = trial->caches.sites;
-  uint64_t stride = any_stride();
-  bool has_one_stride = below(2);
   for (uint32_t site = 0; site < count; site++) {
     struct step *step = &sites[site];
     if (site && below(3)) {
@@ -150,11 +150,8 @@ static void make_sites(struct trial *trial, uint32_t count) {
   }
 }
 
-static void run_loop(struct trial *trial) {
+static void run_sites(struct trial *trial, uint32_t count, uint64_t trips) {
   const struct step *sites = trial->caches.sites;
-  uint32_t count = 1 + (uint32_t)below(below(2) ? 4 : SITES);
-  uint64_t trips = 1 + below(below(2) ? 40 : 400);
-  make_sites(trial, count);
   uint64_t needed = 0;
   for (uint64_t trip = 0; trip < trips; trip++) {
     for (uint32_t site = 0; site < count; site++) {
@@ -166,7 +163,10 @@ static void run_loop(struct trial *trial) {
                 UINT64_C(1) << class_of(&trial->caches, address + request_size(first) - 1);
     }
   }
-  uint64_t classes = schedule_run(&trial->caches, count, trips);
+  trial->caches.site_count = count;
+  trial->caches.trips = trips;
+  uint64_t classes = schedule_classes(&trial->caches);
+  schedule_run(&trial->caches);
   assert_int_equal(needed & ~classes, 0);
   for (unsigned class = 0; class < MOST_CLASSES; class ++)
     trial->newest[class] = classes >> class & 1 ? 0 : trial->newest[class];
@@ -177,11 +177,32 @@ static void loops_agree(void **state) {
   for (unsigned round = 0; round < 400; round++) {
     struct trial *trial = begin();
     for (unsigned loop = 0; loop < 16; loop++) {
-      run_loop(trial);
+      uint32_t count = 1 + (uint32_t)below(below(2) ? 4 : SITES);
+      make_sites(trial, count, any_stride(), below(2));
+      run_sites(trial, count, 1 + below(below(2) ? 40 : 400));
       access_many(trial, 40);
     }
     end(trial);
   }
+}
+
+/* Long runs turn D1, and what comes between them may turn it back. */
+static void runs_agree(void **state) {
+  (void)state;
+  unsigned turned = 0;
+  for (unsigned round = 0; round < 200; round++) {
+    struct trial *trial = begin();
+    for (unsigned loop = 0; loop < 12; loop++) {
+      uint32_t count = 1 + (uint32_t)below(3);
+      make_sites(trial, count, UINT64_C(16) << below(3), true);
+      run_sites(trial, count, 500 + below(2000));
+      drain(&trial->caches);
+      turned += trial->caches.levels[DEPTH_FIRST].is_turned;
+      access_many(trial, (unsigned)below(300));
+    }
+    end(trial);
+  }
+  assert_true(turned || !turned_vector_kernel(0));
 }
 
 struct block {
@@ -276,8 +297,11 @@ static void vector_kernels_agree(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(accesses_agree),       cmocka_unit_test(loops_agree),
-      cmocka_unit_test(fetches_agree),        cmocka_unit_test(portable_kernel_agrees),
+      cmocka_unit_test(accesses_agree),
+      cmocka_unit_test(loops_agree),
+      cmocka_unit_test(runs_agree),
+      cmocka_unit_test(fetches_agree),
+      cmocka_unit_test(portable_kernel_agrees),
       cmocka_unit_test(vector_kernels_agree),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,7 +62,8 @@ static void make_sites(void) {
   for (unsigned site = 0; site < SITES; site++) {
     infos[site] =
         (struct mprof_site){.kind = site % 2 ? MPROF_SITE_STORE : MPROF_SITE_LOAD, .place = site};
-    sites[site] = (struct test_site){.site = {&infos[site], &frame, .site_number = site}};
+    sites[site] =
+        (struct test_site){.site = {.info = &infos[site], .frame = &frame, .site_number = site}};
   }
 }
 

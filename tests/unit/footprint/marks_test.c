@@ -30,7 +30,7 @@ static void add_stream(struct trial *trial, enum mark mark) {
 static void check_bounds(struct trial *trial, enum mark mark, uint64_t chunk) {
   uint32_t shift = trial->marks.chunk_shift;
   uint64_t address = trial->base + (chunk << shift);
-  struct mprof_bounds bounds = marks_stretch(&trial->marks, mark, address);
+  struct bounds bounds = marks_stretch(&trial->marks, mark, address);
   assert_int_equal(bounds.low <= address && address < bounds.high, trial->expected[mark][chunk]);
   if (bounds.low >= bounds.high)
     return;
