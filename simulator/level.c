@@ -129,16 +129,19 @@ struct visit {
 
 /* Returns whether the line was there. */
 ALWAYS_INLINE bool visit_line(struct level_call call, uint64_t line, struct visit how,
-                              struct misses *charged) {
+                              const struct request *request) {
   struct cache_level *level = call.level;
   const struct shape *shape = &level->storage.shape;
   uint64_t set = shape_set(shape, line), tag = way_of_line(line), *row = open_set(call, set);
   bool passes_by = !how.allocates && !find(row, shape->ways, tag);
   uint64_t old = passes_by ? 0 : reference(level, row, tag, how.dirties);
   close_set(call, set);
+  if (passes_by && level->filled)
+    level->filled(level, request, UINT64_MAX, UINT64_MAX);
   if (holds(old, tag) || passes_by)
     return !passes_by;
 
+  struct misses *charged = request->charged;
   uint64_t evicted = old ? line_of_way(old) << shape->line_shift : UINT64_MAX;
   if (old & WAY_DIRTY) {
     charged->write_backs[level->depth]++;
@@ -147,7 +150,7 @@ ALWAYS_INLINE bool visit_line(struct level_call call, uint64_t line, struct visi
   if (level->evicted && old)
     level->evicted(level, charged, line << shape->line_shift, evicted);
   if (level->filled && !how.is_prefetch)
-    level->filled(level, line << shape->line_shift, evicted);
+    level->filled(level, request, line << shape->line_shift, evicted);
   return false;
 }
 
@@ -162,7 +165,7 @@ static void prefetch(struct level_call call, const struct request *request) {
   slot->streak = (step == 1 || step == -1) && slot->streak * step >= 0 ? slot->streak + step : 0;
   if (slot->streak >= PREFETCH_STREAK || slot->streak <= -PREFETCH_STREAK)
     visit_line(call, line + (uint64_t)(step * PREFETCH_DISTANCE),
-               (struct visit){.allocates = true, .is_prefetch = true}, request->charged);
+               (struct visit){.allocates = true, .is_prefetch = true}, request);
 }
 
 /* Only D1 is dirtied by a store itself. What it does not take follows as a write-back. */
@@ -176,7 +179,7 @@ static void look_up(struct level_call call, const struct request *request) {
   uint64_t last = (request->address + request_size(request) - 1) >> shape->line_shift;
   bool all_hit = true;
   for (uint64_t line = first; line <= last; line++)
-    all_hit &= visit_line(call, line, how, request->charged);
+    all_hit &= visit_line(call, line, how, request);
   if (all_hit)
     return;
   request->charged->misses[level->depth]++;

@@ -32,6 +32,9 @@ struct request {
 };
 
 enum { FORM_KIND_MASK = 7 << 20 | 1, FORM_SIZE_SHIFT = 1, FORM_REPEATS_SHIFT = 33 };
+/* A form has room for a tag, which is passed on with its request and means nothing to the levels.
+ */
+enum { FORM_TAG_SHIFT = 23, TAG_COUNT = 1 << 9 };
 /* It crosses a multiple of USUAL_LINE. A write-back is cut at lines instead. */
 #define FORM_STRADDLES (UINT64_C(1) << 32)
 
@@ -67,6 +70,10 @@ ALWAYS_INLINE uint64_t request_last_byte(const struct request *request) {
   return request->address + (request_count(request) - 1) * USUAL_LINE + request_size(request) - 1;
 }
 
+ALWAYS_INLINE uint32_t request_tag(const struct request *request) {
+  return (request->form >> FORM_TAG_SHIFT) % TAG_COUNT;
+}
+
 /* One access, within one line. */
 ALWAYS_INLINE bool request_is_simple(const struct request *request) {
   return request->form < FORM_STRADDLES;
@@ -95,11 +102,12 @@ ALWAYS_INLINE struct lock *lock_of(const struct level_storage *storage, uint64_t
 enum { PREFETCH_SLOTS = 8, PASSED_REQUESTS = 512, PACKED_REGION_BITS = 11 };
 
 struct cache_level;
-/* Is told of each line that a request brings in; `evicted` is UINT64_MAX for none. */
-typedef void fill_listener(struct cache_level *level, uint64_t address, uint64_t evicted);
+/* Is told of each line that a request lacks. `address` is UINT64_MAX if the line is not brought in,
+ * and `evicted` if no other leaves. */
+typedef void fill_listener(struct cache_level *level, const struct request *request,
+                           uint64_t address, uint64_t evicted);
 
-/* Is told of each line that is evicted to fetch the one at `address`. Unlike the other, it leaves a
- * level packed, and may come and go. */
+/* Is told of each line that is evicted to fetch the one at `address`. It may come and go. */
 typedef void eviction_listener(struct cache_level *level, const struct misses *charged,
                                uint64_t address, uint64_t evicted);
 

@@ -23,8 +23,8 @@ bool packed_suits(const struct cache_level *level) {
       shape->sets % SETS_IN_GROUP == 0 &&
       (is_shared ? shape->sets <= UINT64_MAX / MAPPABLE_LINES : shape->has_power_of_two_sets);
   return has_suitable_sets && shape->policy == POLICY_LRU && shape->write_allocate &&
-         shape->ways <= 2 * LANES && shape->line_shift == LINE_BITS && !level->filled &&
-         !level->prefetches && cpu_has_wide_vectors();
+         shape->ways <= 2 * LANES && shape->line_shift == LINE_BITS && !level->prefetches &&
+         cpu_has_wide_vectors();
 }
 
 /* Backwards, as the wide ways take the same memory. */
@@ -80,21 +80,32 @@ VECTOR_INLINE struct outcome apply_alone(struct packed packed, uint64_t address,
   return outcome;
 }
 
-__attribute__((noinline, cold)) static void tell_of_evictions(struct cache_level *level,
-                                                              const struct misses *charged,
-                                                              uint64_t address, uint64_t evicted,
-                                                              uint64_t count) {
-  for (uint64_t offset = 0; offset < count * USUAL_LINE; offset += USUAL_LINE)
-    level->evicted(level, charged, address + offset, evicted + offset);
+/* `evicted` is UINT64_MAX if the ways were empty. */
+__attribute__((noinline)) static void tell_listeners(struct cache_level *level, struct request run,
+                                                     uint64_t address, uint64_t evicted,
+                                                     uint64_t count) {
+  for (; count; count--, address += USUAL_LINE, evicted += evicted == UINT64_MAX ? 0 : USUAL_LINE) {
+    if (level->evicted && evicted != UINT64_MAX)
+      level->evicted(level, run.charged, address, evicted);
+    if (level->filled)
+      level->filled(level, &run, address, evicted);
+  }
+}
+
+ALWAYS_INLINE void tell_of_fill(struct packed packed, struct request run, uint64_t line_address,
+                                struct outcome outcome, uint64_t count) {
+  if (likely(!packed.has_listeners) || !outcome.is_absent ||
+      is_write_back(packed, request_kind(&run)))
+    return;
+  uint64_t set = set_of(packed, line_address);
+  tell_listeners(packed.level, run, line_address & -USUAL_LINE,
+                 outcome.evicted ? address_in(packed, outcome.evicted, set) : UINT64_MAX, count);
 }
 
 /* Counts an outcome for a run of lines, and adds at most two requests. LL passes on none. */
 ALWAYS_INLINE struct request *settle(struct packed packed, struct request *passed,
                                      struct request run, uint64_t line_address,
                                      struct outcome outcome, uint64_t count) {
-  if (unlikely(packed.level->evicted) && outcome.evicted)
-    tell_of_evictions(packed.level, run.charged, line_address,
-                      address_in(packed, outcome.evicted, set_of(packed, line_address)), count);
   if (outcome.evicted & WAY_DIRTY) {
     run.charged->write_backs[packed.depth] += count;
     struct request one = {run.charged, 0, simple_form(REQUEST_WRITE_BACK, USUAL_LINE)};
@@ -131,8 +142,10 @@ VECTOR_INLINE const struct request *run_simple(struct packed packed, const struc
       continue;
     }
     struct outcome outcome = apply_alone(packed, address, request_kind(request));
-    if (outcome.is_absent)
-      passed = settle(packed, passed, *request, address, outcome, 1);
+    if (!outcome.is_absent)
+      continue;
+    tell_of_fill(packed, *request, address, outcome, 1);
+    passed = settle(packed, passed, *request, address, outcome, 1);
   }
   packed.level->passed_count = (size_t)(passed - packed.level->passed);
   return request;
@@ -163,6 +176,7 @@ VECTOR_INLINE struct request *run_in_pieces(struct packed packed, struct request
     count = first_is_absent ? 1 : request_count(request) - done;
     struct outcome outcome =
         apply_alike(packed, line_address + offset, request_kind(request), &count);
+    tell_of_fill(packed, *request, line_address + offset, outcome, count);
     outcome.is_absent |= first_is_absent;
     first_is_absent = false;
     passed = settle(packed, passed, request_run(request, request->address + offset, count),
@@ -179,6 +193,7 @@ VECTOR_INLINE void run_any(struct packed packed, const struct request *request) 
   struct outcome before = {0};
   if (request->form & FORM_STRADDLES) {
     before = apply_alone(packed, line_address, request_kind(request));
+    tell_of_fill(packed, *request, line_address, before, 1);
     passed = settle(packed, passed, *request, line_address,
                     (struct outcome){.evicted = before.evicted}, 1);
     line_address += USUAL_LINE;

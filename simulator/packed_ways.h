@@ -19,6 +19,7 @@ struct packed {
   uint64_t set_count, oldest;
   uint32_t set_bits; /* if the count is a power of two */
   uint64_t reciprocal;
+  bool has_listeners;
   /* Constants, for each of which the compiler makes a loop of its own. */
   uint32_t lanes;
   enum depth depth;
@@ -36,6 +37,7 @@ ALWAYS_INLINE struct packed packed_of(struct cache_level *level, uint32_t lanes,
                          .oldest = shape->ways - 1,
                          .set_bits = (uint32_t)__builtin_ctzll(set_count),
                          .reciprocal = shape->reciprocal,
+                         .has_listeners = level->filled || level->evicted,
                          .lanes = lanes,
                          .depth = depth,
                          .indexing = indexing,

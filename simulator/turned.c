@@ -17,7 +17,7 @@ ALWAYS_INLINE int64_t credit_after(int64_t credit, uint64_t requests, uint64_t l
 
 bool turned_would_pay(struct cache_level *level, uint64_t requests, uint64_t lines) {
   level->turning_credit = credit_after(level->turning_credit, requests, lines);
-  return level->turning_credit == COST_OF_TURNING && !level->evicted &&
+  return level->turning_credit == COST_OF_TURNING && !level->evicted && !level->filled &&
          level->storage.shape.sets == TURNED_SETS;
 }
 

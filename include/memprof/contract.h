@@ -402,6 +402,7 @@ enum mprof_hook {
   MPROF_HOOK_LOAD,    /* an access word; the access's address */
   MPROF_HOOK_STORE,   /* likewise */
   MPROF_HOOK_SITE,    /* a site word; the address, for whatever has no inline test */
+  MPROF_HOOK_STACK,   /* a site word; the address of a stack variable whose life begins */
   MPROF_HOOK_BLOCK,   /* a block */
   MPROF_HOOK_TRIPS,   /* a loop; its trips + 1 */
   MPROF_HOOK_RELEASE, /* an mprof_release: another thread may now see our work */
@@ -484,9 +485,8 @@ struct mprof_thread {
   uint64_t stack;          /* the simulated stack pointer, below the caller's frame */
   uint64_t deadline;       /* loops, entries and returns trap once the clock reaches it */
   uint64_t line_size;      /* a short copy that crosses a line is two accesses, and so traps */
-  uint64_t wants_stack_allocations;
   void (*hooks[MPROF_HOOK_COUNT])(void);
-  uint64_t wants_releases, wants_syncs;
+  uint64_t wants_stack_allocations, wants_releases, wants_syncs;
   void *api_frame; /* the caller of our API, which may be given another frame to go on in */
   struct mprof_streams *unprobed_loop; /* that is running without probes; its hook clears this */
 };

@@ -167,7 +167,7 @@ void Probes::site(uint32_t Site, Value *Address, Value *Size) {
   Value *Word = Builder.CreateOr(Builder.CreateShl(Size, MPROF_SITE_BITS), Site);
   if (P.Sites[Site].Row.kind != MPROF_SITE_STACK_ALLOCATE)
     return hook(MPROF_HOOK_SITE, Word, Address);
-  hookIfWanted(offsetof(mprof_thread, wants_stack_allocations), MPROF_HOOK_SITE, Word, Address);
+  hookIfWanted(offsetof(mprof_thread, wants_stack_allocations), MPROF_HOOK_STACK, Word, Address);
 }
 
 void Probes::release(mprof_release Kind) {

@@ -6,21 +6,6 @@
 #include "runtime/model/frames.h"
 #include "runtime/sharing/shared_lines.h"
 
-/* Up to this size, a range is sooner dealt with line by line. */
-enum { SHORT_RANGE = 2 * MPROF_WINDOW_SIZE };
-
-/* Does as the probes of its pieces would. */
-static void access_short_range(struct thread *thread, struct frame *frame, uint32_t site_index,
-                               struct access access) {
-  bool is_store = frame->function->sites[site_index].kind == MPROF_SITE_STORE;
-  for (uint64_t at = access.address, end = at + access.size, next = 0; at < end; at = next) {
-    next = min_u64(end, (at | (MPROF_WINDOW_SIZE - 1)) + 1);
-    if (!class_absorbs(thread, (struct bounds){at, next}, is_store))
-      thread->quick.access[is_store](thread, frame_blocks(frame),
-                                     access_word_of(site_index, next - at, is_store), at);
-  }
-}
-
 void dispatch_access(struct thread *thread, struct frame *frame, uint32_t site_index,
                      struct access access) {
   const struct mprof_site *row = &frame->function->sites[site_index];
@@ -41,15 +26,14 @@ void dispatch_access(struct thread *thread, struct frame *frame, uint32_t site_i
     queue_append(thread, (struct record){frame_blocks(frame),
                                          RECORD_SITE | access.size << MPROF_SITE_BITS | site_index,
                                          access.clock, access.address});
-  else if (is_cut && access.size <= SHORT_RANGE && thread->mode == MODE_ON &&
-           settings.line_size == MPROF_WINDOW_SIZE)
-    access_short_range(thread, frame, site_index, access);
   else
     windows_access(thread, frame, site_index, access.address, access.size);
 }
 
 void thread_access_range(struct thread *thread, struct frame *frame, uint32_t site_index,
                          uint64_t address, uint64_t size) {
+  if (dispatch_short_range(thread, frame_blocks(frame), site_index, address, size))
+    return;
   /* A length that no mapping has is a fault about to happen. */
   if (size && size <= LARGEST_RECORDED_SIZE && thread->mode != MODE_OFF)
     dispatch_access(thread, frame, site_index,
@@ -59,9 +43,6 @@ void thread_access_range(struct thread *thread, struct frame *frame, uint32_t si
 void thread_lifetime(struct thread *thread, struct frame_site *site, enum event_kind kind,
                      uint64_t address, uint64_t extent) {
   if (!site || !analyses_want(WANTS_LIFETIMES))
-    return;
-  if (thread->visits && kind == EVENT_STACK_ALLOCATE &&
-      visits_log_variable(thread, site, address, extent))
     return;
   if (thread->visits)
     visits_add_lifetime(

@@ -106,9 +106,9 @@ __attribute__((noinline)) static void decode_other(struct decoder *decoder,
                                         .extent = record->clock});
     break;
   default: {
-    struct frame_site *site = site_of(decoder, record, detail & ((1U << MPROF_SITE_BITS) - 1));
+    struct frame_site *site = site_of(decoder, record, site_word_index(detail));
     if (site)
-      add_pieces(decoder, site, record->address, detail >> MPROF_SITE_BITS, record->clock);
+      add_pieces(decoder, site, record->address, site_word_size(detail), record->clock);
   }
   }
 }

@@ -14,7 +14,7 @@ struct decoder {
   struct activation *top;
   struct event events[BATCH_SIZE];
   size_t side_access_count;
-  struct side_access side_accesses[BATCH_SIZE / 2];
+  struct side_access side_accesses[MOST_SIDE_ACCESSES];
 };
 
 /* False without memory. */

@@ -9,15 +9,13 @@
 /* Requests of a burst are run this many at a time. */
 enum { BURST_PIECE = 256 };
 
-static const enum level levels[DEPTH_COUNT] = {LEVEL_D1, LEVEL_L2, LEVEL_LL};
-
 /* Passes the counts of one request on to whom they belong, and notes its misses in its event. */
 static void settle(const struct misses *outcome, struct misses *charged, struct event *event) {
   for (enum depth depth = 0; depth < DEPTH_COUNT; depth++) {
     charged->misses[depth] += outcome->misses[depth];
     charged->write_backs[depth] += outcome->write_backs[depth];
     if (outcome->misses[depth])
-      event_note_miss(event, miss_level_of(levels[depth]));
+      event_note_miss(event, miss_level_of(level_at(depth)));
   }
 }
 
@@ -25,7 +23,7 @@ static void tell_of_eviction(struct cache_level *level, const struct misses *cha
                              uint64_t address, uint64_t evicted) {
   struct frame_site *site = charged->site;
   if (site)
-    explain_note_eviction(site, levels[level->depth], address, evicted);
+    explain_note_eviction(site, level_at(level->depth), address, evicted);
 }
 
 static void listen_for_evictions(struct caches *caches, eviction_listener *listener) {

@@ -18,26 +18,23 @@ struct stack_log {
   uint32_t count, large_count;
   uint64_t large_address; /* this and the next are of the latest large variable that was queued */
   const struct frame_site *large_site;
-  uint16_t used[STACK_LOG_ENTRIES]; /* indices of the entries that have a site */
+  uint16_t used[STACK_LOG_ENTRIES]; /* indices of the entries that have cells */
   struct logged_variable {
-    struct frame_site *site;
-    uint64_t address, size, number;
+    void *cells; /* this and the next two are as its probe gave them */
+    uint64_t word, address, number;
   } entries[STACK_LOG_ENTRIES]; /* by address */
 };
 
 /* Hook-safe. False if the variable's place is taken by one at another address. */
-ALWAYS_INLINE bool stack_log_add(struct stack_log *log, struct frame_site *site, uint64_t address,
-                                 uint64_t size) {
+ALWAYS_INLINE bool stack_log_add(struct stack_log *log, void *cells, uint64_t word,
+                                 uint64_t address) {
   uint64_t index = address / sizeof(int) % STACK_LOG_ENTRIES;
   struct logged_variable *entry = &log->entries[index];
-  if (unlikely(!entry->site))
+  if (unlikely(!entry->cells))
     log->used[log->count++] = (uint16_t)index;
   else if (unlikely(entry->address != address))
     return false;
-  entry->site = site;
-  entry->address = address;
-  entry->size = size;
-  entry->number = log->allocations++;
+  *entry = (struct logged_variable){cells, word, address, log->allocations++};
   return true;
 }
 

@@ -36,11 +36,12 @@ ALWAYS_INLINE bool is_watched(const struct thread *thread, uint64_t line) {
 
 /* Whether explain can do without hearing of a stack variable, which this logs, until the next
  * census. */
-ALWAYS_INLINE bool visits_log_variable(struct thread *thread, struct frame_site *site,
-                                       uint64_t address, uint64_t size) {
+ALWAYS_INLINE bool visits_log_variable(struct thread *thread, const struct frame_site *site,
+                                       const struct record *probe) {
   struct stack_log *log = &thread->visits->stack_log;
-  return stack_log_add(log, site, address, size) && !thread->watch.every_access &&
-         stack_log_suffices(log, site, address, size);
+  return stack_log_add(log, probe->subject, probe->word, probe->address) &&
+         !thread->watch.every_access &&
+         stack_log_suffices(log, site, probe->address, site_word_size(probe->word));
 }
 
 /* Makes sure that explain sees at least one access of each site, however few it makes. */

@@ -97,7 +97,7 @@ struct fill {
 #define NO_LINE UINT64_MAX
 
 /* The most events in a batch. With their records, they fill half of a first-level cache. */
-enum { BATCH_SIZE = 256 };
+enum { BATCH_SIZE = 256, MOST_SIDE_ACCESSES = BATCH_SIZE / 2 };
 
 /* What concerns only the caches: an access to the simulated stack, or a hint. */
 struct side_access {

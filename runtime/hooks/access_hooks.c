@@ -1,5 +1,6 @@
 /* The hooks for accesses, with an inline test and without. Hook-safe code. */
 #include "runtime/dispatch/accesses.h"
+#include "runtime/dispatch/visits.h"
 #include "runtime/dispatch/windows.h"
 #include "runtime/hooks/hooks.h"
 #include "runtime/model/frames.h"
@@ -33,15 +34,13 @@ static uint64_t base_of(const struct mprof_site *site) {
 
 void site_hook(struct thread *thread, const struct record *probe) {
   struct frame *frame = own_frame(thread, probe->subject);
-  uint32_t site = probe->word & ((1U << MPROF_SITE_BITS) - 1);
-  uint64_t size = probe->word >> MPROF_SITE_BITS;
+  uint32_t site = site_word_index(probe->word);
+  uint64_t size = site_word_size(probe->word);
   if (!frame || !size || size > LARGEST_RECORDED_SIZE)
     return;
   const struct mprof_site *row = &frame->function->sites[site];
   uint64_t base = base_of(row), clock = probe->clock - site_ticks_ahead(frame->function, site);
-  if (row->kind == MPROF_SITE_STACK_ALLOCATE) {
-    thread_lifetime(thread, frame_site_of(frame, site), EVENT_STACK_ALLOCATE, probe->address, size);
-  } else if (row->flags & MPROF_SITE_LANES) {
+  if (row->flags & MPROF_SITE_LANES) {
     const uint64_t *lanes = (const uint64_t *)probe->address;
     for (uint64_t lane = 0; lane < size; lane++)
       if (lanes[lane])
@@ -49,4 +48,14 @@ void site_hook(struct thread *thread, const struct record *probe) {
   } else {
     dispatch_access(thread, frame, site, (struct access){base + probe->address, size, clock});
   }
+}
+
+void stack_hook(struct thread *thread, const struct record *probe) {
+  struct frame *frame = own_frame(thread, probe->subject);
+  uint64_t size = site_word_size(probe->word);
+  if (!frame || !size || size > LARGEST_RECORDED_SIZE)
+    return;
+  struct frame_site *site = frame_site_of(frame, site_word_index(probe->word));
+  if (!site || !thread->visits || !visits_log_variable(thread, site, probe))
+    thread_lifetime(thread, site, EVENT_STACK_ALLOCATE, probe->address, size);
 }

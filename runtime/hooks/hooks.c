@@ -28,6 +28,7 @@ void hooks_install(struct thread *thread) {
   hooks[MPROF_HOOK_LOAD] = hooks[MPROF_HOOK_STORE] =
       is_recording && !is_off ? quick_record_trampoline : access_trampoline;
   hooks[MPROF_HOOK_SITE] = is_off ? ignore_trampoline : site_trampoline;
+  hooks[MPROF_HOOK_STACK] = stack_trampoline;
   hooks[MPROF_HOOK_BLOCK] = analyses_want(WANTS_TREE) ? record_block_trampoline : block_trampoline;
   hooks[MPROF_HOOK_TRIPS] = trips_trampoline;
   hooks[MPROF_HOOK_STREAMS] = streams_trampoline;
@@ -39,6 +40,7 @@ void hooks_install(struct thread *thread) {
   hooks[MPROF_HOOK_HINT] = hint_trampoline;
   hooks[MPROF_HOOK_NEST] = nest_trampoline;
   hooks[MPROF_HOOK_LIBRARY] = (hook_function *)library_hook;
+  thread->quick.takes_ranges = false;
   if (thread->mode == MODE_ON && !is_recording)
     quick_hooks_install(thread);
   thread->shared.line_size = is_off ? UINT64_MAX : settings.line_size;

@@ -20,20 +20,21 @@ void quick_hooks_install(struct thread *thread);
 
 /* In trampolines.S. */
 void quick_load_trampoline(void), quick_store_trampoline(void), quick_site_trampoline(void),
-    quick_record_trampoline(void);
+    quick_stack_trampoline(void), quick_record_trampoline(void);
 void cache_load_trampoline(void), cache_store_trampoline(void), marked_load_trampoline(void),
     marked_store_trampoline(void), cache_frame_trampoline(void);
 void enter_trampoline(void), access_trampoline(void), record_trampoline(void),
     record_block_trampoline(void), ignore_trampoline(void), site_trampoline(void),
-    block_trampoline(void), trips_trampoline(void), streams_trampoline(void),
-    release_trampoline(void), sync_trampoline(void), frame_trampoline(void),
-    timing_trampoline(void), hint_trampoline(void), nest_trampoline(void);
+    stack_trampoline(void), block_trampoline(void), trips_trampoline(void),
+    streams_trampoline(void), release_trampoline(void), sync_trampoline(void),
+    frame_trampoline(void), timing_trampoline(void), hint_trampoline(void), nest_trampoline(void);
 
 /* What those call. */
 bool enter_hook(void *words[3]);
 void access_hook(struct thread *thread, const struct record *probe);
 void record_hook(struct thread *thread, const struct record *probe);
 void site_hook(struct thread *thread, const struct record *probe);
+void stack_hook(struct thread *thread, const struct record *probe);
 void block_hook(struct thread *thread, const struct record *probe);
 void trips_hook(struct thread *thread, const struct record *probe);
 void streams_hook(struct thread *thread, const struct record *probe);

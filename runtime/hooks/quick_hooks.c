@@ -4,6 +4,7 @@
 #include "runtime/analyses/cache/cache.h"
 #include "runtime/analyses/cache/newest.h"
 #include "runtime/analyses/footprint/footprint.h"
+#include "runtime/dispatch/accesses.h"
 #include "runtime/dispatch/visits.h"
 #include "runtime/dispatch/windows.h"
 #include "runtime/hooks/hooks.h"
@@ -19,6 +20,7 @@ _Static_assert((int)FORM_SIZE_SHIFT == MPROF_ACCESS_SIZE_SHIFT && REQUEST_WRITE 
 
 QUICK_HOOK(general_access_hook) { access_hook(thread, &(struct record){cells, word, 0, address}); }
 QUICK_HOOK(general_site_hook) { site_hook(thread, &(struct record){cells, word, 0, address}); }
+QUICK_HOOK(general_stack_hook) { stack_hook(thread, &(struct record){cells, word, 0, address}); }
 QUICK_HOOK(general_frame_hook) { frame_hook(thread, &(struct record){cells, word, 0, address}); }
 
 /* The marked bytes around each chunk of a line, for each way in which its chunks can be marked. */
@@ -147,27 +149,17 @@ QUICK_HOOK(footprint_hook) {
   class_note_open(thread, address);
 }
 
-/* A range of run-time length that lies in its window has only to be counted, and a small stack
- * variable only to be logged. */
-ALWAYS_INLINE bool pass_site(struct thread *thread, struct frame_site *site, uint64_t address,
-                             uint64_t size) {
-  const struct mprof_site *info = site->info;
-  if (info->kind == MPROF_SITE_STACK_ALLOCATE)
-    return thread->visits && visits_log_variable(thread, site, address, size);
-  if (info->flags != (MPROF_SITE_RANGE | MPROF_SITE_DYNAMIC) || address + size < address ||
-      !class_absorbs(thread, (struct bounds){address, address + size},
-                     info->kind == MPROF_SITE_STORE))
-    return false;
-  site->accesses += range_pieces(address, size);
-  site->bytes += size;
-  return true;
+QUICK_HOOK(quick_site_hook) {
+  uint64_t size = site_word_size(word);
+  if (size && !dispatch_short_range(thread, cells, site_word_index(word), address, size))
+    general_site_hook(thread, cells, word, address);
 }
 
-QUICK_HOOK(quick_site_hook) {
-  struct frame_site *site = frame_of_cells(cells)->sites[word % (1U << MPROF_SITE_BITS)];
-  uint64_t size = word >> MPROF_SITE_BITS;
-  if (size && !(site && pass_site(thread, site, address, size)))
-    general_site_hook(thread, cells, word, address);
+/* For a thread with visits. A small variable has only to be logged. */
+QUICK_HOOK(quick_stack_hook) {
+  if (unlikely(site_word_size(word) - 1 >= LARGE_VARIABLE - 1 || thread->watch.every_access ||
+               !stack_log_add(&thread->visits->stack_log, cells, word, address)))
+    general_stack_hook(thread, cells, word, address);
 }
 
 static void use_for_accesses(struct thread *thread, quick_hook *load, quick_hook *store) {
@@ -186,11 +178,15 @@ void quick_hooks_install(struct thread *thread) {
   thread->quick = (struct quick_path){{general_access_hook, general_access_hook},
                                       quick_site_hook,
                                       general_frame_hook,
+                                      quick_stack_hook,
                                       caches_of(thread),
                                       marks_of(thread),
-                                      &marks_of(thread)->hints};
+                                      &marks_of(thread)->hints,
+                                      settings.line_size == LINE};
   use_trampolines(thread, quick_load_trampoline, quick_store_trampoline);
   thread->shared.hooks[MPROF_HOOK_SITE] = quick_site_trampoline;
+  if (thread->visits)
+    thread->shared.hooks[MPROF_HOOK_STACK] = quick_stack_trampoline;
   if (settings.line_size != LINE)
     return;
   if (!analysis_is_running(ANALYSIS_CACHE)) {

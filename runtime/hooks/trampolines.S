@@ -6,6 +6,7 @@
 .text
 hook_trampoline access_trampoline, access_hook
 hook_trampoline site_trampoline, site_hook
+hook_trampoline stack_trampoline, stack_hook
 hook_trampoline block_trampoline, block_hook
 hook_trampoline trips_trampoline, trips_hook
 hook_trampoline streams_trampoline, streams_hook
@@ -19,6 +20,7 @@ hook_trampoline record_trampoline, record_hook
 quick_trampoline quick_load_trampoline, 0, access_trampoline
 quick_trampoline quick_store_trampoline, 1, access_trampoline
 quick_trampoline quick_site_trampoline, 2, site_trampoline
+quick_trampoline quick_stack_trampoline, 4, stack_trampoline
 line_trampoline cache_load_trampoline, 0, prepare_site, 0, access_trampoline
 line_trampoline cache_store_trampoline, 1, prepare_site, 1, access_trampoline
 line_trampoline marked_load_trampoline, 0, prepare_marked_site, 0, access_trampoline

@@ -89,12 +89,17 @@ void context_add_site(struct frame *frame, uint32_t site_index) {
     note_loss("accesses were not analysed, for lack of memory; raise MEMPROF_MEMORY_LIMIT", 1);
     return;
   }
+  const uint32_t shape_flags =
+      MPROF_SITE_RANGE | MPROF_SITE_DYNAMIC | MPROF_SITE_LANES | MPROF_SITE_FS | MPROF_SITE_GS;
   *site = (struct frame_site){.info = row,
                               .frame = frame,
                               .node = node,
                               .next = thread->sites,
                               .misses.site = site,
                               .ticks_ahead = site_ticks_ahead(frame->function, site_index),
+                              .is_store = row->kind == MPROF_SITE_STORE,
+                              .is_plain_range = (row->flags & shape_flags) ==
+                                                (MPROF_SITE_RANGE | MPROF_SITE_DYNAMIC),
                               .site_number = frame->function->first_site + site_index};
   frame->sites[site_index] = thread->sites = site;
 }

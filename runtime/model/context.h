@@ -25,10 +25,13 @@ struct frame_site {
   struct misses misses; /* the cache analysis counts them, and explain scales its sample to them */
   const struct mprof_site *info;
   struct frame *frame;
-  struct node *node;          /* the innermost around it; set when an analysis follows the tree */
-  struct frame_site *next;    /* in the thread's list */
-  uint32_t site_number;       /* the same in every context and thread */
-  uint32_t ticks_ahead;       /* see site_ticks_ahead */
+  struct node *node;         /* the innermost around it; set when an analysis follows the tree */
+  struct frame_site *next;   /* in the thread's list */
+  uint32_t site_number;      /* the same in every context and thread */
+  uint32_t ticks_ahead : 24; /* see site_ticks_ahead */
+  /* What `info` tells, for hooks that need no more of it. A plain range has a run-time length, and
+   * no other flag that bears on them. */
+  bool is_store : 1, is_plain_range : 1;
   uint64_t accesses, bytes;   /* beyond what the block's count implies */
   struct site_naming *naming; /* runtime/data's own */
   /* The analyses' own state follows. */
@@ -52,6 +55,7 @@ struct frame {
   uint32_t call;      /* the parent's call that led here, or MPROF_NONE */
   bool recursive;     /* deeper calls were folded onto it */
   bool toggled;       /* within a function of MEMPROF_TOGGLE */
+  uint16_t serves;    /* 0 until it is needed: see tally/callers.h */
   const char *region; /* if set, this is the parent's function going on inside a named region */
   uint64_t region_entries;
   struct node **nodes; /* its own, then its loops'; NULL until one is needed */

@@ -52,10 +52,12 @@ const char *unpack_strings(struct arena *arena, const struct mprof_module *modul
   const uint8_t *packed = (const uint8_t *)module->strings;
   for (char *next = strings; strings && next != strings + module->strings_size;) {
     uint32_t count = take_number(&packed);
-    next = mempcpy(next, packed, count);
+    memcpy(next, packed, count);
+    next += count;
     packed += count;
     count = take_number(&packed);
-    next = mempcpy(next, next - take_number(&packed), count);
+    memcpy(next, next - take_number(&packed), count);
+    next += count;
   }
   return strings;
 }

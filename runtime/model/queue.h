@@ -45,4 +45,8 @@ static inline uint32_t access_size(uint64_t word) {
 }
 static inline bool access_is_store(uint64_t word) { return word & 1; }
 
+/* The parts of a site word. */
+static inline uint32_t site_word_index(uint64_t word) { return word % (1U << MPROF_SITE_BITS); }
+static inline uint64_t site_word_size(uint64_t word) { return word >> MPROF_SITE_BITS; }
+
 #endif

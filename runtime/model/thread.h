@@ -33,10 +33,11 @@ struct call_timer {
  * probe passed, but for the clock. */
 typedef void quick_hook(struct thread *thread, void *cells, uint64_t word, uint64_t address);
 struct quick_path {
-  quick_hook *access[2], *site, *frame; /* the first are for loads and for stores */
+  quick_hook *access[2], *site, *frame, *stack; /* the first are for loads and for stores */
   struct caches *caches;
   struct marks *marks;
   struct shadow_hints *mark_hints;
+  bool takes_ranges; /* the first two are in use, and lines have their usual size */
 };
 
 /* How explain's watched lines have been used, among those of one class. */

@@ -6,13 +6,13 @@
 #include "runtime/model/thread.h"
 
 struct caller {
-  const struct frame *frame; /* NULL if there is none */
+  struct frame *frame; /* NULL if there is none */
   uint32_t call;
 };
 
 static inline struct caller current_caller(const struct thread *thread) {
   const struct mprof_slot *slot = thread->shared.slot;
-  const struct frame *frame = slot->owner;
+  struct frame *frame = slot->owner;
   if (!frame || !frame->function)
     return (struct caller){0};
   return (struct caller){frame, (uint32_t)(slot - frame_slots(frame))};
@@ -26,12 +26,15 @@ static inline unsigned caller_traits(struct caller caller) {
 
 /* Whether a frame works for the program's own version of a function with one of these traits, as
  * when its operator new calls malloc. The outer call is the one that counts. */
-static inline bool frame_serves(const struct frame *frame, unsigned traits) {
-  enum { DEEPEST_HELPER = 8 };
-  for (int depth = 0; frame && depth < DEEPEST_HELPER; frame = frame->parent, depth++)
-    if (caller_traits((struct caller){frame->parent, frame->call}) & traits)
-      return true;
-  return false;
+static inline bool frame_serves(struct frame *frame, unsigned traits) {
+  enum { DEEPEST_HELPER = 8, IS_KNOWN = 1 << 15 };
+  if (frame && !frame->serves) {
+    const struct frame *helper = frame;
+    frame->serves = IS_KNOWN;
+    for (int depth = 0; helper && depth < DEEPEST_HELPER; helper = helper->parent, depth++)
+      frame->serves |= caller_traits((struct caller){helper->parent, helper->call});
+  }
+  return frame && frame->serves & traits;
 }
 
 #endif

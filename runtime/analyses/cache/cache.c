@@ -1,17 +1,13 @@
 /* Each thread has its own I1, D1, L2 and prefetcher, and all share LL. */
 #include "runtime/analyses/cache/cache.h"
 
+#include "runtime/analyses/cache/events.h"
 #include "runtime/analyses/cache/frame_misses.h"
-#include "runtime/analyses/cache/newest.h"
-#include "runtime/analyses/cache/splits.h"
 #include "runtime/collect/collect.h"
 #include "runtime/model/task.h"
 
 #include <string.h>
 
-#define NO_EVENT UINT32_MAX
-
-static const enum level levels[DEPTH_COUNT] = {LEVEL_D1, LEVEL_L2, LEVEL_LL};
 static const enum cost read_costs[DEPTH_COUNT] = {COST_D1MR, COST_D2MR, COST_DLMR};
 static const enum cost write_costs[DEPTH_COUNT] = {COST_D1MW, COST_D2MW, COST_DLMW};
 static const enum cost prefetch_costs[DEPTH_COUNT] = {COST_P1M, COST_P2M, COST_PLM};
@@ -20,25 +16,13 @@ static const enum cost write_back_costs[DEPTH_COUNT] = {COST_D1WB, COST_D2WB, CO
 
 static struct level_storage last_level;
 
-static void note_fill(struct cache_level *level, uint64_t address, uint64_t evicted) {
-  struct cache_thread *state =
-      (void *)((char *)(level - level->depth) - offsetof(struct cache_thread, caches.levels));
-  if (state->event == NO_EVENT)
-    return;
-  struct fill *fill = vector_extend(&state->fills, sizeof *fill, 1);
-  if (fill)
-    *fill = (struct fill){state->event, levels[level->depth], address, evicted};
-  else
-    note_loss("cache fills were not explained, for lack of memory", 1);
-}
-
 static bool start(void) {
   for (enum depth depth = 0; depth < DEPTH_COUNT; depth++) {
-    if (settings.caches[levels[depth]].size)
+    if (settings.caches[level_at(depth)].size)
       cache_analysis.measures |=
           UINT64_C(1) << read_costs[depth] | UINT64_C(1) << write_costs[depth] |
           UINT64_C(1) << prefetch_costs[depth] | UINT64_C(1) << write_back_costs[depth];
-    if (settings.caches[depth == DEPTH_FIRST ? LEVEL_I1 : levels[depth]].size)
+    if (settings.caches[depth == DEPTH_FIRST ? LEVEL_I1 : level_at(depth)].size)
       cache_analysis.measures |= UINT64_C(1) << fetch_costs[depth];
   }
   cache_analysis.measures |= UINT64_C(1) << COST_SPLITS;
@@ -60,76 +44,23 @@ static void flush(struct thread *thread) {
 
 static bool start_thread(struct thread *thread) {
   struct cache_thread *state = thread_state(thread, &cache_analysis);
-  state->event = NO_EVENT;
   state->caches.drain = drain;
   memset(state->newest, 0, sizeof state->newest);
   struct caches_options options = {.prefetches = settings.prefetch,
                                    .is_plain = !settings.shortcuts,
-                                   .filled = analyses_read(NOTE_FILLS) ? note_fill : NULL};
+                                   .filled =
+                                       analyses_want(WANTS_ACCESSES) ? events_note_fill : NULL};
   return caches_start(&state->caches, settings.caches, &last_level, options);
 }
 
 static void end_thread(struct thread *thread) { caches_release(caches_of(thread)); }
 
-static bool is_news(struct cache_thread *state, uint64_t address, uint64_t size, bool is_store) {
-  const struct shape *shape = data_shape(&state->caches);
-  uint32_t shift = shape->line_shift;
-  if (!shape->sets || !settings.shortcuts)
-    return true;
-  bool is_any = false;
-  for (uint64_t line = address >> shift; line <= (address + size - 1) >> shift; line++)
-    is_any |= newest_note(&state->newest[class_of(&state->caches, line << shift)], shape,
-                          line << shift, is_store);
-  return is_any;
-}
-
-/* Runs one access through every level, to learn which it misses. */
-static void run_event(struct caches *caches, struct event *access, struct misses *charged) {
-  struct misses before = *charged;
-  struct request request = request_of(charged, access->address, access->size,
-                                      access->kind == EVENT_STORE ? REQUEST_WRITE : REQUEST_READ);
-  level_run(&caches->levels[DEPTH_FIRST], &request, 1, threads_are_many);
-  for (enum depth depth = 0; depth < DEPTH_COUNT; depth++)
-    if (charged->misses[depth] != before.misses[depth] && caches->levels[depth].storage.sets)
-      event_note_miss(access, miss_level_of(levels[depth]));
-}
-
-/* Runs the side accesses that come before an event, and returns the next. */
-static const struct side_access *run_side_accesses(struct cache_thread *state,
-                                                   const struct batch *batch,
-                                                   const struct side_access *next, size_t event) {
-  state->event = NO_EVENT;
-  for (; next != batch->side_accesses + batch->side_access_count && next->before <= event; next++) {
-    struct request request = side_request(next->charged, next->address, next->kind);
-    if (next->kind == REQUEST_EVICT)
-      state->newest[class_of(&state->caches, next->address)] = 0;
-    if (next->kind == REQUEST_EVICT ||
-        is_news(state, next->address, sizeof(void *), next->kind == REQUEST_WRITE))
-      level_run(&state->caches.levels[DEPTH_FIRST], &request, 1, threads_are_many);
-  }
-  return next;
-}
-
 static bool consume(struct thread *thread, struct batch *batch) {
-  struct cache_thread *state = thread_state(thread, &cache_analysis);
-  state->fills.count = 0;
   if (!analyses_want(WANTS_ACCESSES))
     return true;
   /* What is queued now is fetches, which came before these events. */
   flush(thread);
-  const struct side_access *side = batch->side_accesses;
-  for (size_t index = 0; index < batch->access_count; index++) {
-    struct event *event = batch->accesses[index];
-    side = run_side_accesses(state, batch, side, (size_t)(event - batch->events));
-    state->event = (uint32_t)(event - batch->events);
-    struct misses *charged = batch->counted ? &event->site->misses : &state->caches.uncounted;
-    charged->splits += is_split(event->address, event->size, settings.line_size);
-    if (is_news(state, event->address, event->size, event->kind == EVENT_STORE))
-      run_event(&state->caches, event, charged);
-  }
-  run_side_accesses(state, batch, side, batch->count);
-  batch->fills = state->fills.items;
-  batch->fill_count = state->fills.count;
+  events_run(thread_state(thread, &cache_analysis), batch);
   return true;
 }
 

@@ -9,11 +9,15 @@
 struct cache_thread {
   struct caches caches;          /* first, for caches_of */
   uint64_t newest[MOST_CLASSES]; /* for events; hooks keep theirs in the thread */
-  uint32_t event;                /* whose fills are being noted */
-  struct vector fills;
+  struct event *events;          /* of the batch that is being run */
+  struct vector fills[DEPTH_COUNT], merged_fills;
 };
 
 extern struct analysis cache_analysis;
+
+static inline enum level level_at(enum depth depth) {
+  return (enum level[]){LEVEL_D1, LEVEL_L2, LEVEL_LL}[depth];
+}
 
 static inline struct caches *caches_of(const struct thread *thread) {
   return thread_state(thread, &cache_analysis);

@@ -78,16 +78,19 @@ ALWAYS_INLINE struct way *ring_rotate(struct code_set *set, uint32_t ways, struc
   return &set->ways[index];
 }
 
-/* When a way's line was last used, as far as probes have recorded. */
-typedef uint64_t last_use_function(void *context, struct way *way);
+/* When a way's line was last used, as far as probes have recorded; or any of its uses that was
+ * later than `enough`. */
+typedef uint64_t last_use_function(void *context, struct way *way, uint64_t enough);
 
 /* Leaves the least recently used way at the cursor, and returns it. */
 ALWAYS_INLINE struct way *ring_catch_up(struct code_set *set, uint32_t ways,
                                         last_use_function *last_use, void *context) {
+  uint64_t newest = set->ways[ring_previous(set->cursor, ways)].stamp;
   for (;;) {
     struct way *oldest = &set->ways[set->cursor];
-    uint64_t stamp = last_use(context, oldest);
-    if (stamp <= oldest->stamp || stamp <= set->ways[ring_next(set->cursor, ways)].stamp)
+    uint64_t next = set->ways[ring_next(set->cursor, ways)].stamp;
+    uint64_t stamp = last_use(context, oldest, next > newest ? next : newest);
+    if (stamp <= next)
       return oldest;
     ring_rotate(set, ways, (struct way){oldest->tag, stamp, oldest->listeners}, stamp);
   }

@@ -2,28 +2,47 @@
 
 #include "runtime/model/gate.h"
 
-/* Lets go of a way's listeners that have not run since a time, and returns the latest stamp. */
-static uint64_t drop_idle(struct caches *caches, struct way *way, uint64_t since) {
+/* Arms the block of the listener at `link`, and takes it from its list. */
+static void drop_listener(struct caches *caches, uint32_t *link) {
+  uint32_t index = *link;
+  struct listener *listener = &caches->listeners[index];
+  gate_arm(&listener->cell->gate);
+  *link = listener->next;
+  listener->next = caches->free_listener;
+  caches->free_listener = index;
+}
+
+/* Returns the latest stamp of any. */
+static uint64_t drop_listeners(struct caches *caches, struct way *way) {
   uint64_t latest = 0;
-  uint32_t kept = 0;
-  for (uint32_t index = way->listeners, next; index; index = next) {
-    struct listener *listener = &caches->listeners[index];
-    uint64_t stamp = listener->cell->stamp;
-    latest = max_u64(latest, stamp);
-    next = listener->next;
-    uint32_t *list = stamp >= since ? &kept : &caches->free_listener;
-    if (stamp < since)
-      gate_arm(&listener->cell->gate);
-    listener->next = *list;
-    *list = index;
+  while (way->listeners) {
+    latest = max_u64(latest, caches->listeners[way->listeners].cell->stamp);
+    drop_listener(caches, &way->listeners);
   }
-  way->listeners = kept;
   return latest;
 }
 
-/* A line's blocks may have run in any number of contexts, so the list is pruned on the way. */
-static uint64_t last_use(void *caches, struct way *way) {
-  return way->listeners ? drop_idle(caches, way, way->stamp) : 0;
+/* A line's blocks may have run in any number of contexts. So those that have been idle are dropped
+ * on the way, and one that was late enough is tried first next time. */
+static uint64_t last_use(void *context, struct way *way, uint64_t enough) {
+  struct caches *caches = context;
+  uint64_t latest = 0;
+  for (uint32_t *link = &way->listeners, index; (index = *link);) {
+    struct listener *listener = &caches->listeners[index];
+    uint64_t stamp = listener->cell->stamp;
+    if (stamp > enough) {
+      *link = listener->next;
+      listener->next = way->listeners;
+      way->listeners = index;
+      return stamp;
+    }
+    latest = max_u64(latest, stamp);
+    if (stamp < way->stamp)
+      drop_listener(caches, link);
+    else
+      link = &listener->next;
+  }
+  return latest;
 }
 
 void fetch_drop_listeners(struct caches *caches) {
@@ -37,7 +56,7 @@ void fetch_drop_listeners(struct caches *caches) {
         way++;
         continue;
       }
-      uint64_t stamp = drop_idle(caches, way, UINT64_MAX);
+      uint64_t stamp = drop_listeners(caches, way);
       if (level->shape.policy == POLICY_LRU && stamp > way->stamp) {
         ring_raise(set, level->shape.ways, way, stamp, stamp);
         way = set->ways; /* they have moved */
@@ -71,11 +90,11 @@ static struct way *fetch_line(struct caches *caches, const struct fetch *fetch, 
     struct code_set *set = code_set_of(&caches->code, line);
     way = set_find(set, shape->ways, line);
     if (shape->policy == POLICY_PLRU && way != &set->ways[set->cursor])
-      drop_idle(caches, &set->ways[set->cursor], UINT64_MAX);
+      drop_listeners(caches, &set->ways[set->cursor]);
     if (way)
       return set_hit(set, shape->ways, shape->policy, way, fetch->clock);
     way = set_victim(set, shape->ways, shape->policy, last_use, caches);
-    drop_idle(caches, way, UINT64_MAX);
+    drop_listeners(caches, way);
     way = set_fill(set, shape->ways, shape->policy, way, line, fetch->clock);
   }
   DEBUG_CHECK(IS_HOOK_SAFE(fetch->charged));

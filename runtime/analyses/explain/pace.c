@@ -1,5 +1,5 @@
 /* Visits cost time, and watched lines memory. Up to USUAL_PERIOD, each period is allowed so many
- * visits. Beyond it the period doubles only if the lines grow too many, or if the visits
+ * visits and lines. Beyond it the period doubles only if the lines grow too many, or if the visits
  * are many beside the requests and there are lines to spare. Censuses come at random
  * intervals that lengthen with the run, so that a short run has as many as a long one needs. */
 #include "runtime/analyses/explain/pace.h"
@@ -12,6 +12,7 @@ enum {
   LONGEST_PERIOD_FOR_TIME = 256,
   LONGEST_PERIOD_FOR_MEMORY = 1024,
   FEWEST_WATCHED_LINES = 1 << 9,
+  MOST_DENSE_LINES = 1 << 12, /* below USUAL_PERIOD */
   MOST_WATCHED_LINES = 1 << 16,
   VISITS_OF_EVERY_ACCESS = 1 << 16,
   VISITS_FOR_EACH_PERIOD = 1 << 13,
@@ -45,7 +46,8 @@ void pace_spend(uint64_t visits, uint64_t requests, uint64_t lines) {
       now < USUAL_PERIOD || (now < LONGEST_PERIOD_FOR_TIME && lines > FEWEST_WATCHED_LINES);
   int64_t balance = earned - (int64_t)visits;
   bool is_too_slow = may_save_time && atomic_fetch_add(&budget, balance) + balance < 0;
-  bool is_too_large = now < LONGEST_PERIOD_FOR_MEMORY && lines > MOST_WATCHED_LINES;
+  bool is_too_large = now < LONGEST_PERIOD_FOR_MEMORY &&
+                      lines > (now < USUAL_PERIOD ? MOST_DENSE_LINES : MOST_WATCHED_LINES);
   if (!settings.sample && (is_too_slow || is_too_large) &&
       atomic_compare_exchange_strong(&period, &now, 2 * now))
     budget = 2 * now < USUAL_PERIOD ? VISITS_FOR_EACH_PERIOD : VISITS_TO_SPARE;
