@@ -91,6 +91,13 @@ static inline void *shadow_hinted_cell(struct shadow *shadow, struct shadow_hint
   return hint->leaf + index % SHADOW_LEAF_CELLS * cell_size;
 }
 
+/* Starts to fetch a cell, if the hints lead to it. */
+static inline void shadow_prefetch(struct shadow_hints *hints, uint64_t index, size_t cell_size) {
+  const struct shadow_hint *hint = shadow_hint_for(hints, index);
+  if (shadow_hint_holds(hint, index))
+    __builtin_prefetch(hint->leaf + index % SHADOW_LEAF_CELLS * cell_size, 1);
+}
+
 /* The first cell in [*index, end) whose leaf exists, or NULL. Moves *index to it, and sets *count
  * to how many cells of the range lie together there. Absent stretches cost next to nothing:
  *

@@ -7,7 +7,7 @@
  * puts who is charged in %rdx. */
 #include "arch/x86_64/trampolines.inc"
 
-.if SITE_MISSES != 0 || GROUP_SIZE != 5 * 8 || HINTS_SIZE != 256 * 16 || REQUEST != 3 * 8
+.if SITE_MISSES != 0 || PLAIN_LINES_SIZE != 4 || HINTS_SIZE != 256 * 16 || REQUEST != 3 * 8
 .error "these are built into the code below"
 .endif
 
@@ -32,7 +32,7 @@
   jz \otherwise
 .endm
 
-/* The line must be known to be plain, as marks_hinted_group would find. */
+/* The line must be known to be plain, as marks_plain_lines would find. */
 .macro prepare_marked_site is_store, otherwise
   movq %r11, %rax
   shrq $GROUP_BITS, %rax
@@ -47,10 +47,9 @@
   cmpq (%rcx), %rax
   jne \otherwise
   movq 8(%rcx), %rcx
-  leal (%rdx, %rdx, 4), %edx
-  movl GROUP_PLAIN_LINES(%rcx, %rdx, 8), %eax
+  movzwl (%rcx, %rdx, 4), %eax
   .if \is_store
-  andl GROUP_PLAIN_LINES + 4(%rcx, %rdx, 8), %eax
+  andw 2(%rcx, %rdx, 4), %ax
   .endif
   movl %r11d, %ecx
   shrl $LINE_BITS, %ecx

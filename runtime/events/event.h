@@ -5,6 +5,7 @@
 #include "runtime/model/context.h"
 #include "runtime/model/queue.h"
 #include "runtime/model/run_settings.h"
+#include "support/bounds.h"
 
 enum event_kind {
   /* `site`, `address`, `size`, `clock`. A range arrives as one access for each line. */
@@ -120,6 +121,17 @@ struct batch {
   size_t side_access_count;
 };
 
+#define FOR_EACH_ACCESS(each, batch)                                                               \
+  for (struct event *const *next_ = (batch)->accesses,                                             \
+                           *const *end_ = next_ + (batch)->access_count, *each;                    \
+       next_ != end_ && (each = *next_++, true);)
+
+/* A line that a simulated cache lacked is likely to have its shadows missing from the real ones, so
+ * any analysis may prefetch those. */
+#define FOR_EACH_FILL(each, batch)                                                                 \
+  for (const struct fill *each = (batch)->fills; each != (batch)->fills + (batch)->fill_count;     \
+       each++)
+
 /* The rest of an entry of the thread's innermost loop, whose current pass has only just begun.
  * Each of `trips` passes makes the same accesses, at addresses that step by a constant. */
 struct stream_batch {
@@ -130,6 +142,18 @@ struct stream_batch {
   uint64_t ticks; /* of the clock, in each pass */
   bool counted;
 };
+
+/* From the lowest byte that a site touches to the highest. */
+static inline struct bounds stream_bounds(const struct stream_batch *batch, size_t site) {
+  uint64_t first = batch->firsts[site].address;
+  uint64_t last = first + (batch->trips - 1) * (uint64_t)batch->streams[site].stride;
+  return (struct bounds){min_u64(first, last), max_u64(first, last) + batch->firsts[site].size};
+}
+
+/* That of the last access, of which there must be one. */
+static inline uint64_t stream_last_clock(const struct stream_batch *batch) {
+  return batch->firsts[batch->count - 1].clock + (batch->trips - 1) * batch->ticks;
+}
 
 /* Records as the hooks queued them, for an analysis that decodes the commonest ones itself. */
 struct record_batch {

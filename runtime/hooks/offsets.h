@@ -28,8 +28,7 @@
 #define CACHES_END 16
 #define CACHES_UNCOUNTED 136
 #define REQUEST 24
-#define GROUP_SIZE 40
-#define GROUP_PLAIN_LINES 32
+#define PLAIN_LINES_SIZE 4
 #define GROUP_BITS 10
 #define LEAF_BITS 10
 #define HINTS_SIZE 4096

@@ -85,10 +85,6 @@ ALWAYS_INLINE bool needs_visit(struct thread *thread, uint64_t address) {
          (thread->watch.every_access || !line_is_hot(thread, address & -LINE));
 }
 
-ALWAYS_INLINE struct chunk_group *group_of(struct thread *thread, uint64_t address) {
-  return marks_hinted_group(thread->quick.marks, address / USUAL_CHUNK / CHUNKS_IN_GROUP);
-}
-
 ALWAYS_INLINE unsigned line_in_group(uint64_t address) {
   return address / LINE % (CHUNKS_IN_GROUP / CHUNKS_IN_LINE);
 }
@@ -96,7 +92,8 @@ ALWAYS_INLINE unsigned line_in_group(uint64_t address) {
 /* Marks an access, opens the marked part of its line, and notes when the line has become plain. */
 ALWAYS_INLINE bool access_and_mark(struct thread *thread, void *cells, uint64_t word,
                                    uint64_t address, bool is_store) {
-  struct chunk_group *group = group_of(thread, address);
+  uint64_t index = address / USUAL_CHUNK / CHUNKS_IN_GROUP;
+  struct chunk_group *group = marks_hinted_group(thread->quick.marks, index);
   bool is_sampled = thread->visits && is_watched(thread, address / LINE);
   if (unlikely(!group) || (is_sampled && needs_visit(thread, address)) ||
       !request_line(thread, cells, word, address, is_store))
@@ -106,7 +103,8 @@ ALWAYS_INLINE bool access_and_mark(struct thread *thread, void *cells, uint64_t 
       bits_between(address / USUAL_CHUNK, (address + access_size(word) - 1) / USUAL_CHUNK);
   for (enum mark mark = MARK_LOAD; mark <= (enum mark)is_store; mark++) {
     bool is_whole = open_marked_part(window, mark, group->bits[mark], address);
-    group->plain_lines[mark] |= (is_whole && !is_sampled) << line_in_group(address);
+    if (is_whole && !is_sampled)
+      marks_plain_lines(thread->quick.marks, index)->of[mark] |= 1U << line_in_group(address);
   }
   return true;
 }
@@ -181,7 +179,7 @@ void quick_hooks_install(struct thread *thread) {
                                       quick_stack_hook,
                                       caches_of(thread),
                                       marks_of(thread),
-                                      &marks_of(thread)->hints,
+                                      &marks_of(thread)->plain_hints,
                                       settings.line_size == LINE};
   use_trampolines(thread, quick_load_trampoline, quick_store_trampoline);
   thread->shared.hooks[MPROF_HOOK_SITE] = quick_site_trampoline;

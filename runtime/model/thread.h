@@ -36,7 +36,7 @@ struct quick_path {
   quick_hook *access[2], *site, *frame, *stack; /* the first are for loads and for stores */
   struct caches *caches;
   struct marks *marks;
-  struct shadow_hints *mark_hints;
+  struct shadow_hints *plain_hints;
   bool takes_ranges; /* the first two are in use, and lines have their usual size */
 };
 

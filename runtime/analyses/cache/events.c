@@ -94,9 +94,7 @@ void events_run(struct cache_thread *state, struct batch *batch) {
                            *sides_end = side + batch->side_access_count;
   struct event *const events = batch->events;
   struct misses *const uncounted = batch->counted ? NULL : &caches->uncounted;
-  for (struct event *const *each = batch->accesses, *const *end = each + batch->access_count;
-       each != end; each++) {
-    const struct event *access = *each;
+  FOR_EACH_ACCESS (access, batch) {
     for (; side != sides_end && events + side->before <= access; side++)
       next = add_side_access(&filter, side, next);
     uint64_t address = access->address, size = access->size;

@@ -93,6 +93,9 @@ static struct way *fetch_line(struct caches *caches, const struct fetch *fetch, 
       drop_listeners(caches, &set->ways[set->cursor]);
     if (way)
       return set_hit(set, shape->ways, shape->policy, way, fetch->clock);
+    /* Several of these will be needed, and are unlikely to be in the real cache. */
+    for (const struct way *each = set->ways; each != set->ways + shape->ways; each++)
+      __builtin_prefetch(caches->listeners[each->listeners].cell);
     way = set_victim(set, shape->ways, shape->policy, last_use, caches);
     drop_listeners(caches, way);
     way = set_fill(set, shape->ways, shape->policy, way, line, fetch->clock);

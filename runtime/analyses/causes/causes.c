@@ -209,11 +209,26 @@ static bool follow_loops(struct causes_thread *state, const struct event *event)
   return true;
 }
 
+static void prefetch_lines(struct causes_thread *state, const struct batch *batch) {
+  /* Other threads change the hints of the last level. */
+  int count = threads_are_many ? depths.private_count : depths.count;
+  FOR_EACH_FILL (fill, batch) {
+    for (int depth = 0; depth < count; depth++) {
+      struct lines *lines = state->lines[depth];
+      if (fill->level == depths.levels[0] || fill->level == depths.levels[depth]) {
+        line_prefetch(lines, fill->line);
+        line_prefetch(lines, fill->evicted);
+      }
+    }
+  }
+}
+
 static bool consume(struct thread *thread, struct batch *batch) {
   if (!depths.count)
     return true;
   struct causes_thread *state = thread_state(thread, &causes_analysis);
   struct lines *first = state->lines[0];
+  prefetch_lines(state, batch);
   const struct fill *fills = batch->fills;
   unsigned shift = first->shift, unit_shift = first->unit_shift;
   enum miss_level first_level = miss_level_of(depths.levels[0]);

@@ -23,6 +23,10 @@ static inline struct line *line_at(struct lines *lines, uint64_t number) {
   return shadow_hinted_cell(&lines->shadow, &lines->hints, number, sizeof(struct line));
 }
 
+static inline void line_prefetch(struct lines *lines, uint64_t address) {
+  shadow_prefetch(&lines->hints, address >> lines->shift, sizeof(struct line));
+}
+
 /* Whether the real cache holds it for an access that is being counted. */
 static inline bool line_is_held(const struct line *line) { return line->fetcher && !line->evictor; }
 

@@ -2,7 +2,7 @@
 
 #include "runtime/analyses/explain/state.h"
 
-enum { WARMING = 1 << 13, MEASURED = 1 << 14, HEAVIEST = 32 };
+enum { WARMING = 1 << 13, MEASURED = 1 << 14, HEAVIEST = 32, MEASUREMENTS_FOR_EACH_WEIGHT = 16 };
 
 /* Above the number of any page. */
 #define GENERATION (UINT64_C(1) << 44)
@@ -14,7 +14,11 @@ bool pages_start(struct pages *pages) {
 
 static void begin_next_phase(struct pages *pages) {
   if (pages->phase == PAGES_MEASURING) {
-    uint64_t wanted = min_u64(1 + pages->misses * HEAVIEST / MEASURED, 2 * pages->weight);
+    /* Frequent misses need fewer samples, and so does a long run. */
+    uint64_t for_length =
+        min_u64(++pages->measurements / MEASUREMENTS_FOR_EACH_WEIGHT, HEAVIEST / 4);
+    uint64_t wanted =
+        min_u64(1 + max_u64(pages->misses * HEAVIEST / MEASURED, for_length), 2 * pages->weight);
     pages->weight = min_u64(wanted, min_u64(pace_period(), HEAVIEST));
     pages->phase = pages->weight > 1 ? PAGES_SKIPPING : PAGES_MEASURING;
     pages->left = pages->weight > 1 ? (pages->weight - 1) * MEASURED - WARMING : MEASURED;

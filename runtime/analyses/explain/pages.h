@@ -14,6 +14,7 @@ struct pages {
   uint64_t left;   /* of the phase */
   uint64_t weight; /* of a miss that is measured */
   uint64_t misses; /* in this phase */
+  uint64_t measurements;
   /* Pages that have been used since the latest miss, each plus the generation that that began. */
   uint64_t generation, held[256];
 };

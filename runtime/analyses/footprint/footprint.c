@@ -24,7 +24,8 @@ struct group_request {
 static void make_group_task(struct thread *thread, void *argument) {
   (void)thread;
   struct group_request *request = argument;
-  request->group = shadow_make(&request->marks->groups, request->index, sizeof *request->group);
+  if (shadow_make(&request->marks->plain_lines, request->index, sizeof(struct plain_lines)))
+    request->group = shadow_make(&request->marks->groups, request->index, sizeof *request->group);
   if (!request->group)
     analysis_stop(ANALYSIS_FOOTPRINT);
 }
@@ -44,8 +45,12 @@ static bool start_thread(struct thread *thread) {
 
 static bool consume(struct thread *thread, struct batch *batch) {
   struct marks *marks = marks_of(thread);
-  for (size_t index = 0; batch->counted && index < batch->access_count; index++) {
-    const struct event *event = batch->accesses[index];
+  if (!batch->counted)
+    return true;
+  FOR_EACH_FILL (fill, batch)
+    shadow_prefetch(&marks->hints, (fill->line >> marks->chunk_shift) / CHUNKS_IN_GROUP,
+                    sizeof(struct chunk_group));
+  FOR_EACH_ACCESS (event, batch) {
     enum mark mark = event->kind == EVENT_STORE ? MARK_STORE : MARK_LOAD;
     if (!marks_add(marks, mark, event->address, event->size) ||
         (settings.top_chunks && !hot_chunks_add(mark, event->address, event->size)))
@@ -111,12 +116,14 @@ static void end_thread(struct thread *thread) {
   else
     analysis_stop(ANALYSIS_FOOTPRINT);
   shadow_release(&marks_of(thread)->groups);
+  shadow_release(&marks_of(thread)->plain_lines);
 }
 
 /* The thread may be running hook-safe code, so its groups must stay where they are. */
 static void reset_thread(struct thread *thread) {
   struct marks *marks = marks_of(thread);
   shadow_clear(&marks->groups, 0, UINT64_MAX, sizeof(struct chunk_group));
+  shadow_clear(&marks->plain_lines, 0, UINT64_MAX, sizeof(struct plain_lines));
   memset(marks->recent, 0, sizeof marks->recent);
 }
 

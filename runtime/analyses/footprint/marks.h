@@ -20,18 +20,23 @@ struct chunk_group {
   struct {
     uint16_t below, above;
   } full[MARK_CODE];
-  /* The quick hooks' own: a bit for each line that is wholly marked, and is in no sample. */
-  uint32_t plain_lines[MARK_CODE];
+};
+
+/* The quick hooks' own: a bit for each of a group's lines that is wholly marked, and is in no
+ * sample. Most traps need no more, so these lie apart, where they take less of the real cache. */
+struct plain_lines {
+  uint16_t of[MARK_CODE];
 };
 
 struct marks {
-  struct shadow groups;
+  struct shadow groups, plain_lines;
   uint32_t chunk_shift;
   struct bounds recent[MARK_CODE][RECENT_STRETCHES]; /* where streams found all marked */
   unsigned next_recent;
-  /* Makes a group; NULL without memory. Hook-safe code cannot do that for itself. */
+  /* Makes a group and its plain lines; NULL without memory. Hook-safe code cannot do that for
+   * itself. */
   struct chunk_group *(*make_group)(struct marks *marks, uint64_t index);
-  struct shadow_hints hints;
+  struct shadow_hints hints, plain_hints; /* for the same leaves of each */
 };
 
 /* NULL unless marks_group has lately given a neighbour. */
@@ -52,9 +57,19 @@ static inline struct chunk_group *marks_group(struct marks *marks, uint64_t inde
   group = shadow_find(&marks->groups, index, sizeof *group);
   DEBUG_CHECK(IS_HOOK_SAFE(marks->make_group));
   group = group ? group : marks->make_group(marks, index);
-  if (group)
-    shadow_hint_set(shadow_hint_for(&marks->hints, index), index, group, sizeof *group);
+  if (!group)
+    return NULL;
+  shadow_hint_set(shadow_hint_for(&marks->hints, index), index, group, sizeof *group);
+  shadow_hint_set(shadow_hint_for(&marks->plain_hints, index), index,
+                  shadow_find(&marks->plain_lines, index, sizeof(struct plain_lines)),
+                  sizeof(struct plain_lines));
   return group;
+}
+
+/* For a group that marks_hinted_group gives. */
+static inline struct plain_lines *marks_plain_lines(struct marks *marks, uint64_t index) {
+  return (struct plain_lines *)shadow_hint_for(&marks->plain_hints, index)->leaf +
+         index % SHADOW_LEAF_CELLS;
 }
 
 /* Bits `first` to `last` of a group. */

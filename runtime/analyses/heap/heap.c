@@ -10,6 +10,8 @@
 #include "runtime/data/names.h"
 #include "runtime/events/analysis.h"
 
+#include <stdlib.h>
+
 extern struct analysis heap_analysis;
 
 static struct lock lock;
@@ -112,26 +114,69 @@ static bool begin_block(const struct event *event, const struct thread *thread, 
   return use_block(block, event->address, kept, true, counted);
 }
 
-static bool take_event(struct thread *thread, const struct event *event, bool counted) {
+static bool take_lifetime(struct thread *thread, const struct event *event, bool counted) {
   if (event->kind == EVENT_ALLOCATE || event->kind == EVENT_RESIZE)
     return begin_block(event, thread, counted);
-  if (event->kind == EVENT_FREE) {
-    struct block *block = event->extent ? NULL : block_at(event->address);
-    if (block && block->address == event->address)
-      end_block(block, thread);
-  } else if (event->kind != EVENT_STACK_ALLOCATE) {
-    advance(thread_state(thread, &heap_analysis), event->clock);
-  }
-  return !event_is_access(event) || take_access(event, counted);
+  struct block *block =
+      event->kind == EVENT_FREE && !event->extent ? block_at(event->address) : NULL;
+  if (block && block->address == event->address)
+    end_block(block, thread);
+  return true;
 }
 
 static bool consume(struct thread *thread, struct batch *batch) {
-  bool has_memory = true;
+  struct heap_thread *state = thread_state(thread, &heap_analysis);
+  bool has_memory = true, counted = batch->counted;
+  uint64_t clock = 0;
   guard_acquire(&lock);
-  for (size_t index = 0; has_memory && index < batch->count; index++)
-    has_memory = take_event(thread, &batch->events[index], batch->counted);
+  FOR_EACH_FILL (fill, batch)
+    usage_prefetch(fill->line);
+  for (const struct event *event = batch->events, *end = event + batch->count;
+       has_memory && event != end; event++) {
+    if (event_is_access(event) || event->kind > EVENT_FREE) {
+      clock = max_u64(clock, event->clock);
+      has_memory = !event_is_access(event) || take_access(event, counted);
+    } else {
+      advance(state, clock);
+      has_memory = take_lifetime(thread, event, counted);
+    }
+  }
+  advance(state, clock);
   guard_release(&lock);
   return has_memory;
+}
+
+/* A stream must lie within one block, or outside all. */
+static enum taking take_streams(const struct stream_batch *batch) {
+  struct block *blocks[MPROF_MOST_STREAMS];
+  for (size_t site = 0; site < batch->count; site++) {
+    struct bounds bytes = stream_bounds(batch, site);
+    struct block *block = blocks[site] = block_within(bytes.low, bytes.high - bytes.low);
+    if (block && !(block_holds(block, bytes.low) && block_holds(block, bytes.high - 1)))
+      return TAKING_DECLINED;
+  }
+  for (size_t site = 0; site < batch->count; site++) {
+    const struct event *first = &batch->firsts[site];
+    bool is_store = first->kind == EVENT_STORE;
+    if (!blocks[site])
+      continue;
+    struct heap_totals *totals = &blocks[site]->context->totals;
+    *(is_store ? &totals->written : &totals->read) += batch->counted * batch->trips * first->size;
+    if (!usage_mark_stream(stream_bounds(batch, site).low,
+                           (uint64_t)labs(batch->streams[site].stride), first->size, batch->trips,
+                           is_store))
+      return TAKING_FAILED;
+  }
+  return TAKING_DONE;
+}
+
+static enum taking consume_streams(struct thread *thread, const struct stream_batch *batch) {
+  guard_acquire(&lock);
+  enum taking taking = batch->count ? take_streams(batch) : TAKING_DECLINED;
+  if (taking == TAKING_DONE)
+    advance(thread_state(thread, &heap_analysis), stream_last_clock(batch));
+  guard_release(&lock);
+  return taking;
 }
 
 static bool start_thread(struct thread *thread) {
@@ -169,6 +214,7 @@ struct analysis heap_analysis = {
     .site_size = sizeof(struct heap_site),
     .start_thread = start_thread,
     .consume = consume,
+    .consume_streams = consume_streams,
     .resume = resume,
     .reset = reset,
     .collect = collect,

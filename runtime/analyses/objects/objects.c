@@ -39,8 +39,9 @@ static bool consume(struct thread *thread, struct batch *batch) {
 
 static bool count_misses(struct thread *thread, struct batch *batch) {
   struct site_objects *site_objects = thread_state(thread, &objects_analysis);
-  for (size_t index = 0; batch->counted && index < batch->access_count; index++) {
-    const struct event *event = batch->accesses[index];
+  if (!batch->counted)
+    return true;
+  FOR_EACH_ACCESS (event, batch) {
     if (!event_missed_anything(event))
       continue;
     struct counts *counts = counts_of(site_objects, event);

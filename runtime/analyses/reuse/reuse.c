@@ -5,6 +5,7 @@
 #include "runtime/model/thread.h"
 #include "runtime/reuse/histograms.h"
 #include "runtime/reuse/stack.h"
+#include "support/compiler.h"
 
 extern struct analysis reuse_analysis;
 
@@ -29,15 +30,32 @@ static bool start_thread(struct thread *thread) {
 
 static void end_thread(struct thread *thread) { stack_release(&reuse_of(thread)->stack); }
 
-static inline bool touch_lines(struct lru_stack *stack, uint64_t first, uint64_t last,
-                               uint32_t near, uint32_t *deepest) {
-  *deepest = 0;
-  for (uint32_t depth; stack_touch(stack, first, near, &depth); first++) {
-    *deepest = max_u64(*deepest, depth);
-    if (first >= last)
-      return true;
+/* Most accesses are to one of the two newest lines. The stack need only hear in which order they
+ * end up, before it hears of a third. */
+struct newest_lines {
+  uint64_t first, second; /* NO_LINE if unknown */
+  uint64_t stacked_first;
+};
+
+ALWAYS_INLINE bool catch_up(struct lru_stack *stack, const struct newest_lines *lines) {
+  uint32_t depth;
+  return lines->first == lines->stacked_first || stack_touch(stack, lines->first, 2, &depth);
+}
+
+ALWAYS_INLINE bool touch_line(struct lru_stack *stack, struct newest_lines *lines, uint64_t line,
+                              uint32_t near, uint32_t *deepest) {
+  uint64_t other = lines->first ^ lines->second ^ line;
+  if (line == lines->first || line == lines->second) {
+    *deepest = max_u64(*deepest, line == lines->first ? 1 : 2);
+    *lines = (struct newest_lines){line, other, lines->stacked_first};
+    return true;
   }
-  return false;
+  uint32_t depth;
+  if (!catch_up(stack, lines) || !stack_touch(stack, line, near, &depth))
+    return false;
+  *deepest = max_u64(*deepest, depth);
+  *lines = (struct newest_lines){line, lines->first, line};
+  return true;
 }
 
 static bool consume(struct thread *thread, struct batch *batch) {
@@ -45,12 +63,17 @@ static bool consume(struct thread *thread, struct batch *batch) {
   const unsigned line_shift = __builtin_ctzll(settings.line_size);
   const uint32_t near = SMALLEST_SIZE >> line_shift;
   const bool counted = batch->counted;
-  for (size_t index = 0; index < batch->access_count; index++) {
-    const struct event *event = batch->accesses[index];
-    uint32_t depth;
-    if (!touch_lines(&reuse->stack, event->address >> line_shift,
-                     (event->address + event->size - 1) >> line_shift, near, &depth))
-      return false;
+  FOR_EACH_FILL (fill, batch)
+    shadow_prefetch(&reuse->stack.hints, fill->line >> line_shift, sizeof(uint32_t));
+  struct newest_lines lines = {NO_LINE, NO_LINE, NO_LINE};
+  FOR_EACH_ACCESS (event, batch) {
+    uint32_t depth = 0;
+    uint64_t line = event->address >> line_shift,
+             last = (event->address + event->size - 1) >> line_shift;
+    do {
+      if (!touch_line(&reuse->stack, &lines, line, near, &depth))
+        return false;
+    } while (unlikely(line++ < last));
     if (!counted)
       continue;
     struct histogram *histogram = histogram_of(&reuse->histograms, latest_of(event->site), event);
@@ -63,7 +86,7 @@ static bool consume(struct thread *thread, struct batch *batch) {
     if (!histogram_add(&reuse->histograms, histogram, bin, 1))
       return false;
   }
-  return true;
+  return catch_up(&reuse->stack, &lines);
 }
 
 static void reset_thread(struct thread *thread) {

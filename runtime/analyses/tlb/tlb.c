@@ -24,8 +24,7 @@ static void end_thread(struct thread *thread) { tlb_release(tlb_of(thread)); }
 
 static bool consume(struct thread *thread, struct batch *batch) {
   const struct tlb tlb = *tlb_of(thread);
-  for (size_t index = 0; index < batch->access_count; index++) {
-    struct event *event = batch->accesses[index];
+  FOR_EACH_ACCESS (event, batch) {
     unsigned missed = tlb_access(&tlb, event->address, event->size);
     if (!missed)
       continue;

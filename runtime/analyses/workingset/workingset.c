@@ -80,6 +80,8 @@ static bool consume(struct thread *thread, struct batch *batch) {
   struct unit_sets *sets = &sets_of(thread)->sets;
   bool counted = batch->counted;
   uint64_t instruction = 0;
+  FOR_EACH_FILL (fill, batch)
+    shadow_prefetch(&sets->unit_hints, fill->line >> sets->unit_shift, sizeof(struct unit_times));
   for (const struct event *event = batch->events, *end = event + batch->count; event < end;
        event++) {
     if (event_is_access(event) && counted) {
@@ -117,8 +119,7 @@ static enum taking consume_streams(struct thread *thread, const struct stream_ba
   struct unit_sets *sets = &sets_of(thread)->sets;
   if (!batch->counted || !batch->count)
     return TAKING_DECLINED;
-  uint64_t last = (batch->firsts[batch->count - 1].clock + (batch->trips - 1) * batch->ticks) /
-                  MPROF_TICKS_PER_INSTRUCTION;
+  uint64_t last = stream_last_clock(batch) / MPROF_TICKS_PER_INSTRUCTION;
   if (last >= sets->timeline.step_end)
     return TAKING_DECLINED;
   for (size_t site = 0; site < batch->count; site++)

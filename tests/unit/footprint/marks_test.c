@@ -11,6 +11,7 @@ struct trial {
 };
 
 HOOK_SAFE static struct chunk_group *make_group(struct marks *marks, uint64_t index) {
+  assert_non_null(shadow_make(&marks->plain_lines, index, sizeof(struct plain_lines)));
   return shadow_make(&marks->groups, index, sizeof(struct chunk_group));
 }
 
@@ -55,6 +56,7 @@ static void marks_agree(void **state) {
       check_bounds(&trial, MARK_STORE, chunk);
     }
     shadow_release(&trial.marks.groups);
+    shadow_release(&trial.marks.plain_lines);
   }
 }
 

@@ -1,4 +1,6 @@
-"""Prints a C program of seeded loop nests over arrays of every width: loops.py SEED."""
+"""Prints a C program of seeded loop nests over arrays of every width: loops.py SEED.
+
+With -DON_HEAP, the arrays are blocks."""
 import random
 import sys
 
@@ -30,18 +32,23 @@ def nest(pick: random.Random, number: int) -> str:
     step = pick.choice([1, 1, 1, 1, 2, -1, 8])
     body = "\n".join(statement(pick, arrays, step) for _ in range(pick.randint(1, 2)))
     return (f"__attribute__((noinline)) void nest{number}(long n) {{\n"
+            + "".join(f"{TYPES[each]} *const a{each} = array{each};\n" for each in arrays) +
             f"for (long i = 0; i < {pick.randint(1, 12)}; i++)\n"
             f"for (long j = {pick.choice(['0', '1', 'i'])}; j < n; j++) {{\n{body}\n}}\n}}")
 
 
 def main() -> None:
     pick = random.Random(int(sys.argv[1]))
-    print("#include <string.h>")
+    print("#include <stdlib.h>\n#include <string.h>")
     for number, name in enumerate(TYPES):
-        print(f"_Alignas(4096) {name} a{number}[{LENGTH}];")
+        print(f"#ifdef ON_HEAP\n{name} *array{number};\n#else")
+        print(f"_Alignas(4096) {name} array{number}[{LENGTH}];\n#endif")
     for number in range(NESTS):
         print(nest(pick, number))
-    print("int main(void) {")
+    print("int main(void) {\n#ifdef ON_HEAP")
+    for number, name in enumerate(TYPES):
+        print(f"array{number} = calloc({LENGTH}, sizeof({name}));")
+    print("#endif")
     for _ in range(4 * NESTS):
         print(f"nest{pick.randrange(NESTS)}({pick.choice([5, 40, 333, 400])});")
     print("}")
