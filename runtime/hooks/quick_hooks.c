@@ -67,7 +67,7 @@ ALWAYS_INLINE bool request_line(struct thread *thread, void *cells, uint64_t wor
                                 bool is_store) {
   struct caches *caches = thread->quick.caches;
   struct frame_site *site = frame_of_cells(cells)->sites[access_site(word)];
-  if (unlikely(!site) || !is_in_one_line(word, address) || !caches_have_room_for(caches, 2))
+  if (unlikely(!site) || !caches_have_room_for(caches, 2))
     return false;
   struct windows windows = windows_of(thread);
   uint64_t start = address & -LINE, *newest = class_turn_to(thread, caches, windows, start);
@@ -120,9 +120,26 @@ ALWAYS_INLINE bool access_unmarked(struct thread *thread, void *cells, uint64_t 
   return true;
 }
 
+/* Code that walks through bytes with wider accesses straddles the same two lines several times. */
+QUICK_HOOK(straddling_hook) {
+  struct frame_site *site = frame_of_cells(cells)->sites[access_site(word)];
+  uint64_t border = (address | (LINE - 1)) + 1, end = address + access_size(word);
+  struct windows windows = windows_of(thread);
+  if (!site || site->info->flags & MPROF_SITE_RANGE ||
+      !window_covers(window_at(windows, border), (struct bounds){border, end}, site->is_store) ||
+      !class_absorbs(thread, (struct bounds){address, border}, site->is_store)) {
+    general_access_hook(thread, cells, word, address);
+    return;
+  }
+  class_note_use(thread, windows, border);
+  site->misses.splits++;
+}
+
 #define ACCESS_HOOK(name, try, is_store)                                                           \
   QUICK_HOOK(name) {                                                                               \
-    if (!try(thread, cells, word, address, is_store))                                              \
+    if (!is_in_one_line(word, address))                                                            \
+      straddling_hook(thread, cells, word, address);                                               \
+    else if (!try(thread, cells, word, address, is_store))                                         \
       general_access_hook(thread, cells, word, address);                                           \
   }
 
