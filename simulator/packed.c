@@ -161,8 +161,10 @@ VECTOR_INLINE struct outcome apply_alike(struct packed packed, uint64_t address,
   struct outcome outcome = apply(packed, first, address, kind);
   struct packed_set after = set_load(first, packed.lanes);
   for (; row != end && set_equals(set_load(row, packed.lanes), before, packed.lanes);
-       row += packed.lanes)
+       row += packed.lanes) {
     set_store(row, packed.lanes, after);
+    __builtin_prefetch(row + SETS_IN_GROUP * packed.lanes, 1); /* for the stream's next run */
+  }
   close_set(packed, set);
   *count = (uint64_t)(row - first) / packed.lanes;
   return outcome;

@@ -19,6 +19,7 @@
 #define CLOSED -0x80000000
 
 .macro prepare_site is_store, otherwise
+  prefetcht0 (%r11) /* the access is likely to miss for real */
   movl %r11d, %eax
   andl $LINE - 1, %eax
   leal (%r10, %rax, 2), %eax /* the word's low byte is twice the size, plus 1 for a store */
