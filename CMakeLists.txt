@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(memprof VERSION 0.2.0 LANGUAGES C CXX ASM
+project(memprof VERSION 0.3.0 LANGUAGES C CXX ASM
         DESCRIPTION "A memory profiler for C, C++, Fortran and Rust")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

@@ -20,7 +20,7 @@ public:
     for (const llvm::Loop *L : Loops.getLoopsInPreorder())
       if (const llvm::Loop *General = generalVersionOf(*L, Loops))
         for (auto [Own, Other] : zip(L->getLoopsInPreorder(), General->getLoopsInPreorder()))
-          Twins[Own] = Other;
+          GeneralVersions[Own] = Other;
     for (const Instruction &I : instructions(F)) {
       if (const DILocation *At = I.getDebugLoc())
         Taken.insert({At->getLine(), At->getColumn()});
@@ -59,7 +59,7 @@ private:
   }
 
   const llvm::Loop *original(const llvm::Loop *L) const {
-    return Twins.count(L) ? Twins.lookup(L) : L;
+    return GeneralVersions.count(L) ? GeneralVersions.lookup(L) : L;
   }
 
   const DILocation *ofPart(const DILocation *At, const llvm::Loop *Around, unsigned Number) {
@@ -77,7 +77,7 @@ private:
   DenseSet<const DILocation *> Reserved;
   DenseMap<const DILocation *, unsigned> Last;
   DenseMap<const llvm::Loop *, const llvm::Loop *>
-      Twins; // two versions of a loop get the same positions
+      GeneralVersions; // two versions of a loop get the same positions
   DenseMap<std::pair<const DILocation *, const llvm::Loop *>, unsigned> Counts;
   DenseMap<std::tuple<const DILocation *, const llvm::Loop *, unsigned>, const DILocation *> Parts;
 };
@@ -93,11 +93,11 @@ const llvm::Loop *generalVersionOf(const llvm::Loop &L, const LoopInfo &Loops) {
   if (!Loops.isLoopHeader(Header))
     Header = Header->getSingleSuccessor();
   const DebugLoc &At = L.getHeader()->getTerminator()->getDebugLoc();
-  bool IsTwin = Header && Header != L.getHeader() && Loops.isLoopHeader(Header) && At &&
+  bool IsOtherVersion = Header && Header != L.getHeader() && Loops.isLoopHeader(Header) && At &&
                 Header->getTerminator()->getDebugLoc() == At &&
                 !Loops.getLoopFor(Header)->contains(Top) &&
                 (!Choice->getDebugLoc() || Choice->getDebugLoc() == At);
-  return IsTwin ? Loops.getLoopFor(Header) : nullptr;
+  return IsOtherVersion ? Loops.getLoopFor(Header) : nullptr;
 }
 
 LoopPositions spreadStatements(Function &F, const LoopInfo &Loops) {

@@ -26,9 +26,19 @@ const DISubprogram *procedureOf(const DIScope *Scope) {
   return cast_or_null<DISubprogram>(Scope);
 }
 
-int64_t offsetWithin(int64_t Offset, const DerivedType &Element) {
-  auto Size = static_cast<int64_t>(Element.Size);
-  return (Offset % Size + Size) % Size;
+// Visits each component that an offset into some data lies in, from the outermost, with the type of
+// what holds it. Returns the innermost's type, or else the data's own.
+template <typename Visitor>
+Type *forEachComponent(DerivedTypes &Types, Type *Data, int64_t Offset, Visitor Visit) {
+  while (const DerivedType *Element = Types.find(Data)) {
+    auto Size = static_cast<int64_t>(Element->Size);
+    Offset = (Offset % Size + Size) % Size;
+    const Component &Part = Element->componentAt(Offset);
+    Visit(*Element, Part, *Data);
+    Data = Part.Type;
+    Offset -= int64_t(Part.Offset);
+  }
+  return Data;
 }
 
 // An OpenMP region finds the addresses of shared variables in a struct that its procedure fills.
@@ -158,14 +168,11 @@ Designator Designators::temporary(const Value &Slot, unsigned Depth) {
 Designator Designators::dereference(Designator Descriptor) {
   if (std::exchange(Descriptor.IsWrapped, false))
     return Descriptor;
-  while (const DerivedType *Element = Types.find(Descriptor.Type)) {
-    Descriptor.Offset = offsetWithin(Descriptor.Offset, *Element);
-    const Component &Part = Element->componentAt(Descriptor.Offset);
+  forEachComponent(Types, Descriptor.Type, Descriptor.Offset,
+                   [&](const DerivedType &, const Component &Part, const Type &) {
     Descriptor.Name += Descriptor.Name.empty() ? Part.Name : "%" + Part.Name;
-    Descriptor.Type = Part.Type;
-    Descriptor.Offset -= int64_t(Part.Offset);
     Descriptor.IsComponent = true;
-  }
+  });
   Descriptor.IsComponent |= std::exchange(Descriptor.IsIndirect, true);
   Descriptor.Type = nullptr;
   Descriptor.Offset = 0;
@@ -222,14 +229,7 @@ Designator Designators::passedAs(const Value *Argument, const Function &Within) 
 }
 
 bool Designators::isDescriptor(const Designator &Place) {
-  Type *Data = Place.Type;
-  int64_t Offset = Place.Offset;
-  while (const DerivedType *Element = Types.find(Data)) {
-    Offset = offsetWithin(Offset, *Element);
-    const Component &Part = Element->componentAt(Offset);
-    Data = Part.Type;
-    Offset -= int64_t(Part.Offset);
-  }
+  Type *Data = forEachComponent(Types, Place.Type, Place.Offset, [](auto &...) {});
   if (Data || Place.IsIndirect || !Place.Variable)
     return flang::isDescriptor(Data);
   const auto *Array = dyn_cast_or_null<DICompositeType>(Place.Variable->getType());
@@ -239,16 +239,11 @@ bool Designators::isDescriptor(const Designator &Place) {
 
 Selection Designators::selectionAt(const Designator &Place) {
   Selection Found;
-  Type *Data = Place.Type;
-  int64_t Offset = Place.Offset;
-  while (const DerivedType *Element = Types.find(Data)) {
-    Offset = offsetWithin(Offset, *Element);
-    const Component &Part = Element->componentAt(Offset);
-    if (!Found.Element || Data->isArrayTy())
-      Found = {Element, &Part};
-    Data = Part.Type;
-    Offset -= int64_t(Part.Offset);
-  }
+  forEachComponent(Types, Place.Type, Place.Offset,
+                   [&](const DerivedType &Element, const Component &Part, const Type &Holder) {
+    if (!Found.Element || Holder.isArrayTy())
+      Found = {&Element, &Part};
+  });
   return Found;
 }
 

@@ -3,7 +3,7 @@
 #include "pass/loops/LoopControl.h"
 
 #include "pass/flang/Marks.h"
-#include "pass/loops/Reductions.h"
+#include "pass/loops/Operators.h"
 #include "pass/prepare/Iterators.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"

@@ -24,9 +24,6 @@ private:
   llvm::DenseMap<const llvm::Instruction *, mprof_operator> Operators;
 };
 
-// Whether two expressions, which unoptimised code evaluates separately, have one value.
-bool isSameValue(const llvm::Value *A, const llvm::Value *B, unsigned Depth = 0);
-
 } // namespace mprof
 
 #endif

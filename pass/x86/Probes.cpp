@@ -329,8 +329,9 @@ void Probes::afterApiCall() {
 }
 
 void Probes::beforeReturn() {
-  saveClock();
-  store(get(Home), get(Thread), offsetof(mprof_thread, slot));
+  emit(fill("movq %r15, <clock>(%r13)\nmovq $0, <slot>(%r13)",
+            {{"clock", offsetof(mprof_thread, clock)}, {"slot", offsetof(mprof_thread, slot)}}),
+       "r,{r13},{r15}", 0, {get(Home), get(Thread), get(Clock)});
 }
 
 // Probes call, unknown to the back end, which would otherwise free an array of run-time size while
