@@ -69,7 +69,8 @@ ALWAYS_INLINE bool is_news(const struct filter *filter, uint64_t address, uint64
                            bool is_store) {
   uint64_t start = address & -filter->line_size;
   bool is_any = newest_note(newest_for(filter, start), &filter->shape, start, is_store);
-  while (unlikely((start += filter->line_size) < address + size))
+  /* By distance, since a wild access may end beyond the last address. */
+  while (unlikely((start += filter->line_size) - address < size))
     is_any |= newest_note(newest_for(filter, start), &filter->shape, start, is_store);
   return is_any || filter->passes_all;
 }
