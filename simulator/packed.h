@@ -1,4 +1,4 @@
-/* The usual kind of level, at a few cycles for each request: LRU and write-allocate, with 64-byte
+/* The usual kind of level, made quick: LRU and write-allocate, with 64-byte
  * lines, at most 16 ways and, but for LL, a power of two of sets. Ways are packed into 32 bits, so
  * that a set fits one or two vector registers. A run of lines is quicker still: in the outer levels
  * neighbouring sets mostly hold the same keys, and what happens to one can be copied to the next.

@@ -1,6 +1,7 @@
 /* Hooks for the commonest cases: a counting thread, 64-byte lines, and an access that lies in one
  * of them. Whatever is out of the ordinary goes to the general hook, for which a part that has been
- * done already is harmless. Hook-safe code. */
+ * done already is harmless. The very commonest never get this far: see line_trampolines.inc.
+ * Hook-safe code. */
 #include "runtime/analyses/cache/cache.h"
 #include "runtime/analyses/cache/newest.h"
 #include "runtime/analyses/footprint/footprint.h"

@@ -14,7 +14,6 @@ bool pages_start(struct pages *pages) {
 
 static void begin_next_phase(struct pages *pages) {
   if (pages->phase == PAGES_MEASURING) {
-    /* Frequent misses need fewer samples, and so does a long run. */
     uint64_t for_length =
         min_u64(++pages->measurements / MEASUREMENTS_FOR_EACH_WEIGHT, HEAVIEST / 4);
     uint64_t wanted =

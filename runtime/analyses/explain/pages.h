@@ -1,6 +1,6 @@
 /* Estimates TLB misses from the requests that the caches get, which leave out only accesses to
  * lines that were just used. The more of them miss, the slower this is and the sooner the TLB is
- * warm, so the more of them are skipped. */
+ * warm, so the more of them are skipped. So are more as the run grows long. */
 #ifndef RUNTIME_ANALYSES_EXPLAIN_PAGES_H
 #define RUNTIME_ANALYSES_EXPLAIN_PAGES_H
 
