@@ -1,7 +1,7 @@
 /* The commonest trap, in assembly: an access within one line of 64 bytes, which concerns only the
  * cache. In C it would be two thirds longer, and its stores would keep the processor from
- * overlapping the program's own misses. It does what access_unmarked does in runtime/hooks/quick_hooks.c, and
- * leaves any other case to the quick hooks.
+ * overlapping the program's own misses. It does what access_unmarked does in
+ * runtime/hooks/quick_hooks.c, and leaves any other case to the quick hooks.
  *
  * A `prepare` macro is given is_store and a label for those cases. It may change %rax and %rcx, and
  * puts who is charged in %rdx. */

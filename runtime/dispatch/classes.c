@@ -47,12 +47,11 @@ void classes_close(struct thread *thread, uint64_t classes) {
 
 void classes_restart(struct thread *thread, uint64_t mask, uint64_t windows_in_class) {
   classes_close(thread, UINT64_MAX);
-  /* That of a thread that is off is too wide for the trampolines to close. */
+  /* The window of a thread that is off is too wide for the trampolines to close. */
   *window_of(thread, 0) = (struct mprof_window){0};
   thread->shared.window_selector = ~(mask | mask * windows_in_class);
   thread->classes.mask = mask;
-  /* Those that have been in use before are in order. */
-  for (uint64_t class = class_at(thread, UINT64_MAX); class && !thread->classes.second[class];
-       class --)
-    forget_lines(&thread->classes, class);
+  /* Classes that have been in use before were reset as they closed. */
+  for (uint64_t last = class_at(thread, UINT64_MAX); last && !thread->classes.second[last]; last--)
+    forget_lines(&thread->classes, last);
 }
