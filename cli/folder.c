@@ -88,7 +88,7 @@ int64_t load_profile_part(struct profile *profile, const char *path, struct read
   const char *unreadable = map_file(file, &document, &modified);
   if (unreadable)
     fail("cannot read %s: %s", file, unreadable);
-  if (!read_profile_part(profile, document, reading, &problem))
+  if (!read_profile(profile, document, reading, &problem))
     fail("%s %s", file, text_string(&problem));
   unmap(document);
   free(file);

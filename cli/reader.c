@@ -342,8 +342,8 @@ static void explain_syntax(const json_error_t *error, size_t size, struct text *
                 error->line, error->column);
 }
 
-bool read_profile_part(struct profile *profile, struct document document, struct reading reading,
-                       struct text *problem) {
+bool read_profile(struct profile *profile, struct document document, struct reading reading,
+                  struct text *problem) {
   json_t *outline = outline_of(document);
   if (!outline) {
     json_error_t error;
@@ -367,9 +367,4 @@ bool read_profile_part(struct profile *profile, struct document document, struct
   for (int table = 0; table < TABLE_COUNT; table++)
     free(reader.rows[table].ids);
   return valid;
-}
-
-bool read_profile(struct profile *profile, const char *bytes, size_t size, struct text *problem) {
-  return read_profile_part(profile, (struct document){bytes, size, false}, (struct reading){0},
-                           problem);
 }

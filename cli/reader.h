@@ -8,11 +8,6 @@
 /* Of the tree, and of inlining. No program's stack has so many different functions. */
 enum { DEEPEST_NESTING = 20000 };
 
-/* Fills an empty profile, in which every string and row that is referred to then exists. Otherwise
- * returns false and appends the reason, worded to follow the file's name. Tables, columns and
- * events that this version does not know are passed over, and those that are absent stay empty. */
-bool read_profile(struct profile *profile, const char *bytes, size_t size, struct text *problem);
-
 typedef uint64_t table_set;
 #define TABLE_BIT(table) (UINT64_C(1) << TABLE_##table)
 _Static_assert(TABLE_COUNT <= 64, "a table_set has a bit for each table");
@@ -30,8 +25,10 @@ struct reading {
 /* Skips all but these tables, those that they refer to, and the few that describe the run. */
 table_set all_tables_but(table_set wanted);
 
-/* Like read_profile. If the profile has rows already, the document's are added to them. */
-bool read_profile_part(struct profile *profile, struct document document, struct reading reading,
-                       struct text *problem);
+/* Adds a document's rows to a profile, in which every string and row that is referred to then
+ * exists. Otherwise returns false and appends the reason, worded to follow the file's name. Tables,
+ * columns and events that this version does not know are passed over. */
+bool read_profile(struct profile *profile, struct document document, struct reading reading,
+                  struct text *problem);
 
 #endif

@@ -8,11 +8,16 @@
 #include <assert.h>
 #include <string.h>
 
+static bool read_whole(struct profile *profile, const char *bytes, size_t size,
+                       struct text *problem) {
+  return read_profile(profile, (struct document){bytes, size, false}, (struct reading){0}, problem);
+}
+
 static void check_round_trip(const struct profile *profile) {
   struct profile copy = {0};
   struct text first = {0}, second = {0};
   write_profile_json(&first, profile);
-  bool accepted = read_profile(&copy, text_string(&first), text_size(&first), &second);
+  bool accepted = read_whole(&copy, text_string(&first), text_size(&first), &second);
   assert(accepted);
   write_profile_json(&second, &copy);
   assert(strcmp(text_string(&first), text_string(&second)) == 0);
@@ -24,7 +29,7 @@ static void check_round_trip(const struct profile *profile) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   struct profile profile = {0};
   struct text text = {0};
-  if (read_profile(&profile, (const char *)bytes, size, &text)) {
+  if (read_whole(&profile, (const char *)bytes, size, &text)) {
     check_round_trip(&profile);
     derive_findings(&profile);
     write_summary(&text, &profile);

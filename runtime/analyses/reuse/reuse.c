@@ -54,7 +54,8 @@ ALWAYS_INLINE bool touch_line(struct lru_stack *stack, struct newest_lines *line
   if (!catch_up(stack, lines) || !stack_touch(stack, line, near, &depth))
     return false;
   *deepest = max_u64(*deepest, depth);
-  *lines = (struct newest_lines){line, lines->first, line};
+  if (settings.shortcuts)
+    *lines = (struct newest_lines){line, lines->first, line};
   return true;
 }
 
