@@ -3,7 +3,8 @@
 // RUN: %run %t && %expect %t.out
 // RUN: %table facts | FileCheck %s --check-prefix=FACTS
 // FACTS-DAG: estimated,"objects,causes,reuse,tlb,sharing"
-// FACTS-DAG: sample,{{(16|32|64)}}
+// At most 4,096 of its 84,000 lines are watched, and fewer if the addresses pick busy ones.
+// FACTS-DAG: sample,{{(32|64|128|256)}}
 // RUN: %memprof report causes %t.out -f json | FileCheck %s --check-prefix=JSON
 // JSON: "estimated": true
 // RUN: %memprof report objects %t.out | FileCheck %s --check-prefix=TEXT
