@@ -94,9 +94,9 @@ const llvm::Loop *generalVersionOf(const llvm::Loop &L, const LoopInfo &Loops) {
     Header = Header->getSingleSuccessor();
   const DebugLoc &At = L.getHeader()->getTerminator()->getDebugLoc();
   bool IsOtherVersion = Header && Header != L.getHeader() && Loops.isLoopHeader(Header) && At &&
-                Header->getTerminator()->getDebugLoc() == At &&
-                !Loops.getLoopFor(Header)->contains(Top) &&
-                (!Choice->getDebugLoc() || Choice->getDebugLoc() == At);
+                        Header->getTerminator()->getDebugLoc() == At &&
+                        !Loops.getLoopFor(Header)->contains(Top) &&
+                        (!Choice->getDebugLoc() || Choice->getDebugLoc() == At);
   return IsOtherVersion ? Loops.getLoopFor(Header) : nullptr;
 }
 

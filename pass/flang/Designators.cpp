@@ -170,9 +170,9 @@ Designator Designators::dereference(Designator Descriptor) {
     return Descriptor;
   forEachComponent(Types, Descriptor.Type, Descriptor.Offset,
                    [&](const DerivedType &, const Component &Part, const Type &) {
-    Descriptor.Name += Descriptor.Name.empty() ? Part.Name : "%" + Part.Name;
-    Descriptor.IsComponent = true;
-  });
+                     Descriptor.Name += Descriptor.Name.empty() ? Part.Name : "%" + Part.Name;
+                     Descriptor.IsComponent = true;
+                   });
   Descriptor.IsComponent |= std::exchange(Descriptor.IsIndirect, true);
   Descriptor.Type = nullptr;
   Descriptor.Offset = 0;
@@ -241,9 +241,9 @@ Selection Designators::selectionAt(const Designator &Place) {
   Selection Found;
   forEachComponent(Types, Place.Type, Place.Offset,
                    [&](const DerivedType &Element, const Component &Part, const Type &Holder) {
-    if (!Found.Element || Holder.isArrayTy())
-      Found = {&Element, &Part};
-  });
+                     if (!Found.Element || Holder.isArrayTy())
+                       Found = {&Element, &Part};
+                   });
   return Found;
 }
 

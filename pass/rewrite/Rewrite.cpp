@@ -92,6 +92,15 @@ private:
 
   void rewriteBlock(uint32_t Index) {
     const Block &Current = P.Blocks[Index];
+    beginBlock(Index);
+    std::vector<uint32_t> LaterStamps = countLaterStamps(P, Current);
+    for (uint32_t Site = 0; Site < Current.Row.site_count; Site++)
+      rewriteSite(Current.Row.first_site + Site, LaterStamps[Site]);
+    endBlock(Index);
+  }
+
+  void beginBlock(uint32_t Index) {
+    const Block &Current = P.Blocks[Index];
     BasicBlock *BB = Current.First->getParent();
     bool IsFirst = !Index || P.Blocks[Index - 1].First->getParent() != BB;
     Builder.SetInsertPoint(Current.First);
@@ -118,10 +127,10 @@ private:
       Probe.addTrips(Bodies[Index], Builder.getInt64(1));
     if (Preheaders.count(Index))
       Probe.enterLoop(Preheaders[Index]);
+  }
 
-    std::vector<uint32_t> LaterStamps = countLaterStamps(P, Current);
-    for (uint32_t Site = 0; Site < Current.Row.site_count; Site++)
-      rewriteSite(Current.Row.first_site + Site, LaterStamps[Site]);
+  void endBlock(uint32_t Index) {
+    const Block &Current = P.Blocks[Index];
     if (Current.Row.flags & MPROF_BLOCK_TAIL_CALLS)
       return beforeCall(cast<CallBase>(tailCallOf(Index)));
     if (CallIndices.count(Current.Last))
