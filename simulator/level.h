@@ -32,8 +32,7 @@ struct request {
 };
 
 enum { FORM_KIND_MASK = 7 << 20 | 1, FORM_SIZE_SHIFT = 1, FORM_REPEATS_SHIFT = 33 };
-/* A form has room for a tag, which is passed on with its request and means nothing to the levels.
- */
+/* A form has room for a tag, which the levels only pass on with its request. */
 enum { FORM_TAG_SHIFT = 23, TAG_COUNT = 1 << 9 };
 /* It crosses a multiple of USUAL_LINE. A write-back is cut at lines instead. */
 #define FORM_STRADDLES (UINT64_C(1) << 32)

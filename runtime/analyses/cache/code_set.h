@@ -12,6 +12,7 @@
 
 #include "simulator/plru.h"
 #include "simulator/shape.h"
+#include "support/memory.h"
 
 struct way {
   uint64_t tag; /* the line's number + 1; 0 while empty */
@@ -89,7 +90,7 @@ ALWAYS_INLINE struct way *ring_catch_up(struct code_set *set, uint32_t ways,
   for (;;) {
     struct way *oldest = &set->ways[set->cursor];
     uint64_t next = set->ways[ring_next(set->cursor, ways)].stamp;
-    uint64_t stamp = last_use(context, oldest, next > newest ? next : newest);
+    uint64_t stamp = last_use(context, oldest, max_u64(next, newest));
     if (stamp <= next)
       return oldest;
     ring_rotate(set, ways, (struct way){oldest->tag, stamp, oldest->listeners}, stamp);
