@@ -7,7 +7,8 @@
 #include "runtime/dispatch/tracker.h"
 #include "runtime/model/frames.h"
 
-enum { QUEUE_SIZE = 2 * BATCH_SIZE };
+/* Each task must put the program's registers aside, and pushes its code out of the processor. */
+enum { QUEUE_SIZE = 16 * BATCH_SIZE };
 
 bool decoder_start(struct thread *thread) {
   if (!analyses_want(WANTS_ACCESSES | WANTS_TREE))
@@ -44,12 +45,6 @@ void decoder_deliver(struct decoder *decoder) {
   decoder->count = decoder->side_access_count = 0;
 }
 
-static inline struct frame_site *site_of(const struct decoder *decoder, const struct record *record,
-                                         uint32_t site) {
-  struct frame *frame = own_frame(decoder->thread, record->subject);
-  return frame ? frame_site_of(frame, site) : NULL;
-}
-
 __attribute__((noinline)) static void add_pieces(struct decoder *decoder, struct frame_site *site,
                                                  uint64_t address, uint64_t size, uint64_t clock) {
   bool is_whole = !is_cut_into_pieces(site->info, size);
@@ -66,7 +61,8 @@ __attribute__((noinline)) static void add_pieces(struct decoder *decoder, struct
 
 __attribute__((always_inline)) static inline void decode_access(struct decoder *decoder,
                                                                 const struct record *record) {
-  struct frame_site *site = site_of(decoder, record, access_site(record->word));
+  struct frame_site *site =
+      frame_site_of(frame_of_cells(record->subject), access_site(record->word));
   if (!site)
     return;
   uint32_t size = access_size(record->word);
@@ -90,6 +86,9 @@ __attribute__((noinline)) static void decode_other(struct decoder *decoder,
                                                    const struct record *record) {
   uint64_t detail = record->word & ~RECORD_KIND_MASK;
   switch (record->word & RECORD_KIND_MASK) {
+  case 0:
+    decode_access(decoder, record);
+    break;
   case RECORD_CYCLES:
     decoder->cycles = record->address;
     break;
@@ -106,21 +105,20 @@ __attribute__((noinline)) static void decode_other(struct decoder *decoder,
                                         .extent = record->clock});
     break;
   default: {
-    struct frame_site *site = site_of(decoder, record, site_word_index(detail));
+    struct frame_site *site =
+        frame_site_of(frame_of_cells(record->subject), site_word_index(detail));
     if (site)
       add_pieces(decoder, site, record->address, site_word_size(detail), record->clock);
   }
   }
 }
 
-static void decode_record(struct decoder *decoder, const struct record *record) {
+ALWAYS_INLINE void decode_record(struct decoder *decoder, const struct record *record) {
   uint64_t kind = record->word & RECORD_KIND_MASK;
-  if (!kind)
-    decode_access(decoder, record);
-  else if (kind != RECORD_BLOCK)
-    decode_other(decoder, record);
-  else if (own_frame(decoder->thread, record->subject))
+  if (kind == RECORD_BLOCK)
     tracker_arrive(decoder, record);
+  else
+    decode_other(decoder, record);
 }
 
 static void note_header(struct record_batch *batch) {

@@ -1,6 +1,7 @@
 #include "runtime/dispatch/tracker.h"
 
 #include "runtime/events/analysis.h"
+#include "support/compiler.h"
 
 static struct activation outside = {.loop = MPROF_NONE};
 
@@ -19,10 +20,21 @@ static inline void emit(struct decoder *decoder, enum event_kind kind, struct no
                                       .clock = decoder->clock});
 }
 
+static inline void emit_entry_or_exit(struct decoder *decoder, enum event_kind kind,
+                                      bool is_partial) {
+  if (decoder->top->loop != MPROF_NONE || analyses_want(WANTS_CALLS))
+    emit(decoder, kind, decoder->top->node, is_partial);
+}
+
+ALWAYS_INLINE bool has_room(const struct decoder *decoder) {
+  const struct vector *stack = &decoder->activations;
+  return (stack->count + 1) * sizeof(struct activation) <= stack->bytes;
+}
+
 static inline void push(struct decoder *decoder, struct node *node, uintptr_t stack_pointer,
                         bool is_partial) {
   struct vector *stack = &decoder->activations;
-  if (node && (stack->count + 1) * sizeof(struct activation) <= stack->bytes) {
+  if (node && has_room(decoder)) {
     stack->count++;
   } else if (!node || !vector_extend(stack, sizeof(struct activation), 1)) {
     note_loss("entries of functions and loops were not followed, for lack of memory", 1);
@@ -30,13 +42,12 @@ static inline void push(struct decoder *decoder, struct node *node, uintptr_t st
   }
   decoder->top = activation_at(decoder, stack->count - 1);
   *decoder->top = (struct activation){node, node->frame, node->loop, RUNNING, stack_pointer, 0, 0};
-  emit(decoder, EVENT_ENTER, node, is_partial);
+  emit_entry_or_exit(decoder, EVENT_ENTER, is_partial);
 }
 
 static inline void pop(struct decoder *decoder, bool is_partial) {
-  struct node *node = decoder->top->node;
+  emit_entry_or_exit(decoder, EVENT_LEAVE, is_partial);
   decoder->top = --decoder->activations.count ? decoder->top - 1 : &outside;
-  emit(decoder, EVENT_LEAVE, node, is_partial);
 }
 
 static void pop_to(struct decoder *decoder, size_t count, bool is_partial) {

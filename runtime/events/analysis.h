@@ -13,9 +13,10 @@ struct collector;
 
 enum analysis_want {
   WANTS_ACCESSES = 1 << 0,
-  WANTS_TREE = 1 << 1,      /* entries, iterations and exits */
+  WANTS_TREE = 1 << 1,      /* the nodes of sites; entries, iterations and exits of loops */
   WANTS_LIFETIMES = 1 << 2, /* allocations, on the stack too, and frees */
   WANTS_SEGMENTS = 1 << 3,  /* thread->segments is kept up to date */
+  WANTS_CALLS = 1 << 4,     /* with WANTS_TREE: entries and exits of functions and regions too */
 };
 
 enum taking { TAKING_DECLINED, TAKING_DONE, TAKING_FAILED };

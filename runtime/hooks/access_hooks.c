@@ -23,7 +23,8 @@ void access_hook(struct thread *thread, const struct record *probe) {
 }
 
 void record_hook(struct thread *thread, const struct record *probe) {
-  queue_append(thread, *probe);
+  if (own_frame(thread, probe->subject))
+    queue_append(thread, *probe);
 }
 
 static uint64_t base_of(const struct mprof_site *site) {

@@ -78,7 +78,7 @@ static void collect(struct collector *collector) {
 static bool start(void) {
   if (settings.cycles)
     calls_analysis = (struct analysis){
-        .wants = WANTS_TREE,
+        .wants = WANTS_TREE | WANTS_CALLS,
         .thread_size = sizeof(struct stopwatch),
         .node_size = sizeof(struct node_cycles),
         .consume = consume,

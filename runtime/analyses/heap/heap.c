@@ -209,7 +209,7 @@ static void collect(struct collector *collector) {
 
 struct analysis heap_analysis = {
     /* An allocation has no clock of its own. With the tree, the latest one is never far behind. */
-    .wants = WANTS_ACCESSES | WANTS_LIFETIMES | WANTS_TREE,
+    .wants = WANTS_ACCESSES | WANTS_LIFETIMES | WANTS_TREE | WANTS_CALLS,
     .thread_size = sizeof(struct heap_thread),
     .site_size = sizeof(struct heap_site),
     .start_thread = start_thread,

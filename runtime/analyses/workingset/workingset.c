@@ -299,7 +299,7 @@ static void collect(struct collector *collector) {
 }
 
 struct analysis workingset_analysis = {
-    .wants = WANTS_ACCESSES | WANTS_TREE,
+    .wants = WANTS_ACCESSES | WANTS_TREE | WANTS_CALLS,
     .thread_size = sizeof(struct thread_sets),
     .node_size = sizeof(struct node_sizes),
     .start_thread = start_thread,
