@@ -19,7 +19,6 @@
 #define CLOSED -0x80000000
 
 .macro prepare_site is_store, otherwise
-  prefetcht0 (%r11) /* the access is likely to miss for real */
   movl %r11d, %eax
   andl $LINE - 1, %eax
   leal (%r10, %rax, 2), %eax /* the word's low byte is twice the size, plus 1 for a store */
@@ -77,8 +76,11 @@ function \name
 end \name
 .endm
 
-.macro line_trampoline name, is_store, prepare, index, otherwise
+.macro line_trampoline name, is_store, prepare, index, otherwise, is_real=1
   begin_usual \name
+  .if \is_real
+  prefetch_access
+  .endif
   movl $1, THREAD_BUSY(%r13)
   push_word %rcx
   push_word %rdx

@@ -103,8 +103,14 @@ end \name
   end_hook %r13
 .endm
 
+/* An access that traps is likely to miss for real, and that wait can overlap with the hook's. */
+.macro prefetch_access
+  prefetcht0 (%r11)
+.endm
+
 .macro quick_trampoline name, index, otherwise
   begin_usual \name
+  prefetch_access
   movl $1, THREAD_BUSY(%r13)
   push_word %rcx
   push_word %rdx

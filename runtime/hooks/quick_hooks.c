@@ -150,7 +150,7 @@ ACCESS_HOOK(marking_load_hook, access_and_mark, false)
 ACCESS_HOOK(marking_store_hook, access_and_mark, true)
 
 /* For the footprint alone. In the first line of a full group, the general hook looks further. */
-QUICK_HOOK(footprint_hook) {
+ALWAYS_INLINE void mark_only(struct thread *thread, void *cells, uint64_t word, uint64_t address) {
   struct marks *marks = thread->quick.marks;
   struct chunk_group *group = marks_find_quickly(marks, address);
   enum mark mark = access_is_store(word) ? MARK_STORE : MARK_LOAD;
@@ -163,6 +163,16 @@ QUICK_HOOK(footprint_hook) {
   pane_open(window_of(thread, address), mark,
             marks_widen(marks, group, mark, marks_run(marks, group, mark, address)));
   class_note_open(thread, address);
+}
+
+QUICK_HOOK(any_chunk_hook) { mark_only(thread, cells, word, address); }
+
+QUICK_HOOK(footprint_hook) {
+  /* The test makes the shifts constants. */
+  if (likely(thread->quick.marks->chunk_shift == __builtin_ctz(USUAL_CHUNK)))
+    mark_only(thread, cells, word, address);
+  else
+    any_chunk_hook(thread, cells, word, address);
 }
 
 QUICK_HOOK(quick_site_hook) {

@@ -25,8 +25,8 @@ line_trampoline cache_load_trampoline, 0, prepare_site, 0, access_trampoline
 line_trampoline cache_store_trampoline, 1, prepare_site, 1, access_trampoline
 line_trampoline marked_load_trampoline, 0, prepare_marked_site, 0, access_trampoline
 line_trampoline marked_store_trampoline, 1, prepare_marked_site, 1, access_trampoline
-line_trampoline pop_frame_trampoline, 0, prepare_frame, 3, frame_trampoline
-line_trampoline push_frame_trampoline, 1, prepare_frame, 3, frame_trampoline
+line_trampoline pop_frame_trampoline, 0, prepare_frame, 3, frame_trampoline, is_real=0
+line_trampoline push_frame_trampoline, 1, prepare_frame, 3, frame_trampoline, is_real=0
 either_trampoline cache_frame_trampoline, pop_frame_trampoline, push_frame_trampoline
 recording_trampoline quick_record_trampoline, record_trampoline
 block_recording_trampoline record_block_trampoline, block_trampoline

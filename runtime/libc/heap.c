@@ -51,7 +51,7 @@ static void record(const struct call *call, enum event_kind kind, uint64_t addre
   if (!address || !(counts || wants_blocks) ||
       frame_serves(call->frame, LIBRARY_ALLOCATES | LIBRARY_FREES))
     return;
-  struct frame_site *site = frame_site_slowly(call->frame, call->site + STORE_SITE);
+  struct frame_site *site = frame_site_of(call->frame, call->site + STORE_SITE);
   if (!site) {
     note_loss("allocations were not seen, for lack of memory", 1);
     return;

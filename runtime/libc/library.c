@@ -34,9 +34,7 @@ static const struct {
 
 /* Whether the program defines the function itself, in another file that was instrumented. Any
  * other callee of this call was called back, as when strdup calls the program's own malloc. */
-static bool was_instrumented(const struct mprof_slot *slot, uint32_t row) {
-  const char *name = models[row].name;
-  const struct edge *first = first_edge(slot);
+__attribute__((noinline)) static bool is_among_callees(const struct edge *first, const char *name) {
   for (const struct edge *edge = first; edge; edge = next_edge(first, edge)) {
     const struct function *callee = edge->shared.callee;
     if (!strcmp(callee->linkage_name, name) || !strcmp(callee->name, name))
@@ -45,54 +43,40 @@ static bool was_instrumented(const struct mprof_slot *slot, uint32_t row) {
   return false;
 }
 
-static struct timed_calls *timed_calls_of(const struct call *call) {
-  struct frame_site *site = frame_site_slowly(call->frame, call->site);
-  if (!site)
+ALWAYS_INLINE bool sees_accesses(const struct thread *thread, uint32_t row) {
+  const struct edge *first = first_edge(thread->shared.slot);
+  return thread->mode != MODE_OFF && (likely(!first) || !is_among_callees(first, models[row].name));
+}
+
+__attribute__((noinline)) static void time_system_call(const struct call *call) {
+  if (call->thread->mode != MODE_ON || frame_serves(call->frame, LIBRARY_SYSTEM))
+    return;
+  struct frame_site *site = frame_site_of(call->frame, call->site);
+  if (!site) {
     note_loss("system calls were not counted, for lack of memory", 1);
-  return site ? site_state(site, &syscalls_analysis) : NULL;
-}
-
-static bool is_timed(const struct call *call, unsigned traits) {
-  return traits & LIBRARY_SYSTEM && settings_want(&settings, ANALYSIS_SYSCALLS) &&
-         call->thread->mode == MODE_ON;
-}
-
-static bool sees_accesses(const struct call *call, uint32_t row) {
-  return call->thread->mode != MODE_OFF && !was_instrumented(call->thread->shared.slot, row);
-}
-
-static void before_call(struct call *call, uint32_t row, unsigned traits) {
-  if (library_runs_early(traits) || traits & LIBRARY_TWICE) {
-    call->sees_accesses = !(traits & LIBRARY_TWICE) && sees_accesses(call, row);
-    models[row].run(call);
-  } else if (is_timed(call, traits)) {
-    struct timed_calls *calls = timed_calls_of(call);
-    if (calls)
-      calls->started = nanoseconds_now();
+    return;
   }
-}
-
-static void after_call(struct call *call, uint32_t row, unsigned traits) {
-  if (is_timed(call, traits) && !frame_serves(call->frame, LIBRARY_SYSTEM)) {
-    struct timed_calls *calls = timed_calls_of(call);
-    if (calls) {
-      tally_add(&calls->tally, calls->started ? nanoseconds_now() - calls->started : 0);
-      calls->started = 0;
-    }
-  }
-  call->sees_accesses = sees_accesses(call, row);
-  if (call->sees_accesses || traits & (LIBRARY_ALLOCATES | LIBRARY_FREES | LIBRARY_LIMITS))
-    models[row].run(call);
+  struct timed_calls *calls = site_state(site, &syscalls_analysis);
+  if (call->has_returned)
+    tally_add(&calls->tally, calls->started ? nanoseconds_now() - calls->started : 0);
+  calls->started = call->has_returned ? 0 : nanoseconds_now();
 }
 
 void library_call(struct thread *thread, struct frame *frame, uint32_t site,
                   struct mprof_library_call *hooked) {
+  uint32_t row = hooked->row;
+  unsigned traits = library_traits(row);
   struct call call = {
       thread,           frame, site, hooked->result, hooked->arguments, hooked->kept,
       hooked->returned, false};
-  unsigned traits = library_traits(hooked->row);
-  if (hooked->returned)
-    after_call(&call, hooked->row, traits);
-  else
-    before_call(&call, hooked->row, traits);
+  bool runs_model = call.has_returned || library_runs_early(traits) || traits & LIBRARY_TWICE;
+  if (unlikely(traits & LIBRARY_SYSTEM) && settings_want(&settings, ANALYSIS_SYSCALLS))
+    time_system_call(&call);
+  if (!runs_model)
+    return;
+  call.sees_accesses =
+      (call.has_returned || !(traits & LIBRARY_TWICE)) && sees_accesses(thread, row);
+  if (call.sees_accesses || !call.has_returned ||
+      traits & (LIBRARY_ALLOCATES | LIBRARY_FREES | LIBRARY_LIMITS))
+    models[row].run(&call);
 }
