@@ -10,6 +10,7 @@ function(add_plugin llvm)
             "-I${PROJECT_SOURCE_DIR}" -emit-llvm -c
             "${CMAKE_CURRENT_SOURCE_DIR}/rewrite/loader.c" -o "${loader_bitcode}"
     DEPENDS rewrite/loader.c x86/unattached.h "${PROJECT_SOURCE_DIR}/include/memprof/contract.h"
+            "${PROJECT_SOURCE_DIR}/include/memprof/tables.h"
             "${PROJECT_SOURCE_DIR}/include/memprof/nests.h"
     COMMAND_EXPAND_LISTS VERBATIM)
 

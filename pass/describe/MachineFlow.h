@@ -4,6 +4,7 @@
 #define MEMPROF_PASS_DESCRIBE_MACHINEFLOW_H
 
 #include "pass/describe/CompiledFunction.h"
+#include "pass/describe/Equations.h"
 #include "pass/plan/Plan.h"
 
 namespace mprof {
@@ -17,9 +18,6 @@ struct SourceInstruction {
 // By SourceIndex.
 std::vector<SourceInstruction> listSources(const Plan &P,
                                            llvm::ArrayRef<const llvm::Instruction *> Originals);
-
-// A sum of the counts of blocks, each times a weight, in order of block.
-using BlockSum = llvm::SmallVector<std::pair<uint32_t, double>, 1>;
 
 // By stretch.
 std::vector<BlockSum> countStretches(const Plan &P, llvm::ArrayRef<SourceInstruction> Sources,

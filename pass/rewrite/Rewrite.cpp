@@ -251,8 +251,8 @@ private:
     Probe.beforeCall(Index);
     if (P.Calls[Index].HookBefore)
       hookLibrary(P.Calls[Index], false);
-    if (std::optional<mprof_release> Release = releaseBefore(*P.Calls[Index].At))
-      Probe.release(*Release);
+    if (mayRelease(*P.Calls[Index].At))
+      Probe.release(MPROF_RELEASE_CALL);
     SyncCall Sync = syncOf(*P.Calls[Index].At);
     sync(Sync.Before, Sync.Argument);
     if (P.Calls[Index].Row.flags & MPROF_CALL_TIMED)

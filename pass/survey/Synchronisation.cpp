@@ -18,7 +18,9 @@ std::string calleeNameOf(const CallBase &Call) {
              : Name;
 }
 
-bool synchronises(StringRef Callee) {
+} // namespace
+
+bool mayRelease(const CallBase &Call) {
   static constexpr StringLiteral Families[] = {"pthread_",
                                                "sem_",
                                                "mtx_",
@@ -37,19 +39,8 @@ bool synchronises(StringRef Callee) {
                                                "std::sys::",
                                                "std::thread::",
                                                "syscall"};
+  std::string Callee = calleeNameOf(Call);
   return any_of(Families, [&](StringRef Family) { return hasPrefix(Callee, Family); });
-}
-
-} // namespace
-
-std::optional<mprof_release> releaseBefore(const CallBase &Call) {
-  if (!synchronises(calleeNameOf(Call)))
-    return std::nullopt;
-  SyncCall Sync = syncOf(Call);
-  if (Sync.Before == MPROF_SYNC_FORKING_TEAM || calleeNameOf(Call) == "__kmpc_fork_teams")
-    return MPROF_RELEASE_TEAM_START;
-  bool IsTeamBarrier = Sync.Before == MPROF_SYNC_ARRIVING && !Sync.Argument;
-  return IsTeamBarrier ? MPROF_RELEASE_BARRIER : MPROF_RELEASE_CALL;
 }
 
 SyncCall syncOf(const CallBase &Call) {

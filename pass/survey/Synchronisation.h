@@ -1,17 +1,15 @@
 // Calls and functions in which threads hand each other work.
-#ifndef PASS_SURVEY_SYNCHRONISATION_H
-#define PASS_SURVEY_SYNCHRONISATION_H
+#ifndef MEMPROF_PASS_SURVEY_SYNCHRONISATION_H
+#define MEMPROF_PASS_SURVEY_SYNCHRONISATION_H
 
 #include "memprof/contract.h"
 
 #include "llvm/IR/InstrTypes.h"
 
-#include <optional>
-
 namespace mprof {
 
-// Set if the call, to a function that was not rebuilt, may let another thread go on.
-std::optional<mprof_release> releaseBefore(const llvm::CallBase &Call);
+// Whether the call, to a function that was not rebuilt, may let another thread go on.
+bool mayRelease(const llvm::CallBase &Call);
 
 // A row of synchronisation.def.
 struct SyncCall {

@@ -1,11 +1,8 @@
 #include "pass/x86/Probes.h"
 
 #include "pass/support/Compat.h"
-
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+#include "pass/x86/Assembly.h"
+#include "pass/x86/BackEnd.h"
 
 #include <cstddef>
 
@@ -13,21 +10,6 @@ using namespace llvm;
 
 namespace mprof::x86 {
 namespace {
-
-// Replaces each <name> in a piece of assembly with its number.
-std::string fill(StringRef Pattern, std::initializer_list<std::pair<StringRef, uint64_t>> Numbers) {
-  std::string Code;
-  while (!Pattern.empty()) {
-    auto [Text, Rest] = Pattern.split('<');
-    auto Named = Rest.split('>');
-    Code += Text;
-    for (auto [Name, Number] : Numbers)
-      if (Name == Named.first)
-        Code += std::to_string(Number);
-    Pattern = Named.second;
-  }
-  return Code;
-}
 
 constexpr uint64_t hookOffset(mprof_hook Hook) {
   return offsetof(mprof_thread, hooks) + Hook * sizeof(void (*)());
@@ -109,9 +91,10 @@ Probes::Probes(const Plan &P, IRBuilder<> &Builder, Constant *Descriptor, Consta
                {"frame", offsetof(mprof_edge, frame)},
                {"home", offsetof(mprof_slot, home)},
                {"enter", offsetof(mprof_link, enter)}});
-  Value *Found = emit(
-      Code, std::string("=&{r13},=&{r14},=&{r10},=&{r15},i,i,") + (IsNear ? "i" : "r") + ",~{r11}",
-      4, {Link, Descriptor, &P.F});
+  Value *Found = emitAssembly(Builder, Code,
+                              std::string("=&{r13},=&{r14},=&{r10},=&{r15},i,i,") +
+                                  (IsNear ? "i" : "r") + ",~{r11}",
+                              4, {Link, Descriptor, &P.F});
   Thread = variable(Builder.CreateExtractValue(Found, 0));
   Frame = variable(Builder.CreateExtractValue(Found, 1));
   Home = variable(Builder.CreateExtractValue(Found, 2));
@@ -137,9 +120,9 @@ void Probes::block(uint32_t Index, bool LoadsClock) {
                      {"stamp", blockOffset(Index) + offsetof(mprof_block_cell, stamp)},
                      {"deadline", offsetof(mprof_thread, deadline)}});
   Value *Before = LoadsClock ? UndefValue::get(Builder.getInt64Ty()) : get(Clock);
-  Builder.CreateStore(
-      emit(Code, "={r15},0,{r13},{r14},~{r10},~{r11}", 1, {Before, get(Thread), get(Frame)}),
-      Clock);
+  Builder.CreateStore(emitAssembly(Builder, Code, "={r15},0,{r13},{r14},~{r10},~{r11}", 1,
+                                   {Before, get(Thread), get(Frame)}),
+                      Clock);
 }
 
 // A memory operand lets the back end fold the address's arithmetic, and needs no register.
@@ -201,9 +184,9 @@ void Probes::callLibraryHook(uint32_t Site, Value *Call) {
 }
 
 void Probes::hook(mprof_hook Hook, Value *Word, Value *Address) {
-  emit(fill("callq *<hook>(%r13)\n", {{"hook", hookOffset(Hook)}}),
-       "={r10},={r11},0,1,{r13},{r14},{r15},~{memory}", 2,
-       {Word, Address, get(Thread), get(Frame), get(Clock)});
+  emitAssembly(Builder, fill("callq *<hook>(%r13)\n", {{"hook", hookOffset(Hook)}}),
+               "={r10},={r11},0,1,{r13},{r14},{r15},~{memory}", 2,
+               {Word, Address, get(Thread), get(Frame), get(Clock)});
 }
 
 void Probes::tick(Value *Ticks) {
@@ -238,8 +221,8 @@ void Probes::leaveLoop(uint32_t Index, bool MayBeOutside) {
 }
 
 void Probes::beginUnprobedLoop(Value *Streams) {
-  emit(fill("movq $0, <at>($1)", {{"at", offsetof(mprof_thread, unprobed_loop)}}), "r,r,~{memory}",
-       0, {Streams, get(Thread)});
+  emitAssembly(Builder, fill("movq $0, <at>($1)", {{"at", offsetof(mprof_thread, unprobed_loop)}}),
+               "r,r,~{memory}", 0, {Streams, get(Thread)});
 }
 
 bool Probes::callsAndGoesOn() const {
@@ -257,9 +240,10 @@ void Probes::pushFrame() {
 // In assembly, or the optimiser would keep both ends of the frame on the stack.
 void Probes::catchInFrame() {
   if (CallersStack && callsAndGoesOn())
-    emit(fill("leaq -<size>($0), %r11\nmovq %r11, <stack>(%r13)",
-              {{"size", P.FrameSize}, {"stack", offsetof(mprof_thread, stack)}}),
-         "r,{r13},~{r11}", 0, {CallersStack, get(Thread)});
+    emitAssembly(Builder,
+                 fill("leaq -<size>($0), %r11\nmovq %r11, <stack>(%r13)",
+                      {{"size", P.FrameSize}, {"stack", offsetof(mprof_thread, stack)}}),
+                 "r,{r13},~{r11}", 0, {CallersStack, get(Thread)});
 }
 
 // With neither a call nor a loop, nothing can have evicted the frame since it was pushed.
@@ -313,11 +297,12 @@ void Probes::loadClock() {
 
 void Probes::beforeCall(uint32_t Index) {
   // In assembly, or the optimiser would keep the address of every slot of a loop on the stack.
-  emit(fill("movq %r15, <clock>(%r13)\nleaq <own>(%r14), %r11\nmovq %r11, <slot>(%r13)",
-            {{"clock", offsetof(mprof_thread, clock)},
-             {"own", slotOffset(P, Index)},
-             {"slot", offsetof(mprof_thread, slot)}}),
-       "{r13},{r14},{r15},~{r11}", 0, {get(Thread), get(Frame), get(Clock)});
+  emitAssembly(Builder,
+               fill("movq %r15, <clock>(%r13)\nleaq <own>(%r14), %r11\nmovq %r11, <slot>(%r13)",
+                    {{"clock", offsetof(mprof_thread, clock)},
+                     {"own", slotOffset(P, Index)},
+                     {"slot", offsetof(mprof_thread, slot)}}),
+               "{r13},{r14},{r15},~{r11}", 0, {get(Thread), get(Frame), get(Clock)});
   if (P.Calls[Index].IsTail)
     store(get(Home), get(Frame), slotOffset(P, Index) + offsetof(mprof_slot, home));
   if (P.Calls[Index].IsApi)
@@ -329,94 +314,30 @@ void Probes::afterApiCall() {
 }
 
 void Probes::beforeReturn() {
-  emit(fill("movq %r15, <clock>(%r13)\nmovq $0, <slot>(%r13)",
-            {{"clock", offsetof(mprof_thread, clock)}, {"slot", offsetof(mprof_thread, slot)}}),
-       "r,{r13},{r15}", 0, {get(Home), get(Thread), get(Clock)});
+  emitAssembly(
+      Builder,
+      fill("movq %r15, <clock>(%r13)\nmovq $0, <slot>(%r13)",
+           {{"clock", offsetof(mprof_thread, clock)}, {"slot", offsetof(mprof_thread, slot)}}),
+      "r,{r13},{r15}", 0, {get(Home), get(Thread), get(Clock)});
 }
 
-// Probes call, unknown to the back end, which would otherwise free an array of run-time size while
-// it is still in use.
-void Probes::pinStackRestores() {
-  for (Instruction &I : instructions(P.F)) {
-    auto *Restore = dyn_cast<IntrinsicInst>(&I);
-    if (!Restore || Restore->getIntrinsicID() != Intrinsic::stackrestore)
-      continue;
-    Builder.SetInsertPoint(Restore);
-    Value *Saved = Restore->getArgOperand(0);
-    Restore->setArgOperand(
-        0, Builder.CreateIntToPtr(
-               emit("", "=r,0", 1, {Builder.CreatePtrToInt(Saved, Builder.getInt64Ty())}),
-               Saved->getType()));
-  }
-}
-
-// After each piece of assembly the back end renumbers the rest of its basic block, which takes
-// quadratic time. It does not join a block to the one before if its address is taken.
-void Probes::splitLongBlocks() {
-  constexpr unsigned MostProbesInBlock = 128;
-  std::vector<Instruction *> Cuts;
-  for (BasicBlock &BB : P.F) {
-    size_t EarlierCuts = Cuts.size();
-    unsigned Count = 0;
-    for (Instruction &I : BB) {
-      auto *Call = dyn_cast<CallInst>(&I);
-      if (auto *Local = dyn_cast<AllocaInst>(&I); Local && Local->isStaticAlloca())
-        Cuts.resize(EarlierCuts); // it must stay in the entry block
-      else if (Call && Call->isInlineAsm() && ++Count % MostProbesInBlock == 0)
-        Cuts.push_back(&I);
-    }
-  }
-  // From the end, so that no instruction is moved twice.
-  for (Instruction *Cut : reverse(Cuts)) {
-    BasicBlock *Rest = Cut->getParent()->splitBasicBlock(Cut);
-    Builder.SetInsertPoint(Cut);
-    emit("", "X", 0, {BlockAddress::get(Rest)});
-  }
-}
-
-void Probes::finish() {
-  pinStackRestores();
-  P.F.addFnAttr(Attribute::NoRedZone); // probes call
-  // A memory operand might otherwise name a thread-local's segment, which `lea` ignores.
-  P.F.addFnAttr("indirect-tls-seg-refs");
-  // The back end takes quadratic time over a register that joins very many paths.
-  constexpr unsigned WidestJoin = 512;
-  if (none_of(P.F, [](BasicBlock &BB) { return BB.hasNPredecessorsOrMore(WidestJoin); })) {
-    DominatorTree Dominators(P.F);
-    PromoteMemToReg(Variables, Dominators);
-  }
-  splitLongBlocks();
-}
+void Probes::finish() { prepareForBackEnd(P.F, Variables); }
 
 CallInst *Probes::emitProbe(const std::string &Code, StringRef Constraints,
                             ArrayRef<Value *> Inputs) {
   SmallVector<Value *> All(Inputs.begin(), Inputs.end());
   All.append({get(Thread), get(Frame), get(Clock)});
-  return emit(Code, (Constraints + "{r13},{r14},{r15},~{r10},~{r11}").str(), 0, All);
-}
-
-CallInst *Probes::emit(const std::string &Code, StringRef Constraints, unsigned Outputs,
-                       ArrayRef<Value *> Inputs) {
-  SmallVector<Type *> Results(Outputs, Builder.getInt64Ty()), Parameters;
-  for (Value *Input : Inputs)
-    Parameters.push_back(Input->getType());
-  Type *Result = Builder.getVoidTy();
-  if (Outputs)
-    Result = Outputs == 1 ? Results[0] : StructType::get(Builder.getContext(), Results);
-  FunctionType *Signature = FunctionType::get(Result, Parameters, false);
-  CallInst *Probe = Builder.CreateCall(
-      Signature, InlineAsm::get(Signature, Code, (Constraints + ",~{flags}").str(), true), Inputs);
-  Probe->setDoesNotThrow();
-  return Probe;
+  return emitAssembly(Builder, Code, (Constraints + "{r13},{r14},{r15},~{r10},~{r11}").str(), 0,
+                      All);
 }
 
 // Memory is reached in assembly too: to the optimiser and to sanitizers it is not the program's.
 Value *Probes::load(Value *Base, uint64_t Offset) {
-  return emit(fill("movq <at>($1), $0", {{"at", Offset}}), "=r,r", 1, {Base});
+  return emitAssembly(Builder, fill("movq <at>($1), $0", {{"at", Offset}}), "=r,r", 1, {Base});
 }
 
 void Probes::store(Value *Stored, Value *Base, uint64_t Offset) {
-  emit(fill("movq $0, <at>($1)", {{"at", Offset}}), "r,r", 0, {Stored, Base});
+  emitAssembly(Builder, fill("movq $0, <at>($1)", {{"at", Offset}}), "r,r", 0, {Stored, Base});
 }
 
 AllocaInst *Probes::variable(Value *Initial) {

@@ -64,16 +64,12 @@ public:
 private:
   void touchFrame(bool IsStore, int64_t Ticks);
   bool callsAndGoesOn() const;
-  void pinStackRestores();
-  void splitLongBlocks();
   // Ends a probe with its rare path. `Arguments` loads the hook's word and address.
   std::string callHook(mprof_hook Hook, const std::string &Arguments) const;
   // Emits a probe that may call a hook. Its own inputs are numbered from $0.
   llvm::CallInst *emitProbe(const std::string &Code, llvm::StringRef Constraints = "",
                             llvm::ArrayRef<llvm::Value *> Inputs = {});
   void hookIfWanted(uint64_t Flag, mprof_hook Hook, llvm::Value *Word, llvm::Value *Address);
-  llvm::CallInst *emit(const std::string &Code, llvm::StringRef Constraints, unsigned Outputs,
-                       llvm::ArrayRef<llvm::Value *> Inputs);
   llvm::AllocaInst *variable(llvm::Value *Initial);
   llvm::Value *get(llvm::AllocaInst *Variable);
   llvm::Value *load(llvm::Value *Base, uint64_t Offset);

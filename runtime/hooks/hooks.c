@@ -198,10 +198,9 @@ void nest_hook(struct thread *thread, const struct record *probe) {
 }
 
 void release_hook(struct thread *thread, const struct record *probe) {
-  bool may_start_thread = probe->word != MPROF_RELEASE_ATOMIC;
+  bool may_start_thread = probe->word == MPROF_RELEASE_CALL;
   if (threads_are_many || may_start_thread)
     queue_overflow(thread);
   if (thread->visits)
     visits_note_handover(thread);
-  team_note(&thread->team, probe->word);
 }

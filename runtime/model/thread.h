@@ -5,7 +5,6 @@
 #include "runtime/model/context.h"
 #include "runtime/model/queue.h"
 #include "runtime/model/segments.h"
-#include "runtime/model/teams.h"
 #include "support/lock.h"
 
 enum mode {
@@ -105,7 +104,6 @@ struct thread {
   struct map nest_index;
   struct decoder *decoder;
   size_t frame_bytes;
-  struct team_member team;
   struct segments segments;
   void *control; /* control's own */
   void *process; /* the signal layer's own, which also sets these two */
