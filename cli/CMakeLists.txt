@@ -10,7 +10,7 @@ add_library(memprof_cli STATIC
   commands/annotate.c commands/commands.c commands/cpu.c commands/diff.c commands/dot.c
   commands/export.c commands/html.c commands/merge.c commands/pprof.c commands/report.c
   commands/run.c
-  views/code.c views/data.c views/heap.c
+  views/code.c views/data.c views/findings.c views/heap.c
   views/locality.c views/loops.c views/reuse.c views/run.c views/views.c)
 target_link_libraries(memprof_cli
   PUBLIC PkgConfig::jansson

@@ -17,10 +17,12 @@ struct side {
   size_t count;
 };
 
-/* A heap block that no variable names is called after its file and line, such as "list.c:12". */
+/* A heap block that no variable names is called after its file and line, such as "list.c:12". A
+ * region has no kind, and a name such as "size:64" is all its own. */
 static char *group_of(const json_t *row) {
   const char *name = get_string(row, "name"), *colon = strrchr(name, ':');
-  bool has_line = colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")];
+  bool has_line = json_object_get(row, "kind") && colon && colon[1] &&
+                  !colon[1 + strspn(colon + 1, "0123456789")];
   return format_string("%s %s %.*s", get_string(row, "kind"), get_string(row, "function"),
                        (int)(has_line ? (size_t)(colon - name) : strlen(name)), name);
 }

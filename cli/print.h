@@ -31,6 +31,12 @@ struct shown {
 
 bool shows_own_position(const struct shown *column);
 
+/* Takes a row and returns its JSON text, in a sixth of the memory. It can be printed only as JSON.
+ */
+json_t *packed_row(json_t *row);
+/* Likewise for CSV, if every row has the same keys and one is left as it is, for the heading. */
+json_t *packed_record(json_t *row);
+
 /* As JSON or CSV. */
 void print_data(const json_t *rows, enum format format);
 void print_table(const json_t *rows, const struct shown *columns);

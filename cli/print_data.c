@@ -12,6 +12,14 @@ enum format parse_format(const char *name) {
   return choose("--format", name, (const char *[]){"text", "json", "csv", NULL});
 }
 
+json_t *packed_row(json_t *row) {
+  char *text = must(json_dumps(row, JSON_REAL_PRECISION(12)));
+  json_t *packed = json_string_nocheck(text);
+  free(text);
+  json_decref(row);
+  return packed;
+}
+
 /* A row to a line, for grep and diff. */
 static void print_json(const json_t *rows) {
   putchar('[');

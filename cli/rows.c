@@ -116,14 +116,6 @@ void add_once(json_t *list, json_t *value) {
     json_array_append_new(list, value);
 }
 
-json_t *packed_row(json_t *row) {
-  char *text = must(json_dumps(row, JSON_REAL_PRECISION(12)));
-  json_t *packed = json_string_nocheck(text);
-  free(text);
-  json_decref(row);
-  return packed;
-}
-
 const char *get_string(const json_t *row, const char *key) {
   const char *string = json_string_value(json_object_get(row, key));
   return string ? string : "";
@@ -248,10 +240,4 @@ void offer_source_rows(const struct profile *profile, enum table_id table, bool 
     sink->take(sink, row);
   }
   profile_release(&sums);
-}
-
-json_t *source_rows(const struct profile *profile, enum table_id table, bool by_column) {
-  struct collection collection = {{collect_row, NULL, 0}, json_array()};
-  offer_source_rows(profile, table, by_column, NULL, &collection.sink);
-  return collection.rows;
 }

@@ -54,12 +54,6 @@ void set_place(json_t *row, const struct profile *profile, row_id place);
 void add_to_list(json_t *row, const char *key, json_t *value);
 void add_once(json_t *list, json_t *value);
 
-/* Takes a row and returns its JSON text, in a sixth of the memory. It can be printed only as JSON.
- */
-json_t *packed_row(json_t *row);
-/* Likewise for CSV, if every row has the same keys and one is left as it is, for the heading. */
-json_t *packed_record(json_t *row);
-
 /* "" and 0 for a key that is absent, or of another type. */
 const char *get_string(const json_t *row, const char *key);
 uint64_t get_count(const json_t *row, const char *key);
@@ -90,9 +84,8 @@ void chains_release(struct chains *chains);
 /* For each place, the first one at the same source position, which makes one of its inlined copies
  * and instantiations. For free(). */
 row_id *first_places(const struct profile *profile, bool by_column);
-/* As plain_rows, but rows that differ only in such copies are combined. */
-json_t *source_rows(const struct profile *profile, enum table_id table, bool by_column);
-/* The same, one at a time. `complete`, unless it is NULL, may change each. */
+/* As plain_rows, one at a time, but rows that differ only in such copies are combined. `complete`,
+ * unless it is NULL, may change each. */
 void offer_source_rows(const struct profile *profile, enum table_id table, bool by_column,
                        void (*complete)(json_t *row), struct row_sink *sink);
 

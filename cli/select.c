@@ -115,8 +115,10 @@ static int compare_items(const void *a, const void *b, void *reversed) {
 struct weighing {
   struct row_sink sink;
   struct selection selection;
-  struct profile *profile; /* after the first row, it measures only the events of the order */
-  json_t *keys;            /* those of the order, as the rows spell them */
+  /* After the first row, its `measured` is narrowed to the events of the order, so that rows are
+   * cheap to make. select_from restores it. */
+  struct profile *profile;
+  json_t *keys; /* those of the order, as the rows spell them */
   bool is_by_events;
   long double event_total, row_total;
   struct vector items;
@@ -128,6 +130,8 @@ static void read_order(struct weighing *weighing, json_t *first_row) {
   weighing->profile->measured = 0;
   weighing->is_by_events = weighing->selection.order;
   for (char *name; weighing->selection.order && (name = next_name(&list, '+')); free(name)) {
+    if (same_name(name, "share") && !key_like(first_row, name))
+      fail("the share is of what is sorted by; sort by an event, such as D1mr+D1mw");
     const char *key = find_key(first_row, name);
     int cost = find_event(key + (strstr(key, INCLUSIVE) == key ? strlen(INCLUSIVE) : 0));
     json_array_append_new(weighing->keys, json_string(key));
@@ -170,19 +174,17 @@ static void offer_rows(struct row_source source, const struct profile *profile,
 
 /* Copies the items that are to be shown, in their order, and returns how many there are. Shares are
  * of the run's total for events, since inclusive costs overlap, and otherwise of the rows'. */
-static size_t choose_items(const struct weighing *weighing, struct item *chosen, size_t *matching) {
+static size_t choose_items(const struct weighing *weighing, struct item *chosen) {
   struct selection selection = weighing->selection;
   const struct item *items = weighing->items.items, *end = items + weighing->items.count;
   long double total = weighing->is_by_events ? weighing->event_total : weighing->row_total;
   if (selection.threshold && items < end && (!selection.order || (items->text && *items->text)))
     fail("--threshold needs --sort with a column of numbers");
   size_t count = 0;
-  for (const struct item *item = items; item < end; item++) {
-    *matching += item->matches;
+  for (const struct item *item = items; item < end; item++)
     if (item->matches &&
         (!selection.threshold || 100 * item->weight >= selection.threshold * total))
       chosen[count++] = *item;
-  }
   qsort_r(chosen, count, sizeof *chosen, compare_items, &selection.reversed);
   return selection.top ? min_u64(count, selection.top) : count;
 }
@@ -253,7 +255,7 @@ json_t *select_from(struct row_source source, const struct profile *profile,
   uint64_t measured = profile->measured;
   offer_rows(source, profile, &weighing.sink);
   weighing.profile->measured = measured;
-  size_t count = weighing.items.count, matching = 0;
+  size_t count = weighing.items.count;
   struct item *chosen = allocate(count, sizeof *chosen);
   struct arrangement arrangement = {.sink.take = seat_row,
                                     .weighing = &weighing,
@@ -261,14 +263,16 @@ json_t *select_from(struct row_source source, const struct profile *profile,
                                     .is_chosen = allocate(count + 1, sizeof(bool)),
                                     .seats = allocate(count + 1, sizeof(struct seat)),
                                     .rows = json_array()};
-  arrange(&arrangement, chosen, choose_items(&weighing, chosen, &matching));
+  arrange(&arrangement, chosen, choose_items(&weighing, chosen));
   free(chosen);
   arrangement.sink.wanted = arrangement.is_chosen;
   offer_rows(source, profile, &arrangement.sink);
-  *left_out = matching - min_u64(matching, json_array_size(arrangement.rows));
 
-  for (size_t index = 0; index < count; index++)
-    free(((struct item *)weighing.items.items)[index].text);
+  *left_out = 0;
+  for (struct item *item = weighing.items.items; count--; item++) {
+    *left_out += item->matches && !arrangement.is_chosen[item->number];
+    free(item->text);
+  }
   vector_release(&weighing.items);
   json_decref(weighing.keys);
   free(arrangement.is_chosen);

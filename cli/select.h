@@ -17,7 +17,7 @@ struct selection {
   const void *context;
 };
 
-/* Where rows come from: `make`, or else the array `made`, or else the source_rows of `table`. */
+/* Where rows come from: `make`, or else the array `made`, or else offer_source_rows for `table`. */
 struct row_source {
   row_maker *make;
   const json_t *made;

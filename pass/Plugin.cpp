@@ -9,6 +9,7 @@
 #include "pass/describe/Nests.h"
 #include "pass/describe/OutlinedNames.h"
 #include "pass/flang/Marks.h"
+#include "pass/loops/WorkSharing.h"
 #include "pass/prepare/Exclusions.h"
 #include "pass/prepare/IndirectAllocators.h"
 #include "pass/prepare/Iterators.h"
@@ -70,6 +71,9 @@ public:
     for (Function &F : M)
       if (F.getSubprogram() && rulesFor(F).iterates_in_library && hasLoops(F))
         markLoops(F, functionAnalyses(M, Analyses));
+    for (Function &F : M)
+      if (!rulesFor(M).is_from_flang && M.getModuleFlag("openmp") && hasLoops(F))
+        unlistBookkeeping(F, functionAnalyses(M, Analyses));
     std::vector<Function *> ToBeOptimised;
     for (Function &F : M)
       if (F.getSubprogram() && !F.hasFnAttribute(DoneAttribute) && hasLoops(F) &&

@@ -53,7 +53,7 @@ static row_id append(struct profile *profile, struct table *table, uint32_t hash
   return table->rows.count;
 }
 
-static void table_release(struct table *table) {
+void table_release(struct table *table) {
   vector_release(&table->rows);
   vector_release(&table->index);
 }

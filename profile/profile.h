@@ -33,6 +33,9 @@ enum verdict {
   VERDICT_SERIAL,
 };
 
+/* Ends the reason for a verdict that only the optimiser has made unknown. */
+#define TRY_SOURCE_VIEW "; compile with MEMPROF_VIEW=source"
+
 enum { ALL_THREADS = -1 };
 
 #define NUMBER(name, rule) uint64_t name;
@@ -75,6 +78,8 @@ struct profile {
   bool truncated; /* memory ran out, and rows are missing */
 };
 
+/* Leaves it empty. */
+void table_release(struct table *table);
 void profile_release(struct profile *profile);
 
 /* NULL counts as the empty string, which is also the result if memory ran out. */

@@ -46,6 +46,18 @@ bool profile_ran(const struct profile *profile, const char *analysis) {
   return fact_lists(profile, "analyses", analysis) || profile_estimates(profile, analysis);
 }
 
+bool profile_ended_badly(const struct profile *profile) {
+  const char *ended = profile_get_fact(profile, "ended");
+  return *ended && !strstr(ended, "with status 0");
+}
+
+int data_depth_count(const struct profile *profile) {
+  int count = 0;
+  for (int level = 0; level < DATA_LEVELS; level++)
+    count += profile_measures(profile, data_levels[level].load_misses);
+  return count;
+}
+
 struct traffic traffic_at(const struct profile *profile, const struct costs *costs, int level) {
   struct traffic traffic = {.load_misses = costs->of[COST_DR], .store_misses = costs->of[COST_DW]};
   for (const struct data_level *at = data_levels; at <= &data_levels[level]; at++)
@@ -122,7 +134,7 @@ row_id own_place(const struct profile *profile, row_id place, bool follows_calls
   row_id at = place;
   for (int steps = 0; at && steps < LONGEST_CHAIN; steps++) {
     const struct place_row *row = profile_place(profile, at);
-    if (!is_system_header(profile_string(profile, row->file)))
+    if (!is_library_source(profile_string(profile, row->file)))
       return at;
     at = row->inlined_at || !follows_calls ? row->inlined_at
                                            : commonest_call(profile, row->function);

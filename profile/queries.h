@@ -14,8 +14,21 @@ bool profile_ran(const struct profile *profile, const char *analysis);
  * says. */
 bool profile_estimates(const struct profile *profile, const char *analysis);
 
+/* Whether the run failed, was killed, or had not ended when the profile was written. */
+bool profile_ended_badly(const struct profile *profile);
+
 /* A bit for each enum cost that the profile has, and that is an estimate. */
 uint64_t estimated_costs(const struct profile *profile);
+
+static inline uint64_t accesses_in(const struct costs *costs) {
+  return costs->of[COST_DR] + costs->of[COST_DW];
+}
+static inline uint64_t bytes_in(const struct costs *costs) {
+  return costs->of[COST_BYTES_READ] + costs->of[COST_BYTES_WRITTEN];
+}
+static inline uint64_t mean_access_size(const struct costs *costs) {
+  return bytes_in(costs) / max_u64(accesses_in(costs), 1);
+}
 
 /* The reads and writes that reach a data level, and those that miss it. */
 struct traffic {
@@ -30,6 +43,9 @@ struct data_level {
 };
 
 extern const struct data_level data_levels[DATA_LEVELS];
+
+/* How many of them were simulated. */
+int data_depth_count(const struct profile *profile);
 
 struct traffic traffic_at(const struct profile *profile, const struct costs *costs, int level);
 

@@ -4,9 +4,7 @@
 #include <string.h>
 
 uint64_t cache_cycles(const struct profile *profile, const struct costs *costs) {
-  int depths = 0, depth = 0;
-  for (int level = 0; level < DATA_LEVELS; level++)
-    depths += profile_measures(profile, data_levels[level].load_misses);
+  int depths = data_depth_count(profile), depth = 0;
   uint64_t cycles = 0;
   for (const struct data_level *level = data_levels; level < data_levels + DATA_LEVELS; level++)
     if (profile_measures(profile, level->load_misses))

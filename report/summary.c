@@ -130,6 +130,12 @@ static const char *next_command(const struct summary *summary) {
     return "memprof html";
   if (profile_verdict_count(profile))
     return "memprof report loops";
+  if (!profile_ran(profile, "causes") && profile_ran(profile, "heap"))
+    return "memprof report heap";
+  if (!profile_ran(profile, "causes") && profile_ran(profile, "patterns"))
+    return "memprof report patterns";
+  if (!profile_ran(profile, "causes") && profile_ran(profile, "workingset"))
+    return "memprof report loops";
   if (!profile_ran(profile, "causes") || is_healthy(summary))
     return "memprof report functions";
   return "memprof report findings --threshold 1";

@@ -30,7 +30,7 @@ void summarize_caches(struct summary *summary);
 void summarize_objects(struct summary *summary);
 void summarize_omissions(struct summary *summary);
 
-/* Where the text of the first so many lines ends. */
+/* ends[n] is the length of the text that shows the first n source lines. */
 struct line_list {
   size_t count, ends[1 + LONGEST_LIST];
 };

@@ -132,9 +132,7 @@ static void describe_data(struct summary *summary, struct measure measure, struc
 
 /* The sum of a line's causes at the level whose misses cost it most. */
 static struct cause_row costliest_causes(const struct profile *profile, row_id place) {
-  int depths = 0, depth = 0;
-  for (int level = 0; level < DATA_LEVELS; level++)
-    depths += profile_measures(profile, data_levels[level].load_misses);
+  int depths = data_depth_count(profile), depth = 0;
   struct cause_row costliest = {0};
   uint64_t most = 0;
   for (int level = 0; level < DATA_LEVELS; level++) {

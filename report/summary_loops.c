@@ -5,6 +5,7 @@
 #include "support/paths.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { VARIABLE_COLUMNS = 20, LEAST_PERCENT = 1 };
 
@@ -94,16 +95,23 @@ void summarize_verdicts(struct summary *summary) {
   const struct profile *profile = summary->profile;
   if (!profile_verdict_count(profile))
     return;
-  uint64_t tally[VERDICT_SERIAL + 1] = {0};
+  uint64_t tally[VERDICT_SERIAL + 1] = {0}, blurred = 0;
   for (row_id id = 1; id <= profile_loop_count(profile); id++) {
     row_id row = loop_verdict(profile, id);
-    tally[profile_verdict(profile, row)->verdict] += row != 0;
+    const struct verdict_row *verdict = profile_verdict(profile, row);
+    tally[verdict->verdict] += row != 0;
+    blurred += strstr(profile_string(profile, verdict->reason), TRY_SOURCE_VIEW) != NULL;
   }
   write_tally(summary, tally);
   struct arena arena = {0};
   const struct loop_work *work = measure_loop_work(profile, &arena);
   if (work)
     write_loops(summary, work);
+  if (blurred) {
+    text_format(&summary->words, "the optimiser leaves %" PRIu64 " unknown" TRY_SOURCE_VIEW,
+                blurred);
+    write_line(summary, "", "");
+  }
   arena_release(&arena);
 }
 

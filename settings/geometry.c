@@ -133,3 +133,29 @@ void geometry_repair(struct geometry *geometry, enum level level, struct text *m
   text_format(messages, " (set MEMPROF_%s to choose)\n", level_name(level));
   geometry->origin = "detected and repaired";
 }
+
+const char *tlb_parse(struct slice list, struct tlb_shape *tlb) {
+  enum { MOST_ENTRIES = 1 << 20, SMALLEST_PAGE = 64, USUAL_PAGE = 4096 };
+  uint64_t numbers[2 * COUNT_OF(tlb->levels) + 1];
+  size_t count = 0;
+  for (struct slice item; slice_split(&list, ',', &item);)
+    if (count == COUNT_OF(numbers) || !slice_to_size(item, &numbers[count++]))
+      return "";
+  if (count < 2)
+    return "";
+
+  for (size_t level = 0; level < count / 2; level++) {
+    uint64_t entries = numbers[2 * level];
+    uint64_t ways = numbers[2 * level + 1];
+    if (ways == 0 || ways > MOST_WAYS)
+      return "WAYS must be from 1 to 65535";
+    if (entries == 0 || entries > MOST_ENTRIES || entries % ways != 0)
+      return "ENTRIES must be a multiple of WAYS, from 1 to 1M";
+    tlb->levels[level].entries = (uint32_t)entries;
+    tlb->levels[level].ways = (uint32_t)ways;
+  }
+  tlb->page = count % 2 ? numbers[count - 1] : USUAL_PAGE;
+  if (!is_power_of_two(tlb->page) || tlb->page < SMALLEST_PAGE)
+    return "PAGE must be a power of two, at least 64";
+  return NULL;
+}

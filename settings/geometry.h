@@ -38,6 +38,16 @@ struct geometry geometry_default(enum level level);
 /* Makes a detected shape plausible, and appends a warning if it was not. */
 void geometry_repair(struct geometry *geometry, enum level level, struct text *messages);
 
+struct tlb_shape {
+  struct {
+    uint32_t entries, ways; /* 0 entries if there is no second level */
+  } levels[2];
+  uint64_t page;
+};
+
+/* As geometry_parse, for MEMPROF_TLB. `tlb` is zeroed. */
+const char *tlb_parse(struct slice list, struct tlb_shape *tlb);
+
 /* A value of MEMPROF_CPU. The list ends with a null name. */
 struct preset {
   const char *name, *origin;

@@ -131,6 +131,10 @@ struct slice plain_name(struct slice name, char buffer[static LONGEST_PLAIN_NAME
   return spell_head((struct slice){name.begin, parameters_of(name).begin}, 0, buffer);
 }
 
+bool path_matches(struct slice pattern, const char *path) {
+  return !slice_is_empty(pattern) && glob(pattern, slice_of(path));
+}
+
 bool pattern_matches(struct slice pattern, struct slice name) {
   if (slice_is_empty(pattern) || slice_is_empty(name))
     return false;

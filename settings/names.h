@@ -14,6 +14,9 @@ bool procedure_matches(struct slice pattern, const char *name, const struct lang
 /* Likewise for any of a comma list of patterns. */
 bool name_matches(const char *patterns, const char *name, const struct language *language);
 
+/* Whether the whole of a path matches such a pattern. */
+bool path_matches(struct slice pattern, const char *path);
+
 enum { LONGEST_PLAIN_NAME = 1024 };
 
 /* A C++ name as `ns::name`, built in the buffer, and cut short if it does not fit. */

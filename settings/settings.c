@@ -46,6 +46,7 @@ static const struct analysis_row {
 const char *analysis_name(enum analysis_id analysis) { return analysis_rows[analysis].name; }
 
 static bool read_analyses(struct reading *reading, uint32_t *analyses) {
+  const char *form = "none, or a comma list of analyses";
   struct slice list = reading->value;
   if (slice_is(list, "none"))
     return true;
@@ -57,8 +58,10 @@ static bool read_analyses(struct reading *reading, uint32_t *analyses) {
         named |= 1U << id | row->needs | NEEDS(CALLS);
     }
     *analyses |= named;
-    if (named || (slice_is_empty(item) && *analyses))
+    if (named || slice_is_empty(item))
       continue;
+    if (slice_is(item, "none"))
+      return refuse(reading, "none must stand alone", form);
     settings_refuse(reading->messages, reading->variable, reading->value);
     slice_quote(item, reading->messages);
     text_add(reading->messages, " is not an analysis; expected none, or a comma list of all");
@@ -67,7 +70,7 @@ static bool read_analyses(struct reading *reading, uint32_t *analyses) {
     text_add(reading->messages, "\n");
     return false;
   }
-  return true;
+  return *analyses || refuse(reading, "", form);
 }
 
 static bool read_text(struct reading *reading, const char **text) {
@@ -127,30 +130,8 @@ static bool read_flag(struct reading *reading, bool *flag) {
 }
 
 static bool read_tlb(struct reading *reading, struct tlb_shape *tlb) {
-  enum { MOST_ENTRIES = 1 << 20, SMALLEST_PAGE = 64, USUAL_PAGE = 4096 };
-  const char *form = "ENTRIES,WAYS[,ENTRIES,WAYS][,PAGE]";
-  uint64_t numbers[2 * COUNT_OF(tlb->levels) + 1];
-  size_t count = 0;
-  struct slice list = reading->value;
-  for (struct slice item; slice_split(&list, ',', &item);)
-    if (count == COUNT_OF(numbers) || !slice_to_size(item, &numbers[count++]))
-      return refuse(reading, "", form);
-  if (count < 2)
-    return refuse(reading, "", form);
-
-  for (size_t level = 0; level < count / 2; level++) {
-    uint64_t entries = numbers[2 * level];
-    uint64_t ways = numbers[2 * level + 1];
-    if (ways == 0 || ways > MOST_WAYS)
-      return refuse(reading, "WAYS must be from 1 to 65535", form);
-    if (entries == 0 || entries > MOST_ENTRIES || entries % ways != 0)
-      return refuse(reading, "ENTRIES must be a multiple of WAYS, from 1 to 1M", form);
-    tlb->levels[level].entries = (uint32_t)entries;
-    tlb->levels[level].ways = (uint32_t)ways;
-  }
-  tlb->page = count % 2 ? numbers[count - 1] : USUAL_PAGE;
-  return (is_power_of_two(tlb->page) && tlb->page >= SMALLEST_PAGE) ||
-         refuse(reading, "PAGE must be a power of two, at least 64", form);
+  const char *problem = tlb_parse(reading->value, tlb);
+  return !problem || refuse(reading, problem, "ENTRIES,WAYS[,ENTRIES,WAYS][,PAGE]");
 }
 
 static bool read_unit(struct reading *reading, uint64_t *unit) {
@@ -200,10 +181,7 @@ static const char *const known_variables[] = {
 #include "settings/settings.def"
 #undef SETTING
     /* Read when compiling. */
-    "MEMPROF_VIEW",
-    "MEMPROF_IGNORE",
-    "MEMPROF_CLANG",
-    "MEMPROF_FLANG",
+    "MEMPROF_VIEW", "MEMPROF_IGNORE", "MEMPROF_CLANG", "MEMPROF_FLANG", "MEMPROF_RUSTC",
 };
 
 static bool is_known(const char *entry) {

@@ -12,13 +12,6 @@ enum analysis_id {
   ANALYSIS_COUNT
 };
 
-struct tlb_shape {
-  struct {
-    uint32_t entries, ways; /* 0 entries if there is no second level */
-  } levels[2];
-  uint64_t page;
-};
-
 /* Texts are copies, and empty when unset. */
 struct settings {
   uint32_t analyses; /* a bit for each analysis_id, with those that they need; 0 for none */

@@ -17,4 +17,11 @@ static inline uint64_t nanoseconds_of(clockid_t clock) {
   return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
 }
 
+/* Through libc, which reads it without entering the kernel. */
+static inline uint64_t nanoseconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
+}
+
 #endif

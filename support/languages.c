@@ -11,6 +11,8 @@ const struct language languages[MPROF_LANGUAGE_COUNT] = {
             .library_paths = {"/usr/include/", "/usr/local/include/", "/include/c++/",
                               "/lib/clang/"},
             .align = {"alignas(", ")"},
+            .aligned_block = " and aligned_alloc in place of any malloc",
+            .packing = "; any initialiser that goes by position must follow",
             .parallel_loop = "#pragma omp parallel for",
             .prefetch = "call __builtin_prefetch on",
             .keep_block = "as by declaring its container outside the loop; or take the blocks from "
@@ -33,6 +35,7 @@ const struct language languages[MPROF_LANGUAGE_COUNT] = {
                                   [MPROF_OPERATOR_OR] = ".or.",
                                   [MPROF_OPERATOR_XOR] = ".neqv."},
             .align = {"a spacing of ", " B"},
+            .packing = "; any constructor that goes by position must follow",
             .parallel_loop = "!$omp parallel do",
             .prefetch = "prefetch",
             .keep_block = "as by moving its allocate and deallocate out of the loop",

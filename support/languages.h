@@ -35,13 +35,14 @@ struct language {
   const char *logical_operators[MPROF_OPERATOR_COUNT]; /* if truth values have their own */
 
   /* Advice. Each completes the sentence beside it. */
-  const char *prefetch;   /* ... the address that this access will have N iterations later */
-  const char *row;        /* pad each ... of the array */
-  const char *layout;     /* swap the loops, to get the order j, i ...; may be NULL */
-  const char *keep_block; /* keep a block and reuse it, ... */
-  const char *align[2];   /* give each a line of its own, with ... N ... */
-  const char *packing;    /* declare the fields in this order, which takes N B ...; may be NULL */
-  const char *sharing;    /* without OpenMP: the loop could run in parallel, and ... */
+  const char *prefetch;      /* ... the address that this access will have N iterations later */
+  const char *row;           /* pad each ... of the array */
+  const char *layout;        /* swap the loops, to get the order j, i ...; may be NULL */
+  const char *keep_block;    /* keep a block and reuse it, ... */
+  const char *align[2];      /* give each a line of its own, with ... N ... */
+  const char *aligned_block; /* with alignas(N) ..., for data on the heap; may be NULL */
+  const char *packing;       /* declare the fields in this order, which takes N B ... */
+  const char *sharing;       /* without OpenMP: the loop could run in parallel, and ... */
 };
 
 extern const struct language languages[MPROF_LANGUAGE_COUNT];

@@ -1,7 +1,6 @@
 #include "support/memory.h"
 
 #include "arch/x86_64/system_call.h"
-#include "support/lock.h"
 
 #include <stdatomic.h>
 #include <sys/mman.h>
@@ -39,18 +38,6 @@ void pages_release(void *pages, size_t size) {
     return;
   system_call(SYS_munmap, pages, size);
   in_use -= align_up(size, PAGE);
-}
-
-static bool until_adopted = true;
-bool *lock_holders_exist = &until_adopted;
-
-void locks_adopt(void) {
-  bool *flag = lock_holders_exist == &until_adopted ? pages_allocate(PAGE) : lock_holders_exist;
-  if (!flag)
-    return;
-  system_call(SYS_madvise, flag, (size_t)PAGE, MADV_WIPEONFORK);
-  *flag = true;
-  lock_holders_exist = flag;
 }
 
 void *arena_allocate(struct arena *arena, size_t size) {

@@ -12,7 +12,4 @@ static inline const char *base_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
-/* Whether it is the header of a library, whose lines the program's author cannot change. */
-static inline bool is_system_header(const char *path) { return is_library_source(path); }
-
 #endif

@@ -109,7 +109,7 @@ static bool take(struct arguments *arguments, char **words, int depth) {
       continue;
     }
     char *text = **word == '@' && depth < DEEPEST_RESPONSE_FILE ? read_file(*word + 1) : NULL;
-    size_t count = arguments->for_clang.count;
+    size_t count = arguments->for_compiler.count;
     if (!text) {
       note(arguments, *word);
     } else {
@@ -121,8 +121,8 @@ static bool take(struct arguments *arguments, char **words, int depth) {
         continue;
       free(text);
     }
-    arguments->for_clang.count = count;
-    words_add(&arguments->for_clang, *word);
+    arguments->for_compiler.count = count;
+    words_add(&arguments->for_compiler, *word);
   }
   return found;
 }

@@ -20,19 +20,17 @@ void pass_settings(const struct arguments *arguments) {
     setenv("MEMPROF_IGNORE", arguments->ignore_lists, 1);
 }
 
-/* Instrumented code refers to the runtime only weakly, which pulls nothing from an archive. For
- * --wrap, see static_interposers.c. */
 void link_static_runtime(struct words *command, const struct arguments *arguments) {
   if (!arguments->is_static || !arguments->has_input || arguments->makes_no_program)
     return;
-  words_add(command, "-Wl,--undefined=mprof_attach,--wrap=sigaction,--wrap=signal");
+  words_add(command, STATIC_RUNTIME_FLAG);
   words_add(command, format("%s/lib/libmemprof.a", installation()));
 }
 
 void run_compiler(const struct family *family, struct words *command,
                   const struct arguments *arguments) {
-  for (size_t i = 0; i < arguments->for_clang.count; i++)
-    words_add(command, arguments->for_clang.items[i]);
+  for (size_t i = 0; i < arguments->for_compiler.count; i++)
+    words_add(command, arguments->for_compiler.items[i]);
   if (arguments->wants_help)
     dprintf(STDOUT_FILENO, help, program_invocation_short_name, family->programs[0],
             family->variable);

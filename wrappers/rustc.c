@@ -49,8 +49,7 @@ static void allow_plugins(struct words *command, struct compiler compiler) {
 
 static void link_runtime(struct words *command, const struct rustc_job *job) {
   if (job->is_static) {
-    /* As in main.c. */
-    words_add(command, "-Clink-arg=-Wl,--undefined=mprof_attach,--wrap=sigaction,--wrap=signal");
+    words_add(command, "-Clink-arg=" STATIC_RUNTIME_FLAG);
     words_add(command, format("-Clink-arg=%s/lib/libmemprof.a", installation()));
     words_add(command, "-Clink-args=-Wl,-Bstatic,--start-group -lc -lgcc -lgcc_eh -Wl,--end-group");
     return;
@@ -86,10 +85,17 @@ static void instrument(struct words *command, struct compiler compiler,
     link_runtime(command, job);
 }
 
+/* It may have a suffix, as rustc-1.85 does, but so may a source file. */
+static bool names_rustc(const char *path) {
+  const char *name = basename(path), suffixed[] = "rustc-";
+  return strcmp(name, "rustc") == 0 ||
+         (strncmp(name, suffixed, strlen(suffixed)) == 0 && !strstr(name, ".rs"));
+}
+
 int main(int argc, char **argv) {
   /* As a RUSTC_WRAPPER, it is given the compiler first. */
   bool wraps_itself = argc > 1 && strcmp(basename(argv[1]), "memprof-rustc") == 0;
-  if (argc > 1 && strcmp(basename(argv[1]), "rustc") == 0)
+  if (argc > 1 && names_rustc(argv[1]))
     setenv(rustc.variable, *++argv, 1);
   argv += wraps_itself;
   struct arguments arguments = read_arguments(argv);
@@ -97,15 +103,12 @@ int main(int argc, char **argv) {
   /* Cargo keeps apart what compilers of different versions have built. */
   if (is_cargo_asking_version(argv) && !is_run_by_build_script())
     return printf("%smemprof: %s\n", compiler.version, MEMPROF_VERSION) < 0;
-  if (arguments.view)
-    setenv("MEMPROF_VIEW", arguments.view, 1);
-  if (arguments.ignore_lists)
-    setenv("MEMPROF_IGNORE", arguments.ignore_lists, 1);
+  pass_settings(&arguments);
 
   struct words command = {0};
   words_add(&command, compiler.program);
-  for (size_t i = 0; i < arguments.for_clang.count; i++)
-    words_add(&command, arguments.for_clang.items[i]);
+  for (size_t i = 0; i < arguments.for_compiler.count; i++)
+    words_add(&command, arguments.for_compiler.items[i]);
   struct rustc_job job = read_rustc_job(command.items + 1);
   bool is_supported = !job.target || strcmp(job.target, "x86_64-unknown-linux-gnu") == 0;
   bool makes_code = job.makes_code && arguments.has_input && !is_run_by_build_script();

@@ -1,5 +1,5 @@
-/* What the parts of the compiler wrappers share. A wrapper soon becomes clang, so nothing is freed.
- */
+/* What the parts of the compiler wrappers share. A wrapper soon becomes the compiler, so nothing is
+ * freed. */
 #ifndef WRAPPERS_WRAPPER_H
 #define WRAPPERS_WRAPPER_H
 
@@ -17,9 +17,9 @@ struct words {
 void words_add(struct words *words, const char *word);
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
 
-/* A command line, divided between the wrapper and clang. */
+/* A command line, divided between the wrapper and the compiler. */
 struct arguments {
-  struct words for_clang;
+  struct words for_compiler;
   const char *view;         /* or NULL */
   const char *ignore_lists; /* separated by colons, or NULL */
   bool has_input, is_static, only_preprocesses, only_compiles, wants_help;
@@ -28,7 +28,7 @@ struct arguments {
 
 struct arguments read_arguments(char **argv);
 
-/* NULL unless it is a regular file: reading a pipe would leave nothing for clang. */
+/* NULL unless it is a regular file: reading a pipe would leave nothing for the compiler. */
 FILE *open_regular_file(const char *path);
 
 /* Adds what keeps ccache from returning an object that was instrumented in another way. The
@@ -59,6 +59,10 @@ struct compiler find_compiler(const struct family *family);
 
 /* Sets the plugin's variables. */
 void pass_settings(const struct arguments *arguments);
+
+/* Instrumented code refers to the runtime only weakly, which pulls nothing from an archive. For
+ * --wrap, see static_interposers.c. */
+#define STATIC_RUNTIME_FLAG "-Wl,--undefined=mprof_attach,--wrap=sigaction,--wrap=signal"
 
 /* Adds the runtime if a static program is to be linked. */
 void link_static_runtime(struct words *command, const struct arguments *arguments);

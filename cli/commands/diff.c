@@ -66,7 +66,7 @@ struct comparison {
   enum format format;
   bool is_markdown; /* which is a kind of text */
   uint64_t top;
-  bool has_threshold;
+  bool is_top_given, has_threshold;
   double threshold;
   size_t regressions;
 };
@@ -122,8 +122,8 @@ static void set_regressed(struct comparison *comparison, json_t *row, bool regre
   comparison->regressions += regressed;
 }
 
-/* Regions are for runs of any length, whose totals mean nothing. An estimate counts only if it was
- * asked for by name. */
+/* Whether growth of a subject fails the gate. With `--by region` the runs may differ in length, so
+ * only what `--by` names does. Estimated objects, too, do only if they are named. */
 static bool gates(const struct comparison *comparison, enum subject_id subject) {
   if (!comparison->has_threshold || is_named(comparison, subject))
     return comparison->has_threshold;
@@ -154,7 +154,7 @@ static double per_entry(const struct comparison *comparison, const json_t *regio
 
 static json_t *region_change_row(struct comparison *comparison, const char *name,
                                  const json_t *earlier, const json_t *later) {
-  /* Less is what the first entry's cold misses make, spread over more or fewer entries. */
+  /* The first entry's cold misses are spread over all, so the mean moves with their number. */
   const double least_growth = 0.5;
   double before = per_entry(comparison, earlier), after = per_entry(comparison, later);
   json_t *row = json_pack("{sssssfsfsf}", "kind", subjects[BY_REGION].row_name, "name", name,
@@ -188,7 +188,8 @@ static json_t *pair_row(struct comparison *comparison, const struct subject *sub
   return row;
 }
 
-/* The rows that changed, largest change first. Regions are few, and all are shown. */
+/* The rows that changed, largest change first. Every region is shown, since the smallest may be the
+ * one that fails the gate. */
 static json_t *changes_of(struct comparison *comparison, const struct subject *subject,
                           size_t *left_out) {
   json_t *before = subject->rows(&comparison->profiles[BEFORE]);
@@ -208,8 +209,10 @@ static json_t *changes_of(struct comparison *comparison, const struct subject *s
   json_decref(pairs);
   json_decref(before);
   json_decref(after);
-  rows = select_rows(rows, &comparison->profiles[AFTER],
-                     (struct selection){.order = "size", .top = comparison->top}, left_out);
+  struct selection selection = {.order = "size", .top = comparison->top};
+  if (subject == &subjects[BY_REGION] && !comparison->is_top_given)
+    selection.top = 0;
+  rows = select_rows(rows, &comparison->profiles[AFTER], selection, left_out);
   for (size_t index = 0; index < json_array_size(rows); index++)
     json_object_del(json_array_get(rows, index), "size");
   return rows;
@@ -299,11 +302,13 @@ static void compare(struct comparison *comparison) {
 /* A run that stopped early, or measured nothing, has fewer misses than any other. */
 static void require_whole_run(const struct profile profiles[SIDES], const char *path) {
   const char *ended = profile_get_fact(&profiles[AFTER], "ended");
-  if (*ended && strcmp(ended, "exited with status 0") != 0 &&
+  if (profile_ended_badly(&profiles[AFTER]) &&
       strcmp(ended, profile_get_fact(&profiles[BEFORE], "ended")) != 0)
     fail("%s cannot pass a gate: its run did not end as the earlier one did (%s)", path, ended);
   if (!profile_totals(&profiles[AFTER]).of[COST_IR])
     fail("%s cannot pass a gate: its run counted no instructions", path);
+  if (profiles[AFTER].truncated)
+    fail("%s cannot pass a gate: memory ran out while it was written, so rows are missing", path);
 }
 
 static uint64_t change_in(const struct profile profiles[SIDES], struct measure measure) {
@@ -337,6 +342,8 @@ static void load_both(struct comparison *comparison, char **paths, const char *e
   const char *setting = differing_setting(&profiles[BEFORE], &profiles[AFTER]);
   if (setting)
     complain("the two runs have different %s, which may explain a change", setting);
+  if (!events && usual_measure(&profiles[BEFORE]).costs != usual_measure(&profiles[AFTER]).costs)
+    complain("the two runs did not count the same misses; name an --event that both have");
   profiles[BEFORE].measured = profiles[AFTER].measured &= profiles[BEFORE].measured;
   comparison->measure = parse_measure(&profiles[AFTER], events, default_measure(comparison));
   for (int side = 0; side < SIDES; side++) {
@@ -373,6 +380,7 @@ static int diff(int argc, char **argv) {
       output = optarg;
   }
   expect_operands(&diff_command, argc, argv, SIDES, SIDES);
+  comparison.is_top_given = top;
   if (top)
     comparison.top = parse_count("--top", top);
   else if (comparison.format == FORMAT_TEXT)

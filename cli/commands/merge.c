@@ -64,17 +64,21 @@ static void add_process(struct profile *sum, const struct tally *before, const c
   free(name);
 }
 
-/* A fact stays if every process agrees on it. The first command stands for all. */
+/* A fact stays if every process agrees on it. The first command stands for all, and so does any bad
+ * ending, which must not pass diff's gate. */
 static void merge_facts(struct profile *sum, const struct profile *part) {
-  const char *ended = profile_get_fact(part, "ended");
-  if (*ended && strcmp(ended, "exited with status 0") != 0)
-    profile_add_note(
-        sum,
-        (struct note_row){profile_format(sum, "A process ended early or badly: %s.", ended), 1});
+  if (profile_ended_badly(part)) {
+    const char *ended = profile_get_fact(part, "ended");
+    profile_set_fact(sum, "ended", ended);
+    if (!profile_rank_count(part)) /* a merged one brings its notes */
+      profile_add_note(
+          sum,
+          (struct note_row){profile_format(sum, "A process ended early or badly: %s.", ended), 1});
+  }
   for (row_id id = 1; id <= profile_fact_count(sum); id++) {
     struct fact_row *fact = profile_fact(sum, id);
     const char *name = profile_string(sum, fact->name);
-    if (strcmp(name, "command") != 0 &&
+    if (strcmp(name, "command") != 0 && strcmp(name, "ended") != 0 &&
         strcmp(profile_string(sum, fact->value), profile_get_fact(part, name)) != 0)
       fact->value = 0;
   }
@@ -137,6 +141,13 @@ static void save(const char *folder, const char *name, const struct profile *pro
   text_release(&text);
 }
 
+/* It would show an earlier profile. */
+static void remove_outdated(const char *folder, const char *name) {
+  char *path = format_string("%s/%s", folder, name);
+  unlink(path);
+  free(path);
+}
+
 static void save_all(const char *folder, const struct profile *sum) {
   if (mkdir(folder, 0777) != 0 && errno != EEXIST)
     fail("cannot make the folder %s: %s", folder, strerror(errno));
@@ -146,12 +157,11 @@ static void save_all(const char *folder, const struct profile *sum) {
   save(folder, "profile.json", sum, write_profile_json);
   save(folder, "callgrind.out", sum, write_callgrind);
   save(folder, "summary.txt", sum, write_summary);
-  char *footprint = format_string("%s/footprint.out", folder);
   if (profile_footprint_count(sum))
     save(folder, "footprint.out", sum, write_footprint);
   else
-    unlink(footprint); /* an earlier merge's */
-  free(footprint);
+    remove_outdated(folder, "footprint.out");
+  remove_outdated(folder, "report.html");
 }
 
 /* A pattern such as out* easily takes in the result of the last merge, and would count it twice. */

@@ -158,7 +158,8 @@ static void print_for_people(const struct view *view, const struct profile *prof
   else
     printf("No %s%s.\n", view->name, left_out || request->selection.match ? " to show" : "");
   print_left_out(left_out);
-  if (view->remark && json_array_size(rows))
+  if (view->remark && json_array_size(rows) &&
+      (!view->remark_is_of || profile_ran(profile, view->remark_is_of)))
     puts(view->remark);
   if (json_array_size(rows))
     print_what_is_estimated(view, profile, request);
@@ -174,6 +175,8 @@ static int report(int argc, char **argv) {
   load_profile_part(&profile, folder,
                     are_findings && request.threshold_given ? (struct reading){0}
                                                             : view_reading(&view));
+  if (profile.truncated)
+    complain("memory ran out while this profile was written, so rows are missing");
   if (request.as_warnings && (!are_findings || request.columns))
     fail("--format gcc is only for findings, and takes no --columns");
   /* A profile holds only the large ones, but all that it takes to find the rest. */

@@ -155,7 +155,7 @@ static void add_excerpt(struct text *out, const struct excerpt *excerpt) {
   add_json_template(out, "left-out", left_out(excerpt));
   struct view imbalance;
   find_view("imbalance", &imbalance);
-  add_json_template(out, "imbalance", view_rows(&imbalance, &excerpt->part));
+  add_json_template(out, "imbalance", imbalance.rows(&excerpt->part));
 }
 
 void print_page(struct excerpt *excerpt) {

@@ -45,7 +45,7 @@ static void say_calls(struct text *out, const json_t *calls) {
   size_t said = 0;
   for (size_t index = 0; index < json_array_size(calls); index++) {
     const json_t *call = json_array_get(calls, index);
-    if (is_system_header(get_string(call, "file")))
+    if (is_library_source(get_string(call, "file")))
       continue;
     if (said++ == DESCRIBED_CALLS) {
       text_add(out, " < ...");

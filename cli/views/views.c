@@ -61,15 +61,6 @@ struct reading view_reading(const struct view *view) {
   return (struct reading){tables ? all_tables_but(tables | TABLE_BIT(lines)) : 0, true};
 }
 
-json_t *view_rows(const struct view *view, const struct profile *profile) {
-  json_t *rows = view->rows   ? view->rows(profile)
-                 : view->make ? collect_rows(view->make, profile, NULL)
-                              : source_rows(profile, view->table, true);
-  for (size_t index = 0; index < json_array_size(rows); index++)
-    mark_estimates(json_array_get(rows, index), view, profile);
-  return rows;
-}
-
 /* What stands before an event's name, if `key` is one of the two placeholders; otherwise NULL. */
 static const char *events_prefix(const char *key) {
   if (key && strcmp(key, OWN_EVENTS) == 0)

@@ -14,7 +14,7 @@
 struct view {
   const char *name, *help;
   const char *analysis;                           /* the one that fills it, or NULL */
-  json_t *(*rows)(const struct profile *profile); /* NULL for the source_rows of `table` */
+  json_t *(*rows)(const struct profile *profile); /* NULL for those of `table` */
   row_maker *make;                                /* in place of `rows`, if they may be very many */
   enum table_id table;
   table_set tables;         /* that `rows` or `make` reads, besides `lines`; 0 if it may be any */
@@ -23,6 +23,7 @@ struct view {
   const struct shown *columns;                                      /* NULL for every key */
   void (*print)(const struct profile *profile, const json_t *rows); /* instead of columns */
   const char *remark;                                               /* below the text */
+  const char *remark_is_of; /* an analysis without which that is left out, or NULL */
 };
 
 /* Each list ends with a null name, and the list of lists with NULL. */
@@ -36,8 +37,6 @@ bool find_view(const char *name, struct view *view);
 bool view_is_estimated(const struct view *view, const struct profile *profile);
 /* What need not be loaded for it. */
 struct reading view_reading(const struct view *view);
-/* In the profile's order. */
-json_t *view_rows(const struct view *view, const struct profile *profile);
 /* Sorted and thinned out; a selection without an order takes the view's. */
 json_t *view_select(const struct view *view, const struct profile *profile,
                     struct selection selection, size_t *left_out);

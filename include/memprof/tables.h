@@ -138,6 +138,7 @@ struct mprof_origin {
 struct mprof_field {
   mprof_string type, name;
   uint32_t type_size, offset, size;
+  uint32_t is_inherited;
 };
 
 enum mprof_call_flag {

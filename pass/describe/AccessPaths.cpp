@@ -193,10 +193,10 @@ SmallVector<Member, 8> membersOf(const DIType *Type) {
     uint64_t Offset = Part->getOffsetInBits() / 8;
     if (Part->getTag() == dwarf::DW_TAG_inheritance) {
       for (const Member &M : membersOf(Part->getBaseType()))
-        Members.push_back({M.Name, M.Type, Offset + M.Offset, M.Size});
+        Members.push_back({M.Name, M.Type, Offset + M.Offset, M.Size, true});
     } else if (Part->getTag() == dwarf::DW_TAG_member) {
       uint64_t End = divideCeil(Part->getOffsetInBits() + Part->getSizeInBits(), 8);
-      Members.push_back({Part->getName(), Part->getBaseType(), Offset, End - Offset});
+      Members.push_back({Part->getName(), Part->getBaseType(), Offset, End - Offset, false});
     }
   }
   stable_sort(Members, [](const Member &A, const Member &B) { return A.Offset < B.Offset; });

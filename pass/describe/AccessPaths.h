@@ -24,6 +24,7 @@ struct Member {
   llvm::StringRef Name;
   const llvm::DIType *Type;
   uint64_t Offset, Size;
+  bool IsInherited;
 };
 
 class AccessPaths {

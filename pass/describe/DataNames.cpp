@@ -28,7 +28,8 @@ public:
       for (const Member &M : membersOf(E.Type))
         P.Fields.push_back({Type, P.Strings.add(M.Name.empty() ? "(unnamed)" : M.Name),
                             static_cast<uint32_t>(E.Type->getSizeInBits() / 8),
-                            static_cast<uint32_t>(M.Offset), static_cast<uint32_t>(M.Size)});
+                            static_cast<uint32_t>(M.Offset), static_cast<uint32_t>(M.Size),
+                            M.IsInherited});
     }
     return First->second + E.MemberIndex;
   }

@@ -148,7 +148,8 @@ void FortranData::name(Plan &P) const {
     for (const flang::Component &Part : Element.Components)
       if (IsNew)
         P.Fields.push_back({P.Strings.add(Element.Name), P.Strings.add(Part.Name),
-                            uint32_t(Element.Size), uint32_t(Part.Offset), uint32_t(Part.Size)});
+                            uint32_t(Element.Size), uint32_t(Part.Offset), uint32_t(Part.Size),
+                            false});
     return First->second + (Selected.Part - Element.Components.data());
   };
   for (Site &S : P.Sites) {

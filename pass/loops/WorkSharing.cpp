@@ -2,9 +2,11 @@
 
 #include "memprof/contract.h"
 #include "pass/support/Compat.h"
+#include "pass/survey/Survey.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -13,6 +15,10 @@ namespace {
 
 constexpr unsigned ScheduleArgument = 2;
 constexpr uint8_t UnchunkedSchedule = 34; // kmp_sch_static, in the low byte
+
+bool startsSharing(StringRef Callee) {
+  return hasPrefix(Callee, "__kmpc_for_static_init") || hasPrefix(Callee, "__kmpc_dispatch_init");
+}
 
 // The first loop that is entered after a block.
 const llvm::Loop *loopAfter(const BasicBlock *Start, const LoopInfo &Loops) {
@@ -27,6 +33,24 @@ const llvm::Loop *loopAfter(const BasicBlock *Start, const LoopInfo &Loops) {
   return nullptr;
 }
 
+bool managesPrivateData(const Function &F) {
+  return F.getName().contains(".omp.") || any_of(instructions(F), [](const Instruction &I) {
+           const auto *Call = dyn_cast<CallBase>(&I);
+           StringRef Callee = Call ? Call->getCalledOperand()->getName() : "";
+           return hasPrefix(Callee, "__kmpc_reduce") || startsSharing(Callee);
+         });
+}
+
+// Before the optimiser has run, a written loop has an ID, or else goes back by a plain `goto`.
+bool isWritten(const llvm::Loop &L) {
+  const BasicBlock *Latch = L.getLoopLatch();
+  return L.getLoopID() || !Latch || Latch->getSingleSuccessor();
+}
+
+bool retriesExchange(const llvm::Loop &L) {
+  return any_of(*L.getLoopLatch(), [](const Instruction &I) { return isa<AtomicCmpXchgInst>(I); });
+}
+
 } // namespace
 
 DenseMap<const llvm::Loop *, uint32_t> findWorkSharing(Function &F, const LoopInfo &Loops) {
@@ -34,14 +58,12 @@ DenseMap<const llvm::Loop *, uint32_t> findWorkSharing(Function &F, const LoopIn
   for (const Instruction &I : instructions(F)) {
     const auto *Call = dyn_cast<CallBase>(&I);
     StringRef Callee = Call ? Call->getCalledOperand()->getName() : "";
-    bool IsStatic = hasPrefix(Callee, "__kmpc_for_static_init");
-    const llvm::Loop *L = IsStatic || hasPrefix(Callee, "__kmpc_dispatch_init")
-                              ? loopAfter(I.getParent(), Loops)
-                              : nullptr;
+    const llvm::Loop *L = startsSharing(Callee) ? loopAfter(I.getParent(), Loops) : nullptr;
     if (!L)
       continue;
     const auto *Schedule = dyn_cast<ConstantInt>(Call->getArgOperand(ScheduleArgument));
-    bool IsWhole = IsStatic && Schedule && uint8_t(Schedule->getZExtValue()) == UnchunkedSchedule;
+    bool IsWhole = Callee.contains("static") && Schedule &&
+                   uint8_t(Schedule->getZExtValue()) == UnchunkedSchedule;
     if (!IsWhole && L->getSubLoops().size() == 1) {
       Flags[L] = MPROF_SOURCE_TAKES_CHUNKS;
       L = L->getSubLoops().front();
@@ -49,6 +71,19 @@ DenseMap<const llvm::Loop *, uint32_t> findWorkSharing(Function &F, const LoopIn
     Flags[L] = MPROF_SOURCE_THREADED;
   }
   return Flags;
+}
+
+void unlistBookkeeping(Function &F, FunctionAnalysisManager &Analyses) {
+  const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
+  DenseMap<const llvm::Loop *, uint32_t> Shared = findWorkSharing(F, Loops);
+  bool HasPrivateData = managesPrivateData(F);
+  for (llvm::Loop *L : Loops.getLoopsInPreorder()) {
+    bool IsInBody = any_of(Shared, [&](const auto &Each) {
+      return Each.second == MPROF_SOURCE_THREADED && Each.first->contains(L);
+    });
+    if (!isWritten(*L) && ((HasPrivateData && !IsInBody) || retriesExchange(*L)))
+      addStringMetadataToLoop(L, UnlistedLoop, 1);
+  }
 }
 
 } // namespace mprof

@@ -11,6 +11,10 @@ namespace mprof {
 llvm::DenseMap<const llvm::Loop *, uint32_t> findWorkSharing(llvm::Function &F,
                                                              const llvm::LoopInfo &Loops);
 
+// Unlists the loops with which clang makes an update atomic, or fills, copies and combines the
+// threads' private data. Nobody wrote them, and most would be taken for the loop of their pragma.
+void unlistBookkeeping(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
+
 } // namespace mprof
 
 #endif

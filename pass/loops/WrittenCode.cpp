@@ -2,6 +2,7 @@
 
 #include "pass/prepare/Iterators.h"
 #include "pass/prepare/SourceView.h"
+#include "pass/survey/Survey.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/CFG.h"
@@ -95,6 +96,8 @@ void WrittenCode::noteLoops(Function &F, const Mentions &Mentioned, FactSources 
     const WrittenLoop *Parent = Written.lookup(L->getParentLoop());
     const DILocation *Keyword = L->getStartLoc();
     Written[L] = Parent;
+    if (getBooleanLoopAttribute(L, UnlistedLoop))
+      continue;
     if (!Keyword || (Keyword->getInlinedAt() && !InlinedEarly.contains(Keyword)))
       continue; // an inlined loop is noted in its own function
     WrittenLoop &New = Loops.emplace_back(WrittenLoop{Describer.describe(*L), Parent});

@@ -304,9 +304,8 @@ private:
     static_assert(offsetof(mprof_library_call, arguments) == Start + 2 * sizeof(uint64_t));
     SmallVector<Value *> Words = {Builder.getInt64(uint64_t(HasReturned) << 32 | Hooked.Row.model),
                                   HasReturned ? word(Hooked.At, true) : Builder.getInt64(0)};
-    for (unsigned Index = 0;
-         Index < std::min<unsigned>(Hooked.At->arg_size(), MPROF_LIBRARY_ARGUMENTS); Index++)
-      Words.push_back(word(Hooked.At->getArgOperand(Index), true));
+    for (Value *Argument : Hooked.At->args())
+      Words.push_back(word(Argument, true));
     Probe.callLibraryHook(Hooked.FirstSite, inScratch(Words, Start / sizeof(uint64_t)));
   }
 

@@ -103,7 +103,8 @@ bool hasSignature(const FunctionType &Type, StringRef Signature) {
 
 LibraryCall findLibraryCall(const CallBase &Call) {
   const Function *Callee = calleeOf(Call);
-  if (!Callee || Callee->hasLocalLinkage() || Call.isMustTailCall())
+  if (!Callee || Callee->hasLocalLinkage() || Call.isMustTailCall() ||
+      Call.arg_size() > MPROF_LIBRARY_ARGUMENTS)
     return {};
   auto Found = knownFunctions().find(nameInTable(*Callee));
   if (Found == knownFunctions().end() ||

@@ -37,7 +37,7 @@ bool findSpills(Value &Address, uint64_t Offset, const DataLayout &Layout,
 
 } // namespace
 
-bool isFromLibrary(const DIFile *File) { return File && is_system_header(pathOf(File).c_str()); }
+bool isFromLibrary(const DIFile *File) { return File && is_library_source(pathOf(File).c_str()); }
 
 bool isLibraryScope(StringRef Name) {
   return any_of(languages, [&](const language &Each) {

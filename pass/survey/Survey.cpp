@@ -144,6 +144,8 @@ private:
   void addPreheaders() {
     auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(P.F);
     for (llvm::Loop *L : Loops.getLoopsInPreorder()) {
+      if (getBooleanLoopAttribute(L, UnlistedLoop))
+        continue;
       LoopIdentity Identity = Identify(*L);
       if (addAsPart(*L, Identity.Source) || L->getHeader()->isEHPad() ||
           !(L->getLoopPreheader() ||

@@ -13,6 +13,9 @@ struct LoopIdentity {
 };
 using LoopIdentifier = llvm::function_ref<LoopIdentity(const llvm::Loop &)>;
 
+// The attribute of a loop that counts as part of the code around it.
+constexpr char UnlistedLoop[] = "mprof.unlisted";
+
 // Makes room for the probes around calls. It must come before the survey.
 void separateReturns(llvm::Function &F);
 

@@ -14,6 +14,11 @@ static const struct language *language_of(const struct draft *draft) {
   return place_language(draft->profile, draft->place);
 }
 
+static bool is_on_heap(const struct draft *draft) {
+  const struct object_row *object = profile_object(draft->profile, draft->root->object);
+  return strcmp(profile_string(draft->profile, object->kind), "heap") == 0;
+}
+
 static void advise_padding(struct text *out, const struct draft *draft) {
   const struct cure *cure = &draft->cure;
   if (cure->pitch)
@@ -28,9 +33,8 @@ static void advise_padding(struct text *out, const struct draft *draft) {
 }
 
 static void advise_staggering(struct text *out, const struct draft *draft) {
-  const struct object_row *object = profile_object(draft->profile, draft->root->object);
   uint64_t bytes = draft->cure.amount;
-  if (strcmp(profile_string(draft->profile, object->kind), "heap") == 0)
+  if (is_on_heap(draft))
     text_format(out,
                 "stagger the blocks: allocate the n-th with n * %" PRIu64 " B to spare, and start "
                 "its data that far in",
@@ -53,15 +57,20 @@ static void advise_separating(struct text *out, const struct draft *draft) {
   uint64_t line = draft->cure.amount;
   uint64_t spacing = profile_shared(draft->profile, draft->root->shared)->spacing;
   const char *const *align = language_of(draft)->align;
-  if (draft->object_count > 1)
-    text_format(out, "give each a line of its own, with %s%" PRIu64 "%s", align[0], line, align[1]);
-  else if (draft->shared_lines > 1 && draft->transfers / draft->shared_lines <= line)
+  if (draft->object_count < 2 && draft->shared_lines > 1 &&
+      draft->transfers / draft->shared_lines <= line) {
     text_add(out, "give each thread a run of whole lines, not interleaved elements");
+    return;
+  }
+  if (draft->object_count > 1)
+    text_add(out, "give each a line of its own");
   else
-    text_format(out,
-                "the threads' data lie %" PRIu64 " B apart: pad by %" PRIu64 " B, with %s%" PRIu64
-                "%s, or work on a local copy",
-                spacing, line - spacing, align[0], line, align[1]);
+    text_format(out, "the threads' data lie %" PRIu64 " B apart: pad by %" PRIu64 " B", spacing,
+                line - spacing);
+  text_format(out, ", with %s%" PRIu64 "%s", align[0], line, align[1]);
+  if (is_on_heap(draft) && language_of(draft)->aligned_block)
+    text_add(out, language_of(draft)->aligned_block);
+  text_add(out, draft->object_count > 1 ? "" : ", or work on a local copy");
 }
 
 static void advise_aligning(struct text *out, const struct draft *draft) {
@@ -102,7 +111,7 @@ static void advise_field_order(struct text *out, const struct draft *draft) {
   text_add(out, "declare the fields in the order ");
   say_fields(out, draft);
   text_format(out, ", which takes %s", figure_bytes(draft->cure.amount).text);
-  text_add(out, language_of(draft)->packing ? language_of(draft)->packing : "");
+  text_add(out, language_of(draft)->packing);
 }
 
 static void advise_prefetching(struct text *out, const struct draft *draft) {
@@ -128,8 +137,11 @@ static void advise_relinking(struct text *out, const struct draft *draft) {
 static void advise_huge_pages(struct text *out, const struct draft *draft) {
   int last = draft->inquiry->depths - 1;
   bool is_sparse = last >= 0 && draft->levels[last].misses < draft->costs.of[COST_TLB1_MISSES] / 2;
-  text_format(out, "%sput it on huge pages, with madvise(MADV_HUGEPAGE)",
-              is_sparse || root_stride(draft) ? "pack the parts that it uses together, or " : "");
+  text_format(
+      out,
+      "%sput it on huge pages: align it to 2 MiB and call madvise(MADV_HUGEPAGE) before its "
+      "first use; MEMPROF_TLB must then be told the size of page",
+      is_sparse || root_stride(draft) ? "pack the parts that it uses together, or " : "");
 }
 
 static uint64_t cycles_at(const struct inquiry *inquiry, int stage) {

@@ -58,7 +58,6 @@ static row_id place_of(const struct profile *profile, const struct object_row *o
 }
 
 void add_churn(struct inquiry *inquiry) {
-  enum { NEGLIGIBLE_DIVISOR = 1000 };
   const struct profile *profile = inquiry->profile;
   uint64_t smallest = smallest_returned(profile),
            negligible = inquiry->run_cost / NEGLIGIBLE_DIVISOR;

@@ -40,8 +40,9 @@ struct loop_change {
   int follower_count;
 
   enum legality legality;
-  row_id suspected;   /* a loop that `deps` found serial */
-  string_id obstacle; /* the variable whose dependence forbids the change, or may */
+  row_id suspected;          /* a loop that `deps` found serial */
+  string_id obstacle;        /* the variable whose dependence forbids the change, or may */
+  struct named_loop exiting; /* which may end early, and so stands in the way; or none */
   bool splits, moves_threads, rounds, has_clauses;
   string_id rounded, expanded[MOST_EXPANDED]; /* the names of scalars, or 0 */
   int expanded_count;

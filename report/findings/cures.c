@@ -75,6 +75,37 @@ static string_id carried_variable(const struct profile *profile, row_id loop) {
   return commonest.variable;
 }
 
+/* Whether iterations of one loop come to run between those of another inside it. */
+static bool interleaves(const struct cure *cure, int outer, int inner) {
+  const int *order = cure->change.order;
+  while (*order != outer && *order != inner)
+    order++;
+  return *order == inner || (cure->action == TILE && inner > cure->change.top);
+}
+
+/* Exits and registers are known in every run, and no dependence in memory shows them. */
+static void consult_source(const struct profile *profile, struct cure *cure) {
+  struct loop_change *change = &cure->change;
+  if (change->legality != UNCHECKED)
+    return;
+  for (int outer = change->top; outer < change->count; outer++) {
+    for (int inner = outer + 1; inner < change->count; inner++) {
+      const struct loop_row *row = profile_loop(profile, change->loops[inner].row);
+      if (!interleaves(cure, outer, inner))
+        continue;
+      if (inner == outer + 1 && row->recurrence)
+        change->obstacle = row->recurrence;
+      else if (row->exits_early || profile_loop(profile, change->loops[outer].row)->exits_early)
+        change->exiting = change->loops[row->exits_early ? inner : outer];
+      else
+        continue;
+      change->legality = FORBIDDEN;
+    }
+  }
+  if (change->legality == FORBIDDEN && cure->prediction.basis == SIMULATED)
+    cure->prediction.basis = NO_PREDICTION;
+}
+
 /* If no loop around the innermost carries a dependence, their iterations may be interleaved at
  * will. If one does, the change may still be legal. */
 static void consult_verdicts(const struct profile *profile, struct loop_change *change) {
@@ -170,10 +201,8 @@ static void cure_distant_reuse(struct draft *draft) {
     cure->amount = cache_at(draft, depth)->size;
     return;
   }
-  const struct costs *costs = &root->site_object.costs;
-  uint64_t bytes = costs->of[COST_BYTES_READ] + costs->of[COST_BYTES_WRITTEN];
   uint64_t step =
-      root->source_stride ? root->source_stride : bytes / max_u64(accesses_in(costs), 1);
+      root->source_stride ? root->source_stride : mean_access_size(&root->site_object.costs);
   cure->change.loops[1].tile = max_u64(cure->amount / max_u64(step * draft->object_count, 1), 1);
 }
 
@@ -227,6 +256,10 @@ static void suit_layout_to_data(struct draft *draft) {
   } else if (cure->action == STAGGER_BLOCKS && is_one_block) {
     cure->action = PAD_ROWS;
   }
+  /* A row grows by whole elements. */
+  uint64_t element = struct_size(draft->profile, draft->root);
+  if (cure->action == PAD_ROWS && element && cure->pitch > element && cure->pitch % element == 0)
+    cure->amount = (cure->amount + element - 1) / element * element;
 }
 
 static void cure_cold_fields(struct draft *draft) {
@@ -261,11 +294,9 @@ static void cure_scattered_misses(struct draft *draft) {
 }
 
 static void cure_split_access(struct draft *draft) {
-  const struct costs *costs = &draft->root->site_object.costs;
-  uint64_t bytes = costs->of[COST_BYTES_READ] + costs->of[COST_BYTES_WRITTEN];
+  uint64_t size = min_u64(mean_access_size(&draft->root->site_object.costs), line_size(draft));
   draft->cure.action = ALIGN;
-  for (draft->cure.amount = 1;
-       draft->cure.amount < min_u64(bytes / max_u64(accesses_in(costs), 1), line_size(draft));)
+  for (draft->cure.amount = 1; draft->cure.amount < size;)
     draft->cure.amount *= 2;
 }
 
@@ -307,5 +338,6 @@ void choose_cure(struct draft *draft) {
   else
     cure_from_evidence(draft);
   suit_layout_to_data(draft);
+  consult_source(draft->profile, &draft->cure);
   consult_verdicts(draft->profile, &draft->cure.change);
 }

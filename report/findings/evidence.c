@@ -80,11 +80,17 @@ static void explain_cold_fields(struct draft *draft) {
 static void explain_struct_padding(struct draft *draft) {
   const struct field_row *field = profile_field(draft->profile, draft->root->site_object.field);
   uint64_t padding = field->type_size;
-  for (int index = 0; index < draft->cure.field_count; index++)
-    padding -= profile_field(draft->profile, draft->cure.fields[index])->size;
+  for (row_id id = 1; id <= profile_field_count(draft->profile); id++)
+    if (is_sibling_field(draft->profile, id, draft->root->site_object.field))
+      padding -= profile_field(draft->profile, id)->size;
   say_share(draft, costliest_depth(draft->inquiry, draft->root));
   text_format(&draft->evidence, "%s of each %s %s are padding", figure_bytes(padding).text,
               figure_bytes(field->type_size).text, profile_string(draft->profile, field->type));
+}
+
+/* Writes come first: the reads may be those of a later phase, when nobody writes. */
+static uint64_t weight_of(const struct sharer_row *sharer) {
+  return sharer->is_store << 63 | sharer->accesses;
 }
 
 /* The busiest sharer of a line in any thread but one, or the busiest writer if `but` is NULL. */
@@ -95,16 +101,19 @@ static const struct sharer_row *busiest_sharer(const struct draft *draft,
     const struct sharer_row *sharer = profile_sharer(draft->profile, id);
     if (sharer->shared == draft->root->shared &&
         (but ? sharer->thread != but->thread : sharer->is_store) &&
-        sharer->accesses + sharer->is_store > busiest->accesses + busiest->is_store)
+        weight_of(sharer) > weight_of(busiest))
       busiest = sharer;
   }
   return busiest;
 }
 
 static void say_sharer(struct draft *draft, const struct sharer_row *sharer) {
-  text_format(&draft->evidence, "thread %" PRIu64 " %s bytes %s %s times", sharer->thread,
+  struct figure count = figure_count(sharer->accesses);
+  if (profile_estimates(draft->profile, "sharing"))
+    count = figure_estimate(count);
+  text_format(&draft->evidence, "thread %" PRIu64 " %s bytes %s (%s times)", sharer->thread,
               sharer->is_store ? "writes" : "reads", profile_string(draft->profile, sharer->bytes),
-              figure_count(sharer->accesses).text);
+              count.text);
   draft_add_object(draft, sharer->object);
 }
 

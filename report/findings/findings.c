@@ -11,8 +11,8 @@ enum {
   USUAL_PERCENT = 10,    /* of the run, that a finding must cost */
   SMALLEST_COST = 50000, /* likewise, in cycles */
   MOST_FINDINGS = 100,
-  /* Every rule asks whether something holds for most misses. Were it so for only three in ten, so
-   * many samples would mislead less than once in a hundred times. */
+  /* Each rule needs more than half of the misses. With this many samples, something that is true of
+   * only 30% of them passes less than once in 100 times. */
   FEWEST_SAMPLES = 30,
   /* A cure may save this many times what the misses cost, if it lets the compiler vectorise. */
   MOST_LEVERAGE = 5,
@@ -103,14 +103,9 @@ static void add_findings(const struct inquiry *inquiry, uint64_t smallest) {
     add_finding(inquiry, &inquiry->suspects[top[index].id]);
 }
 
-static void empty_table(struct table *table) {
-  vector_release(&table->rows);
-  vector_release(&table->index);
-}
-
 void derive_findings_above(struct profile *profile, double percent) {
-  empty_table(&profile->tables[TABLE_findings]);
-  empty_table(&profile->tables[TABLE_finding_items]);
+  table_release(&profile->tables[TABLE_findings]);
+  table_release(&profile->tables[TABLE_finding_items]);
   if (!profile_site_object_count(profile))
     return;
   struct inquiry inquiry;

@@ -19,10 +19,24 @@ static void say_check(struct text *out, const struct draft *draft) {
   const struct loop_change *change = &draft->cure.change;
   const struct place_row *top = profile_place(draft->profile, change->loops[change->top].place);
   text_add(out, "; to check that no dependence forbids it, run `MEMPROF_ANALYSES=explain,deps ");
-  if (top->line)
-    text_format(out, "MEMPROF_LOOPS=%s:%" PRIu64 " ",
-                base_name(profile_string(draft->profile, top->file)), top->line);
+  if (top->line) {
+    text_add(out, "MEMPROF_LOOPS=");
+    text_add_shell_word(out, base_name(profile_string(draft->profile, top->file)));
+    text_format(out, ":%" PRIu64 " ", top->line);
+  }
   text_format(out, "%s`", profile_get_fact(draft->profile, "command"));
+}
+
+/* What forbids the change. */
+static void say_obstacle(struct text *out, const struct draft *draft) {
+  const struct loop_change *change = &draft->cure.change;
+  if (change->obstacle || !change->exiting.place) {
+    text_format(out, "a dependence%s%s", change->obstacle ? " on " : "",
+                profile_string(draft->profile, change->obstacle));
+    return;
+  }
+  text_add(out, "the early exit from ");
+  say_loop(out, draft, &change->exiting);
 }
 
 static void say_legality(struct text *out, const struct draft *draft) {
@@ -35,6 +49,10 @@ static void say_legality(struct text *out, const struct draft *draft) {
   if (change->legality == LEGAL) {
     text_add(out, "; no dependence in this run forbids it");
     text_add(out, change->has_clauses ? ", but for reductions and temporaries" : "");
+  } else if (change->legality == FORBIDDEN) {
+    text_add(out, "; ");
+    say_obstacle(out, draft);
+    text_add(out, " forbids that as the code stands");
   } else if (!change->suspected) {
     say_check(out, draft);
   } else if (verdict->verdict != VERDICT_SERIAL) {
@@ -154,8 +172,8 @@ static void advise_transposing(struct text *out, const struct draft *draft) {
                 data);
     return;
   }
-  text_format(out, "a dependence%s%s forbids ", change->obstacle ? " on " : "",
-              profile_string(draft->profile, change->obstacle));
+  say_obstacle(out, draft);
+  text_add(out, " forbids ");
   say_order(out, draft);
   if (writes_its_data(draft))
     text_format(out, ", so store %s transposed instead", data);

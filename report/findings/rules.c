@@ -5,12 +5,11 @@
 #include "report/findings/structs.h"
 
 enum {
-  FEWEST_REFETCHES = 2,      /* of each line, for tiling to be worth a thought */
-  MOST_USES_PER_FETCH = 16,  /* of each byte; beyond that, the loop is tiled well enough */
-  LARGEST_RECORD_LINES = 8,  /* a larger struct that conflicts is a buffer, and better padded */
-  NEGLIGIBLE_DIVISOR = 1000, /* of the run's cost */
-  PADDING_DIVISOR = 5,       /* another order of fields must save this part of a struct */
-  SPLIT_DIVISOR = 5,         /* this part of a place's accesses must be split */
+  FEWEST_REFETCHES = 2,     /* of each line, for tiling to be worth a thought */
+  MOST_USES_PER_FETCH = 16, /* of each byte; beyond that, the loop is tiled well enough */
+  LARGEST_RECORD_LINES = 8, /* a larger struct that conflicts is a buffer, and better padded */
+  PADDING_DIVISOR = 5,      /* another order of fields must save this part of a struct */
+  SPLIT_DIVISOR = 5,        /* this part of a place's accesses must be split */
   /* With fewer instructions between misses, the processor looks far enough ahead by itself. */
   FEWEST_INSTRUCTIONS_PER_MISS = 16,
   SHORTEST_DISTANCE = 4,
@@ -90,7 +89,9 @@ bool walks_across_lines(const struct suspect *suspect) {
          across->stepping > misses / 3 && uses_at_most(&suspect->levels[0], 1, 2);
 }
 
-bool swap_moves_problem(const struct inquiry *inquiry, const struct suspect *suspect) {
+/* Whether its loop also streams through as much other data, which a swap would make it skip across
+ * instead, as in a transposition. */
+static bool swap_moves_problem(const struct inquiry *inquiry, const struct suspect *suspect) {
   uint64_t streamed = 0;
   FOR_EACH_SUSPECT (other, inquiry) {
     const struct level_evidence *first = &other->levels[0];
@@ -220,8 +221,7 @@ static bool is_reused_too_late(const struct inquiry *inquiry, const struct suspe
     if (other->object != suspect->object ||
         !are_neighbours(inquiry->profile, &other->site_object, &suspect->site_object))
       continue;
-    accessed += other->site_object.costs.of[COST_BYTES_READ] +
-                other->site_object.costs.of[COST_BYTES_WRITTEN];
+    accessed += bytes_in(&other->site_object.costs);
     fetched += other->levels[depth].bytes_fetched;
   }
   return accessed / MOST_USES_PER_FETCH <= fetched;

@@ -11,9 +11,6 @@ void judge_suspects(struct inquiry *inquiry);
 int costliest_depth(const struct inquiry *inquiry, const struct suspect *suspect);
 /* How many iterations ahead a prefetch would hide its misses; 0 if none would. */
 uint64_t prefetch_distance(const struct inquiry *inquiry, const struct suspect *suspect);
-/* Whether its loop also streams through as much other data, which a swap would make it skip across
- * instead, as in a transposition. */
-bool swap_moves_problem(const struct inquiry *inquiry, const struct suspect *suspect);
 /* The nearest depth at which most of its misses are conflicts, or -1. */
 int conflict_depth(const struct inquiry *inquiry, const struct suspect *suspect);
 /* Whether an outer loop moves along the lines that an inner one skips across. */

@@ -2,6 +2,8 @@
 
 #include "support/sort.h"
 
+#include <string.h>
+
 /* A field is hot if it is used at least this fraction as often as the one that misses. */
 enum { HOT_FIELD_DIVISOR = 4 };
 enum { WIDEST_SCALAR = 8 };
@@ -16,12 +18,9 @@ static bool reaches_field(const struct profile *profile, const struct site_objec
                           row_id field) {
   if (!site_object->field || !is_sibling_field(profile, site_object->field, field))
     return false;
-  uint64_t bytes =
-      site_object->costs.of[COST_BYTES_READ] + site_object->costs.of[COST_BYTES_WRITTEN];
-  uint64_t width = bytes / max_u64(accesses_in(&site_object->costs), 1);
   return profile_field(profile, field)->offset -
              profile_field(profile, site_object->field)->offset <
-         max_u64(width, 1);
+         max_u64(mean_access_size(&site_object->costs), 1);
 }
 
 bool is_hot_field(const struct inquiry *inquiry, const struct suspect *suspect, row_id field) {
@@ -95,15 +94,17 @@ static bool list_fields(const struct inquiry *inquiry, const struct suspect *sus
   return true;
 }
 
-static void pack(struct profile *profile, struct cure *cure) {
-  sort(cure->fields, (size_t)cure->field_count, sizeof(row_id), by_falling_alignment, profile);
+/* The first few fields may have to stay where they are. */
+static void pack(struct profile *profile, struct cure *cure, int fixed) {
+  sort(cure->fields + fixed, (size_t)(cure->field_count - fixed), sizeof(row_id),
+       by_falling_alignment, profile);
   cure->amount = size_in_order(profile, cure);
 }
 
 void pack_hot_fields(const struct inquiry *inquiry, const struct suspect *suspect,
                      struct cure *cure) {
   list_fields(inquiry, suspect, true, cure);
-  pack(inquiry->profile, cure);
+  pack(inquiry->profile, cure, 0);
 }
 
 bool pack_all_fields(const struct inquiry *inquiry, const struct suspect *suspect,
@@ -114,7 +115,14 @@ bool pack_all_fields(const struct inquiry *inquiry, const struct suspect *suspec
   /* Otherwise the padding was asked for, or fields overlap. */
   if (size_in_order(inquiry->profile, cure) != struct_size(inquiry->profile, suspect))
     return false;
-  pack(inquiry->profile, cure);
+  int inherited = 0;
+  while (inherited < cure->field_count &&
+         profile_field(inquiry->profile, cure->fields[inherited])->inherited)
+    inherited++;
+  pack(inquiry->profile, cure, inherited);
+  /* Only the struct's own fields can move. */
+  cure->field_count -= inherited;
+  memmove(cure->fields, cure->fields + inherited, (size_t)cure->field_count * sizeof(row_id));
   return true;
 }
 

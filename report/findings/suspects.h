@@ -22,6 +22,8 @@ enum finding_kind {
   FINDING_KINDS
 };
 
+enum { NEGLIGIBLE_DIVISOR = 1000 }; /* of the run's cost */
+
 struct level_evidence {
   uint64_t misses, cold, capacity, conflict, bytes_fetched, bytes_used, samples;
 };
@@ -75,10 +77,6 @@ bool gather_suspects(struct inquiry *inquiry, struct profile *profile);
 void inquiry_release(struct inquiry *inquiry);
 
 static inline bool is_most(uint64_t part, uint64_t whole) { return part > whole / 2; }
-
-static inline uint64_t accesses_in(const struct costs *costs) {
-  return costs->of[COST_DR] + costs->of[COST_DW];
-}
 
 static inline uint64_t misses_in(const struct inquiry *inquiry, const struct costs *costs,
                                  int depth) {

@@ -138,7 +138,8 @@ static void adopt(struct inquiry *inquiry, struct suspect *culprit, const struct
   bool reorders = moves_loops(change) && !is_tiling(change);
   /* A model that does not fit still knows the strides, and so the order, of loops that the rules
    * blame. */
-  if (!reorders ? is_struct || !fits : !is_certain && !culprit->cost)
+  bool is_adopted = reorders ? is_certain || culprit->cost : fits && !is_struct;
+  if (!is_adopted)
     return;
   struct cure *cure = arena_allocate(&inquiry->arena, sizeof *cure);
   if (!cure)

@@ -23,6 +23,7 @@ static struct geometry geometry_of(const struct profile *profile, const char *le
   struct geometry geometry = {0};
   if (geometry_parse(slice_of(text_string(&setting)), &geometry))
     geometry.size = 0;
+  geometry.write_allocate = row->write_allocate;
   text_release(&setting);
   return geometry;
 }
@@ -34,6 +35,7 @@ static bool start_caches(struct hardware *hardware, const struct profile *profil
     geometries[stage] = geometry_of(profile, data_levels[stage].name);
     depths += geometries[stage].size != 0;
   }
+  hardware->stores_fetch = geometries[0].write_allocate;
   struct cache_level *next = NULL;
   for (int stage = DATA_LEVELS, depth = depths; stage--;) {
     struct cache_level *level = &hardware->levels[stage];
@@ -52,26 +54,15 @@ static bool start_caches(struct hardware *hardware, const struct profile *profil
   return next == hardware->levels;
 }
 
-/* The fact is entries and ways for each level, and then the size of a page. */
 static bool start_tlbs(struct hardware *hardware, const struct profile *profile) {
-  enum { MOST_ENTRIES = 1 << 20 };
-  uint64_t numbers[2 * TLB_LEVELS + 1];
-  size_t count = 0;
-  struct slice list = slice_of(profile_get_fact(profile, "tlb")), item;
-  while (count < COUNT_OF(numbers) && slice_split(&list, ',', &item) &&
-         slice_to_size(item, &numbers[count]) && numbers[count])
-    count++;
-  struct tlb_shape shape = {.page = count % 2 ? numbers[count - 1] : 0};
-  for (size_t level = 0; shape.page && level < count / 2; level++) {
-    uint64_t entries = numbers[2 * level], ways = numbers[2 * level + 1];
-    if (entries > MOST_ENTRIES || entries % ways)
-      break;
-    shape.levels[level].entries = (uint32_t)entries;
-    shape.levels[level].ways = (uint32_t)ways;
-    hardware->capacity[DATA_LEVELS + level] = entries * shape.page;
+  struct tlb_shape shape = {0};
+  if (tlb_parse(slice_of(profile_get_fact(profile, "tlb")), &shape))
+    return true; /* the run had none */
+  for (size_t level = 0; level < TLB_LEVELS && shape.levels[level].entries; level++) {
+    hardware->capacity[DATA_LEVELS + level] = shape.levels[level].entries * shape.page;
     hardware->cycles[DATA_LEVELS + level] = level ? TLB2_CYCLES : TLB1_CYCLES;
   }
-  return !shape.levels->entries || tlb_start(&hardware->tlb, &shape);
+  return tlb_start(&hardware->tlb, &shape);
 }
 
 bool hardware_start(struct hardware *hardware, const struct profile *profile) {

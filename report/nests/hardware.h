@@ -25,6 +25,7 @@ enum { SEEN_BITS = 22 };
 struct hardware {
   uint64_t capacity[STAGES], cycles[STAGES]; /* 0 for a stage that is off */
   uint32_t line_shift;
+  bool stores_fetch; /* D1 is write-allocate */
   struct cache_level levels[DATA_LEVELS];
   struct tlb tlb; /* without tags if the run had none */
   size_t queued;

@@ -3,12 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int64_t common_divisor(int64_t a, int64_t b) { return b ? common_divisor(b, a % b) : a; }
-
 void system_add(struct system *system, struct inequality row) {
   int64_t divisor = 0;
   for (int unknown = 0; unknown < UNKNOWNS && divisor != 1; unknown++)
-    divisor = common_divisor(labs(row.factors[unknown]), divisor);
+    divisor = (int64_t)common_divisor((uint64_t)labs(row.factors[unknown]), (uint64_t)divisor);
   if (!divisor) {
     system->is_contradictory |= row.constant < 0;
     return;

@@ -28,4 +28,8 @@ enum solvability { UNSOLVABLE, SOLVABLE, UNDECIDED };
 /* Uses the system up. */
 enum solvability system_solve(struct system *system);
 
+static inline uint64_t common_divisor(uint64_t a, uint64_t b) {
+  return b ? common_divisor(b, a % b) : a;
+}
+
 #endif

@@ -1,10 +1,10 @@
 #include "report/nests/nest.h"
 
+#include "simulator/level.h"
+
 /* Within these, no sum of products overflows. */
 #define LARGEST_ADDRESS (INT64_C(1) << 56)
 #define LARGEST_COUNTER (INT64_C(1) << 40)
-
-enum { USUAL_LINE_BYTES = 64 };
 
 static bool find_range(const struct linear *function, const struct part *part, int64_t limit,
                        struct interval *range) {
@@ -134,7 +134,7 @@ bool is_tiling(const struct change *change) {
 static bool repeats_earlier(const struct part *loop, const struct part *access) {
   FOR_EACH_PART (other, loop + 1, access) {
     bool is_same = is_linear_access(other) && other->depth == access->depth &&
-                   magnitude(other->start.constant - access->start.constant) < USUAL_LINE_BYTES;
+                   magnitude(other->start.constant - access->start.constant) < USUAL_LINE;
     for (int depth = 0; is_same && depth < access->depth; depth++)
       is_same = other->start.factors[depth] == access->start.factors[depth];
     if (is_same)
@@ -155,8 +155,8 @@ uint64_t bytes_stepped(const struct part *loop, int depth, uint64_t line) {
 static bool follows(const struct change *change, const struct part *loop) {
   int last = loop->depth;
   return loop == change->inner ||
-         (!is_irregular(loop) && bytes_stepped(loop, change->order[last], USUAL_LINE_BYTES) <=
-                                     bytes_stepped(loop, last, USUAL_LINE_BYTES));
+         (!is_irregular(loop) && bytes_stepped(loop, change->order[last], USUAL_LINE) <=
+                                     bytes_stepped(loop, last, USUAL_LINE));
 }
 
 bool next_unit(const struct change *change, struct unit *unit) {

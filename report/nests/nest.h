@@ -47,7 +47,7 @@ static inline bool is_irregular(const struct part *part) {
 static inline bool is_linear_access(const struct part *part) {
   return is_access(part) && !is_irregular(part);
 }
-/* A piece is the accesses in a row, between two headings or ends of loops. */
+/* A piece is a run of accesses in one loop's body, with no inner loop between them. */
 static inline bool starts_piece(const struct part *part) {
   return is_access(part) && (!is_access(part - 1) || part[-1].depth != part->depth);
 }

@@ -92,7 +92,8 @@ static int effort_of(const struct outcome *outcome) {
          !!conditions->bounded * EFFORT_OF_BOUNDS + is_tiling(&outcome->change) * EFFORT_OF_TILES;
 }
 
-/* What is left of a common whole. An array in place of a scalar costs what vectorising gains. */
+/* The time of the loops that either outcome changes, once this one is applied, raised by its
+ * effort. Less is better. A scalar that becomes an array cancels the gain from vectorising. */
 static double handicap(const struct outcome *outcome, const struct outcome *rival) {
   struct cycles after = outcome->after;
   if (outcome->conditions.expanded_count)
@@ -116,8 +117,6 @@ static void offer(struct search *search, struct outcome outcome) {
 }
 
 /* ---- Layouts. ---- */
-
-static uint64_t common_divisor(uint64_t a, uint64_t b) { return b ? common_divisor(b, a % b) : a; }
 
 uint64_t padding_for(uint64_t pitch, uint64_t line, uint64_t sets) {
   uint64_t lines = pitch / line + 1;

@@ -188,8 +188,7 @@ static int64_t growth_of(const struct part *loop) {
 
 bool bench_prepare(struct bench *bench, const struct part *access) {
   const struct costs *costs = costs_at(bench->profile, access->place);
-  uint64_t width = (costs->of[COST_BYTES_READ] + costs->of[COST_BYTES_WRITTEN]) /
-                   max_u64(costs->of[COST_DR] + costs->of[COST_DW], 1);
+  uint64_t width = mean_access_size(costs);
   bench->slicing = (struct slicing){
       .steps =
           min_u64(max_u64(bench->steps_left / REPLAYS_IN_BUDGET, SHORTEST_SLICE), LONGEST_SLICE),
@@ -212,6 +211,9 @@ bool bench_prepare(struct bench *bench, const struct part *access) {
     if (bench->fits)
       break;
   }
+  /* A replay takes stores for loads, which is right only if both fetch their line. */
+  FOR_EACH_WITHIN (part, loop)
+    bench->fits &= part->kind != MPROF_PART_STORE || bench->hardware.stores_fetch;
   return true;
 }
 

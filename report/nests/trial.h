@@ -30,7 +30,7 @@ struct bench {
 
 struct cycles {
   double memory, work; /* as the cost model has them */
-  double chain;        /* of arithmetic that waits for the iteration before; it hides those two */
+  double chain; /* of arithmetic that waits for the iteration before; it runs beside those two */
   double best_memory;  /* if every miss overlapped as well as a prefetched one does */
   double outer_memory; /* the part of that which lies beyond the first cache and the first TLB */
 };

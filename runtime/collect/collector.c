@@ -112,10 +112,15 @@ static const struct mprof_call *call_of(const struct frame *frame) {
   return &frame->parent->function->calls[frame->call];
 }
 
+/* What a skipped function does is charged to the call that led to it. */
+static void pass_to_caller(const struct frame **frame, uint32_t *place) {
+  for (; frame_is_skipped(*frame); *frame = (*frame)->parent)
+    *place = call_of(*frame)->place;
+}
+
 row_id collect_charged_place(struct collector *collector, const struct frame *frame,
                              uint32_t place) {
-  for (; frame_is_skipped(frame); frame = frame->parent)
-    place = call_of(frame)->place;
+  pass_to_caller(&frame, &place);
   return collect_place(collector, frame->function, place);
 }
 
@@ -157,8 +162,7 @@ row_id collect_node(struct collector *collector, const struct node *node) {
 }
 
 struct costs *line_costs(struct collector *collector, const struct frame *frame, uint32_t place) {
-  for (; frame_is_skipped(frame); frame = frame->parent)
-    place = call_of(frame)->place;
+  pass_to_caller(&frame, &place);
   struct function_rows *rows = rows_of(collector, frame->function);
   if (rows && !rows->places[place].line)
     rows->places[place].line = profile_add_line(

@@ -6,6 +6,7 @@
 #include "runtime/model/frames.h"
 #include "runtime/model/gate.h"
 #include "runtime/model/run_settings.h"
+#include "runtime/model/written_loops.h"
 
 #include <sys/auxv.h>
 
@@ -68,24 +69,39 @@ static void collect_trips(struct profile *profile, const struct frame *frame,
     profile_add_trip(profile, sum);
 }
 
+static void note_order(struct profile *profile, row_id row, struct written_loop loop) {
+  const struct mprof_scalar *recurrence = shared_recurrence(loop);
+  profile_loop(profile, row)->exits_early |= early_exit(loop) != NULL;
+  if (recurrence)
+    profile_loop(profile, row)->recurrence =
+        profile_intern(profile, function_string(loop.frame->function, recurrence->name));
+}
+
+static bool takes_chunks(const struct node *node) {
+  return node->loop != MPROF_NONE && written_loop_of(node).row->flags & MPROF_SOURCE_TAKES_CHUNKS;
+}
+
 static void collect_loop_counts(struct collector *collector, struct frame *frame, uint32_t loop) {
-  const struct mprof_loop *source = &frame->function->loops[loop];
-  bool is_first = !(source->flags & MPROF_LOOP_CONTINUES);
-  uint64_t entries = is_first ? frame_block_count(frame, source->entry) : 0;
-  uint64_t iterations = frame_block_count(frame, source->body);
+  const struct mprof_loop *copy = &frame->function->loops[loop];
+  bool is_first = !(copy->flags & MPROF_LOOP_CONTINUES);
+  uint64_t entries = is_first ? frame_block_count(frame, copy->entry) : 0;
+  uint64_t iterations = frame_block_count(frame, copy->body);
   if (!(entries | iterations))
     return;
   struct profile *profile = collector->profile;
-  row_id row = collect_loop(collector, frame->function, loop);
-  row_id node = collect_node(collector, frame_node(frame_owning_loop(frame, loop), loop));
-  if (!row || !node)
+  const struct node *node = frame_node(frame_owning_loop(frame, loop), loop);
+  row_id row = collect_loop(collector, frame->function, loop), id = collect_node(collector, node);
+  if (!row || !id)
     return;
-  profile_loop(profile, row)->entries += entries;
-  profile_loop(profile, row)->iterations += iterations;
-  profile_node(profile, node)->entries += entries;
-  profile_node(profile, node)->iterations += iterations;
-  if (frame->trips && is_first)
-    collect_trips(profile, frame, source, node);
+  /* OpenMP may make two loops of one: the outer is entered, and the inner runs the body. */
+  bool is_outer = takes_chunks(node), is_inner = takes_chunks(node->parent);
+  profile_loop(profile, row)->entries += is_inner ? 0 : entries;
+  profile_loop(profile, row)->iterations += is_outer ? 0 : iterations;
+  profile_node(profile, id)->entries += entries;
+  profile_node(profile, id)->iterations += iterations;
+  if (frame->trips && is_first && !is_outer && !is_inner)
+    collect_trips(profile, frame, copy, id);
+  note_order(profile, row, written_loop_of(node));
 }
 
 /* A call into another image, and any of a library's, goes through a jump that reads its target. */

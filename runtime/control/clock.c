@@ -19,16 +19,9 @@
 static _Atomic uint64_t wake_time = UINT64_MAX;
 static atomic_uint changes; /* of wake_time; a futex */
 
-uint64_t clock_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
-}
-
 /* Returns early, and false, if wake_time has changed since `seen`. */
 static bool sleep_until(uint64_t time, unsigned seen) {
-  struct timespec limit = {(time_t)(time / NANOSECONDS_PER_SECOND),
-                           (long)(time % NANOSECONDS_PER_SECOND)};
+  struct timespec limit = {(time_t)(time / SECOND), (long)(time % SECOND)};
   return system_call(SYS_futex, &changes, FUTEX_WAIT_BITSET_PRIVATE, seen, &limit, NULL,
                      FUTEX_BITSET_MATCH_ANY) == -ETIMEDOUT;
 }
@@ -66,4 +59,4 @@ void clock_wake_at(uint64_t time) {
     clock_wake_only_at(time);
 }
 
-bool clock_is_due(void) { return wake_time != UINT64_MAX && clock_now() >= wake_time; }
+bool clock_is_due(void) { return wake_time != UINT64_MAX && nanoseconds_now() >= wake_time; }

@@ -5,8 +5,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-uint64_t clock_now(void);
-
 /* Starts the thread that watches the clock; a forked child needs its own. False if it cannot. */
 bool clock_start(void);
 

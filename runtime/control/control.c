@@ -89,8 +89,8 @@ bool control_wants_marks(void) { return plan_has(&plan, ALARM_MARK); }
 static bool is_at_offset(const struct alarm *alarm, const struct function *function) {
   const struct module *module = function->module;
   return alarm->value == function->address - module->image_start &&
-         (pattern_matches(alarm->image, slice_of(module->image)) ||
-          pattern_matches(alarm->image, slice_of(base_name(module->image))));
+         (path_matches(alarm->image, module->image) ||
+          path_matches(alarm->image, base_name(module->image)));
 }
 
 /* An address may be as the process sees it, or as nm prints it. */

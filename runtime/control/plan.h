@@ -4,6 +4,7 @@
 
 #include "memprof/memprof.h"
 #include "settings/slice.h"
+#include "support/clock.h"
 
 enum alarm_kind {
   ALARM_ICOUNT,
@@ -18,7 +19,6 @@ enum alarm_kind {
 #define ANY_THREAD UINT64_MAX
 #define ENDLESS UINT64_MAX
 #define NO_CHAIN SIZE_MAX
-#define NANOSECONDS_PER_SECOND UINT64_C(1000000000)
 
 struct alarm {
   struct slice text;

@@ -23,7 +23,7 @@ static atomic_bool on_screen;
 void progress_start(void) {
   ended_instructions = 0;
   earlier_instructions = thread_current() ? thread_instructions(thread_current()) : 0;
-  start_time = clock_now();
+  start_time = nanoseconds_now();
   seconds_shown = 0;
   on_screen = false;
 }
@@ -49,7 +49,7 @@ void progress_show(const struct thread *thread) {
   static const char *const modes[] = {"off", "warm", "on"};
   if (!settings.progress)
     return;
-  uint64_t seconds = (clock_now() - start_time) / NANOSECONDS_PER_SECOND;
+  uint64_t seconds = (nanoseconds_now() - start_time) / SECOND;
   if (atomic_exchange(&seconds_shown, seconds) >= seconds || !output_is_terminal())
     return;
   char line[160];

@@ -39,7 +39,7 @@ static void arm_external(struct place place, uint64_t time) {
     return;
   *status = (struct status){.fired = status->fired, .armed = true, .pass = place.pass};
   if (place.alarm->kind == ALARM_TIMEOUT) {
-    status->due = later_by(time ? time : clock_now(), place.alarm->value);
+    status->due = later_by(time ? time : nanoseconds_now(), place.alarm->value);
     clock_wake_at(status->due);
   }
 }
@@ -76,6 +76,11 @@ static void ask_mode(struct walker *walker, enum mode mode) {
   nudge(walker);
 }
 
+/* The program may have changed its thread's mode since we last asked for one. */
+static enum mode mode_of(const struct walker *walker) {
+  return walker->mode_changed || !walker->thread ? walker->mode : walker->thread->wanted;
+}
+
 static void obey(struct walker *walker, enum memprof_event_kind event) {
   switch (event) {
   case MEMPROF_EVENT_START:
@@ -93,7 +98,7 @@ static void obey(struct walker *walker, enum memprof_event_kind event) {
   case MEMPROF_EVENT_PROLOG_STOP:
   case MEMPROF_EVENT_EPILOG_STOP:
     /* Another chain may have started the thread at the same moment. */
-    if (walker->mode == MODE_WARM)
+    if (mode_of(walker) == MODE_WARM)
       ask_mode(walker, MODE_OFF);
     break;
   default:
@@ -157,7 +162,8 @@ static void fire_ready(struct walker *self) {
       continue;
     status->ready = status->armed = false;
     struct walker *target = alarm->thread == ANY_THREAD ? self : walker_numbered(alarm->thread);
-    /* A timeout that is noticed late keeps its schedule, but an idle hour is not 3600 dumps. */
+    /* A timeout that is noticed late keeps its schedule, by counting from when it was due. Dumps
+     * count from now, or a thread that wakes after an hour would write all that it had missed. */
     uint64_t time = alarm->event == MEMPROF_EVENT_STATS_EMIT ? 0 : status->due;
     if (target)
       walkers_fire((struct firing){self, target, alarm, alarm->event, 0, status->pass, time});
@@ -166,7 +172,7 @@ static void fire_ready(struct walker *self) {
 }
 
 void walkers_fire_timeouts(struct walker *self) {
-  for (uint64_t now = clock_now();;) {
+  for (uint64_t now = nanoseconds_now();;) {
     struct status *first = NULL;
     for (size_t i = 0; i < plan->alarm_count; i++)
       if (statuses[i].armed && statuses[i].due && (!first || statuses[i].due < first->due))

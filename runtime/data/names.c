@@ -28,7 +28,7 @@ static struct object object_at(const struct function *function, uint32_t index,
                                mprof_string variable) {
   const struct mprof_place *place = &function->places[index];
   while (place->inlined_at != MPROF_NONE &&
-         is_system_header(function_string(function, place->file)))
+         is_library_source(function_string(function, place->file)))
     place = &function->places[place->inlined_at];
   return (struct object){.name = function_string(function, variable),
                          .file = function_string(function, place->file),
@@ -69,7 +69,7 @@ static struct passage passage_at(const struct frame *frame, const struct mprof_r
   passage.object.kind = OBJECT_HEAP;
   passage.object.storage = receiver->storage;
   /* Code that has no positions cannot tell that it is a library's. */
-  if (!receiver->variable && is_system_header(passage.object.file))
+  if (!receiver->variable && is_library_source(passage.object.file))
     passage.role = MPROF_RECEIVER_HANDS_ON;
   return passage;
 }

@@ -22,7 +22,8 @@ static struct field_row describe_field(struct profile *profile, const struct fun
                             .name = profile_intern(profile, function_string(function, field->name)),
                             .offset = field->offset,
                             .size = field->size,
-                            .type_size = field->type_size};
+                            .type_size = field->type_size,
+                            .inherited = field->is_inherited};
 }
 
 /* Adds the struct's other fields too. */

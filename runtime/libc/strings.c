@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *text_at(uint64_t address) { return (const char *)address; }
@@ -86,25 +87,16 @@ void model_token(const struct call *call, uint64_t saved) {
   WRITES(saved, sizeof(char *));
 }
 
-static bool continues_number(const char *at, int base) {
-  enum { DECIMAL = 10 };
-  if (base == REAL_NUMBER)
-    return isalnum((unsigned char)*at) || *at == '.' ||
-           ((*at == '-' || *at == '+') && strchr("eEpP", at[-1]));
-  return base > 0 && base <= DECIMAL ? isdigit((unsigned char)*at) : isalnum((unsigned char)*at);
-}
-
 /* For when the caller did not ask where the number ends. */
 static uint64_t number_end(uint64_t number, int base) {
-  const char *at = text_at(number);
-  while (isspace((unsigned char)*at))
-    at++;
-  if (*at == '-' || *at == '+')
-    at++;
-  if (*at != '-' && *at != '+')
-    while (continues_number(at, base))
-      at++;
-  return (uint64_t)at;
+  int saved_errno = errno;
+  char *end;
+  if (base == REAL_NUMBER)
+    (void)strtod(text_at(number), &end);
+  else
+    (void)strtoull(text_at(number), &end, base);
+  errno = saved_errno;
+  return (uint64_t)end;
 }
 
 void model_number(const struct call *call, uint64_t end_pointer, int base) {

@@ -19,7 +19,7 @@ struct fitted_part {
 
 uint32_t nest_part_count(const struct function *function, uint32_t root);
 
-/* Were every loop to make as many trips as it does at the middle. */
+/* An estimate: each inner loop is taken to run as it does in the middle of the loops around it. */
 uint64_t nest_accesses(const struct nest_entry *entry);
 
 /* `fitted` is zeroed, and has an element for each part. */

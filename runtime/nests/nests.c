@@ -14,6 +14,7 @@ enum {
 struct nest_size {
   struct nest_size *next;
   uint64_t accesses, entries;
+  bool is_counted; /* otherwise it has one entry, in the middle of which counting may have begun */
   struct fitted_part *fitted; /* NULL until they have done enough work */
 };
 
@@ -64,7 +65,7 @@ static struct nest_size *size_of(struct thread *thread, struct sampled_nest *nes
 }
 
 static double work_of(const struct nest_size *size) {
-  return size ? (double)size->accesses * (double)size->entries : 0;
+  return (double)size->accesses * (double)size->entries;
 }
 
 /* Returns the entries to let pass before the next sample, or -1 without memory. */
@@ -75,8 +76,10 @@ static int64_t take_sample(struct frame *frame, uint32_t loop, const struct nest
   struct nest_size *size = sampler ? size_of(thread, sampler->nest, accesses) : NULL;
   if (!size)
     return -1;
-  /* Counting may begin in the middle of an entry. */
-  size->entries += thread->mode == MODE_ON ? sampler->gap + 1 : !size->entries;
+  if (thread->mode == MODE_ON)
+    size->entries = (size->is_counted ? size->entries : 0) + sampler->gap + 1;
+  size->is_counted |= thread->mode == MODE_ON;
+  size->entries = max_u64(size->entries, 1);
   size->accesses = size->fitted ? size->accesses : accesses;
   if (!size->fitted && work_of(size) >= FEWEST_ACCESSES) {
     size->fitted = arena_allocate(&thread->arena, nest_part_count(entry->function, entry->root) *
@@ -101,6 +104,18 @@ void nests_sample(struct frame *frame, uint32_t loop, uint32_t root, const int64
   frame_trip_cells(frame)[loop].unsampled = gap < 0 ? INT64_MAX : gap;
 }
 
+void nests_reset(struct thread *thread) {
+  for (struct sampled_nest *nest = thread->nests; nest; nest = nest->next)
+    for (struct nest_size *size = nest->sizes; size; size = size->next) {
+      size->is_counted = false;
+      size->entries = 1;
+    }
+}
+
+static bool is_busier(const struct nest_size *size, const struct nest_size *other) {
+  return size->is_counted == other->is_counted ? work_of(size) > work_of(other) : size->is_counted;
+}
+
 static void collect_part(struct collector *collector, const struct sampled_nest *nest,
                          struct nest_part_row row, const struct fitted_part *fitted) {
   struct profile *profile = collector_profile(collector);
@@ -123,7 +138,7 @@ static void collect_part(struct collector *collector, const struct sampled_nest 
 static void collect_nest(struct collector *collector, const struct sampled_nest *nest) {
   const struct nest_size *busiest = NULL;
   for (const struct nest_size *size = nest->sizes; size; size = size->next)
-    busiest = size->fitted && work_of(size) > work_of(busiest) ? size : busiest;
+    busiest = size->fitted && (!busiest || is_busier(size, busiest)) ? size : busiest;
   if (!busiest)
     return;
   struct profile *profile = collector_profile(collector);

@@ -9,6 +9,7 @@
 /* For a task: the frame is about to enter a loop, which is the outermost of the nest at `root`. */
 void nests_sample(struct frame *frame, uint32_t loop, uint32_t root, const int64_t *inputs);
 
+void nests_reset(struct thread *thread);
 void nests_collect(struct collector *collector);
 
 #endif

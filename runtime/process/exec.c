@@ -8,10 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool exists(const char *path) { return system_call(SYS_access, path, F_OK) == 0; }
+static bool is_executable(const char *path) { return system_call(SYS_access, path, X_OK) == 0; }
 
 void exec_expect_path(const char *path) {
-  if (exists(path))
+  if (is_executable(path))
     ending_expect("replaced by exec");
 }
 
@@ -25,7 +25,7 @@ static bool is_on_path(const char *file) {
     size_t length = strcspn(folders, ":");
     text_clear(&path);
     text_format(&path, "%.*s%s%s", (int)length, folders, length ? "/" : "", file);
-    found = path.truncated || exists(text_string(&path));
+    found = path.truncated || is_executable(text_string(&path));
     folders += length;
   } while (!found && *folders++);
   text_release(&path);
@@ -33,7 +33,7 @@ static bool is_on_path(const char *file) {
 }
 
 void exec_expect_search(const char *file) {
-  if (process_is_ours() && (strchr(file, '/') ? exists(file) : is_on_path(file)))
+  if (process_is_ours() && (strchr(file, '/') ? is_executable(file) : is_on_path(file)))
     ending_expect("replaced by exec");
 }
 

@@ -26,8 +26,8 @@ void family_print_rest(void) {
   if (!count)
     return;
   struct text line = {0};
-  text_format(&line, "memprof: %lu forked %s beside ", count,
-              count == 1 ? "process has its own profile" : "processes have their own profiles");
+  text_format(&line, "memprof: the program forked %lu %s; any other profiles are beside ", count,
+              count == 1 ? "child" : "children");
   folder_describe(&line);
   text_add(&line, "; `memprof merge` adds profiles up\n");
   output_print(text_string(&line));

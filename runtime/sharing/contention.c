@@ -46,7 +46,7 @@ static const struct thread_line *line_of(const struct survey *survey, const stru
 }
 
 static bool is_store(const struct line_access *access) {
-  return access->accesses && access->site_object->site->info->kind == MPROF_SITE_STORE;
+  return access->accesses && stores_to_line(access->site_object);
 }
 
 static void summarize(struct party *party, const struct thread_line *line) {
@@ -87,6 +87,13 @@ static uint64_t chances_of(const struct party *other, const struct party *writer
              : chances;
 }
 
+/* It does not count if they do so only in other phases, as when a result is read. */
+static bool use_same_bytes(const struct party *a, const struct party *b) {
+  bool have_kept_apart = (a->line->has_met_apart || b->line->has_met_apart) &&
+                         !a->line->has_clashed && !b->line->has_clashed;
+  return (a->written & b->used || a->used & b->written) && !have_kept_apart;
+}
+
 struct contention {
   uint64_t transfers, spacing;
 };
@@ -98,11 +105,13 @@ static struct contention contention_of(const struct survey *survey, const struct
        other++) {
     if (other == writer || !other->accesses || !chances_of(other, writer))
       continue;
-    bool overlaps = writer->written & other->used || writer->used & other->written;
+    bool overlaps = use_same_bytes(writer, other);
     if (overlaps != (kind == SHARED_TRULY) || !(writer->repeated_stores || other->stores))
       continue;
     rivals += chances_of(other, writer);
-    int apart = abs(__builtin_ctzll(writer->written) - __builtin_ctzll(other->used));
+    uint64_t its_own = other->written & ~writer->written;
+    int apart =
+        abs(__builtin_ctzll(writer->written) - __builtin_ctzll(its_own ? its_own : other->used));
     spacing = min_u64(spacing, overlaps ? 0 : (uint64_t)apart << survey->unit_shift);
   }
   uint64_t stores = kind == SHARED_TRULY ? writer->repeated_stores : writer->stores;

@@ -8,7 +8,8 @@ struct last_user {
   const struct thread *_Atomic thread; /* NULL if the units that it used have been renewed since */
   _Atomic uint64_t units;
   _Atomic uint32_t segment; /* the low bits of its number */
-  atomic_bool has_met;      /* any two threads, ever */
+  atomic_bool has_stored;
+  atomic_bool has_met; /* any two threads, ever */
 };
 
 #define LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
@@ -38,7 +39,7 @@ static bool could_overlap(const struct thread *thread, const struct thread *othe
 }
 
 static void meet(struct thread_line *line, struct last_user *user, const struct thread *thread,
-                 uint64_t units) {
+                 uint64_t units, bool is_store) {
   const struct thread *other = LOAD(user->thread);
   uint64_t segment = LOAD(thread->segments.number);
   bool is_new = line->segment != segment || !other;
@@ -52,16 +53,24 @@ static void meet(struct thread_line *line, struct last_user *user, const struct 
   if (other && other != thread && could_overlap(thread, other, LOAD(user->segment))) {
     line->met |= thread_bit(other);
     line->is_concurrent = true;
+    line->rival_units = LOAD(user->units);
+    line->rival_has_stored = LOAD(user->has_stored);
     if (!LOAD(user->has_met))
       STORE(user->has_met, true);
+  }
+  if (line->is_concurrent && (is_store || line->rival_has_stored)) {
+    line->has_clashed |= (units & line->rival_units) != 0;
+    line->has_met_apart |= !(units & line->rival_units);
   }
   if (is_new) {
     line->segment = segment;
     STORE(user->segment, (uint32_t)segment);
     STORE(user->units, units);
+    STORE(user->has_stored, is_store);
     STORE(user->thread, thread);
-  } else if (other == thread && units & ~LOAD(user->units)) {
+  } else if (other == thread && (units & ~LOAD(user->units) || is_store > LOAD(user->has_stored))) {
     STORE(user->units, LOAD(user->units) | units);
+    STORE(user->has_stored, LOAD(user->has_stored) || is_store);
   }
 }
 
@@ -91,7 +100,7 @@ bool shared_lines_note(struct shared_lines *lines, const struct thread *thread,
   struct last_user *user = shadow_cell(&last_users, access->key, sizeof *user);
   if (!line || !user)
     return false;
-  meet(line, user, thread, access->units);
+  meet(line, user, thread, access->units, stores_to_line(access->site_object));
   struct line_access *sum = access_of(lines, line, access);
   if (!sum)
     return false;

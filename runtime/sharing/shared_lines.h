@@ -29,7 +29,11 @@ struct thread_line {
   struct line_access *accesses;
   uint64_t segment; /* in which the thread last made itself the line's user */
   uint64_t met;     /* a thread_bit for each that it has met */
-  uint64_t concurrent : 63, is_concurrent : 1; /* accesses after such a meeting, in its segment */
+  uint64_t concurrent : 60, is_concurrent : 1; /* accesses after such a meeting, in its segment */
+  /* Whether one of those, with a store on either side, was to the other's units, or to different
+   * ones. What a thread does to the line in another phase does not show here. */
+  uint64_t has_clashed : 1, has_met_apart : 1;
+  uint64_t rival_has_stored : 1, rival_units; /* as of the latest meeting */
 };
 
 /* One thread's. Zero-initialise it. */
@@ -40,6 +44,10 @@ struct shared_lines {
 
 static inline uint64_t thread_bit(const struct thread *thread) {
   return UINT64_C(1) << thread->index % 64;
+}
+
+static inline bool stores_to_line(const struct site_object *site_object) {
+  return site_object->site->info->kind == MPROF_SITE_STORE;
 }
 
 /* libc knows of a second thread from its creation on, and we only once it has run. */

@@ -12,6 +12,7 @@
 #include "runtime/dispatch/windows.h"
 #include "runtime/model/frames.h"
 #include "runtime/model/gate.h"
+#include "runtime/nests/nests.h"
 #include "runtime/threads/observers.h"
 
 static uint64_t next_tick(const struct thread *thread) {
@@ -95,6 +96,7 @@ void thread_reset(struct thread *thread) {
     windows_switch(thread, thread->mode);
     thread->is_reset_pending = false;
   }
+  nests_reset(thread);
   analyses_reset_thread(thread);
 }
 

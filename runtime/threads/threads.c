@@ -31,12 +31,12 @@ static char starting_stack[TASK_STACK_SIZE];
 /* Set while the thread starts, and for good if it cannot. */
 static _Thread_local bool is_unprofiled __attribute__((tls_model("initial-exec")));
 
-/* TLS destructors run in rounds, and the program's own may come after ours in each. */
 static void end_task(struct thread *thread, void *unused) {
   (void)unused;
   thread->ended = true;
   mode_finish_exits(thread, NULL);
   decoder_unwind(thread, false);
+  /* TLS destructors run in rounds, and the program's own may come after ours in each. */
   if (++thread->exit_rounds < PTHREAD_DESTRUCTOR_ITERATIONS) {
     pthread_setspecific(exit_key, thread);
     return;
@@ -77,6 +77,8 @@ static struct thread *take_over_state(void) {
     thread_enter(thread);
     classes_close(thread, UINT64_MAX);
     decoder_unwind(thread, false);
+    if (thread->is_reset_pending)
+      thread_reset(thread);
     analyses_end_thread(thread);
     return thread;
   }

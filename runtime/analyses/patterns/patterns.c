@@ -4,6 +4,7 @@
 #include "runtime/collect/collect.h"
 #include "runtime/events/analysis.h"
 #include "runtime/model/thread.h"
+#include "runtime/model/written_loops.h"
 
 #include <string.h>
 
@@ -206,12 +207,15 @@ static void collect_strides(struct collector *collector, const struct stream *st
     const struct stride *stride = &stream->strides[level];
     if (!stride_steps(stride))
       continue;
+    /* A pass of an unrolled or vectorised loop does several iterations. */
+    int64_t iterations = node_loop(node)->iterations_in_pass;
+    int64_t bytes = stride->bytes % iterations ? stride->bytes : stride->bytes / iterations;
     profile_add_stride(collector_profile(collector),
                        (struct stride_row){
                            .pattern = pattern,
                            .level = level,
                            .loop = collect_loop(collector, node->frame->function, node->loop),
-                           .bytes = stride_is_usual(stride) ? stride->bytes : 0,
+                           .bytes = stride_is_usual(stride) ? bytes : 0,
                            .steps = stride_steps(stride),
                            .regular_steps = stride_is_usual(stride) ? stride->agreeing : 0,
                        });

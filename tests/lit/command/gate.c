@@ -16,13 +16,15 @@
 // Nor may a run pass by failing early.
 // RUN: not memprof run --quiet -o %t.new %t 0 64
 // RUN: not memprof diff %t.base %t.new --threshold 0 2>&1 | grep 'did not end as the earlier'
+// RUN: memprof merge -q %t.base %t.new -o %t.both
+// RUN: not memprof diff %t.base %t.both --threshold 1000 2>&1 | grep 'did not end as the earlier'
 
 // Regions are compared per entry: more rounds pass, and more loads in each do not.
 // RUN: run new %t 300 64 && not memprof diff %t.base %t.new -e Dr -t 5
 // RUN: memprof diff %t.base %t.new -e Dr -t 5 --by region
 // RUN: run new %t 10 128 && not memprof diff %t.base %t.new -e Dr -t 5 --by region | FileCheck %s
 // CHECK: region, per entry
-// CHECK-NEXT: yes sweep
+// CHECK-NEXT: yes sweep:64
 #include <memprof/memprof.h>
 #include <stdlib.h>
 
@@ -31,7 +33,7 @@ static volatile char data[256];
 int main(int argc, char **argv) {
   long rounds = strtol(argv[argc - 2], NULL, 10), loads = strtol(argv[argc - 1], NULL, 10);
   for (long round = 0; round < rounds; round++) {
-    memprof_region_begin("sweep");
+    memprof_region_begin("sweep:64"); /* which is no file and line */
     for (long at = 0; at < loads; at++)
       (void)data[at];
     memprof_region_end();

@@ -10,6 +10,8 @@
 // RUN: %run MEMPROF_CONTROL=warmup-start:icount:0x0,warmup-stop:enter_func:write_all,start:enter_func:read_all \
 // RUN:   %t - && misses 256
 // RUN: grep Warmup-Stop %t.out/control.log
+// The end of a warm-up does not stop a thread that the program has started meanwhile.
+// RUN: %run MEMPROF_CONTROL=warmup-start:icount:0x0,warmup-stop:enter_func:read_all %t s && misses 0
 
 // RUN: %cc -O1 -g -fPIE -pie %s -o %t.pie && offset=$(nm %t.pie | sed -n 's/ t read_all//p')
 // RUN: %run MEMPROF_CONTROL=start:address:$(basename %t.pie)+0x$offset %t.pie - && misses 256
@@ -40,7 +42,9 @@ int main(int argc, char **argv) {
   else if (mode == 'o')
     memprof_stop();
   write_all();
-  if (mode != '-')
+  if (mode == 's')
+    memprof_start_thread();
+  else if (mode != '-')
     memprof_start();
   read_all();
   return 0;

@@ -21,7 +21,7 @@ static void *produce(void *unused) {
   // CHECK:      1. False sharing between threads up to 50,000 transfers
   // CHECK-SAME: false-sharing.c:[[@LINE+5]] in produce
   // CHECK-SAME: data queue
-  // CHECK-SAME: thread 1 writes bytes 0-7 50,000 times and thread 2 reads bytes 8-15 50,000 times
+  // CHECK-SAME: thread 1 writes bytes 0-7 (50,000 times) and thread 2 reads bytes 8-15 (50,000 times)
   // CHECK-SAME: pad by 56 B
   for (long item = 0; item < ITEMS; item++)
     queue.produced = item;

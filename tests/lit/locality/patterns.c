@@ -20,7 +20,7 @@ int main(void) {
   // CHECK-DAG: flag,load,8,fixed,100,0x{{[0-9a-f]+}}: 100 times,
   // CHECK-DAG: row,store,8,sequential,100,0x{{[0-9a-f]+}}: 100 by -8,
   // CHECK-DAG: column,load,8,strided,100,0x{{[0-9a-f]+}}: 100 by +64,
-  // UNROLLED: column,load,8,strided,100,0x{{[0-9a-f]+}}: 100 by +64,
+  // UNROLLED: column,load,8,strided,100,0x{{[0-9a-f]+}}: 100 by +64,{{.*}}+64 B in 100%
 
   for (int again = 0; again < 3; again++)
     for (int i = 0; i < 10; i++)

@@ -61,7 +61,7 @@ static void each_kind_reads_its_value(void **state) {
   assert_int_equal(only_alarm("start:signal:SIGRTMAX")->value, SIGRTMAX);
   assert_int_equal(only_alarm("start:timeout:0.25")->value, 250000000);
   assert_int_equal(only_alarm("start:timeout:20 ms")->value, 20000000);
-  assert_int_equal(only_alarm("start:timeout:2min")->value, 120 * NANOSECONDS_PER_SECOND);
+  assert_int_equal(only_alarm("start:timeout:2min")->value, 120 * SECOND);
   assert_true(only_alarm("start:timeout:1")->broadcast);
   assert_false(only_alarm("start:timeout:1:tid1")->broadcast);
 }

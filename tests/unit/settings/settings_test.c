@@ -108,8 +108,8 @@ static void a_bad_value_gets_one_line(void **state) {
     const char *variable, *value, *reason;
   } refusals[] = {
       {"ANALYSES", "cache,cash", "\"cash\" is not an analysis; expected none, or a comma list"},
-      {"ANALYSES", "none,cache", "\"none\" is not an analysis"},
-      {"ANALYSES", ",", "is not an analysis"},
+      {"ANALYSES", "none,cache", "none must stand alone"},
+      {"ANALYSES", ",", "expected none, or a comma list"},
       {"CPU", "6502", "expected one of host, xscale"},
       {"D1", "32K", "expected SIZE,WAYS,LINE["},
       {"D1", "32K,8,64,fifo", "expected SIZE,WAYS,LINE["},

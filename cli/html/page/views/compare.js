@@ -60,9 +60,14 @@ function subjectCard({view, title, prefix, key}, metric) {
       table(changed, columns, {limit: 10, empty: 'No change.'}));
 }
 
+function shellWord(text) {
+  return /^[\w./+-]+$/.test(text) ? text : `'${text.replace(/'/g, '\'\\\'\'')}'`;
+}
+
 export function compareView(metric) {
   if (!comparison()) {
-    const command = el('pre', `memprof html ${fact('folder') || 'FOLDER'} --before EARLIER_FOLDER`);
+    const folder = shellWord(fact('folder') || 'FOLDER');
+    const command = el('pre', `memprof html ${folder} --before EARLIER_FOLDER`);
     const advice = el('p', 'This page holds one profile. To compare it with an earlier one, run:');
     return {element: card('Before and after', advice, command)};
   }

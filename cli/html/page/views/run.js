@@ -2,7 +2,7 @@
 
 import {el} from 'dom.js';
 import {bytes, count} from 'format.js';
-import {embedded, leftOut, rows, total} from 'profile.js';
+import {embedded, fact, leftOut, rows, total} from 'profile.js';
 import {nameColumn, numberColumn} from 'sections.js';
 import {costColumns, table} from 'table.js';
 import {card, costList, facts, hint, missingParts} from 'widgets.js';
@@ -41,9 +41,10 @@ function notSeen() {
     {title: 'Calls whose accesses were not seen', value: call => call.callee, wide: true},
     numberColumn('Calls', 'count', {sorted: true}),
   ];
+  const hasSpills = fact('spills') === 'on' && fact('view') !== 'source';
   return card(
       'What was not seen', el('ul', rows('notes').map(note)),
-      hint('A compiler pass never sees register spills, nor code that was built without it.'),
+      hint(`Code built without memprof is not seen${hasSpills ? '' : ', nor are spills'}.`),
       rows('unseen_calls').length && table(rows('unseen_calls'), columns, {limit: 10}));
 }
 

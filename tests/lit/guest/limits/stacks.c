@@ -3,12 +3,14 @@
 // RUN: %cc %guest_flags %s -Wl,-z,now -o %t
 // RUN: %observe %t | FileCheck %s
 // RUN: %observe %all %preloaded %t | FileCheck %s
+// RUN: %observe %t with-handler | FileCheck %s
 // 10 reads at the bottom of each of two recursions, and 100 in the fiber.
 // CHECK:      status 0
 // CHECK-NEXT: out: called _exit with status 0; work 120
 #include "work.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -44,7 +46,15 @@ static void fiber(void) {
   _exit(0);
 }
 
-int main(void) {
+static void report_overflow(int number) { _exit(number); }
+
+int main(int argc, char **argv) {
+  if (argc > 1) {
+    static char spare[1 << 16];
+    sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, NULL);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = report_overflow, .sa_flags = SA_ONSTACK},
+              NULL);
+  }
   struct rlimit limit;
   getrlimit(RLIMIT_STACK, &limit);
   limit.rlim_cur = LIMIT;

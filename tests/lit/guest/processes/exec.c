@@ -14,12 +14,12 @@
 // CHECK-NEXT: out.PID.7: replaced by exec; work 8
 // CHECK-NEXT: out.PID.8: replaced by exec; work 9
 // CHECK-NEXT: out.PID.9: replaced by exec; work 10
-// An exec that fails changes nothing: the last image makes 100 more reads after three.
+// An exec that fails changes nothing: the last image makes 100 more reads after four.
 // CHECK-NEXT: out.PID.10: exited with status 0; work 111
 // CHECK-NEXT: profiles 11
 
 // An exec that is bound to fail prints no summary, and one that passes a redirect and an interposer
-// prints one: here for /dev/null, and at the end.
+// prints one: here for the folder, and at the end.
 // RUN: %run %preloaded %t ';' 2>&1 | grep -c -e 'replaced by exec' -e 'exited with' | FileCheck %s --check-prefix=SUMMARIES
 // SUMMARIES: {{^}}2{{$}}
 #include "work.h"
@@ -61,5 +61,6 @@ int main(int argc, char **argv) {
   REQUIRE(execv("/no/such/file", arguments) == -1 && errno == ENOENT);
   REQUIRE(execvp("no-such-command", arguments) == -1);
   REQUIRE(execl("/dev/null", "null", NULL) == -1 && errno == EACCES);
+  REQUIRE(execl("/", "root", NULL) == -1 && errno == EACCES);
   work(100);
 }
