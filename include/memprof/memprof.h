@@ -94,7 +94,7 @@ typedef void memprof_handler(const struct memprof_event *event, void *data);
 /* Has a handler called after each later event, once, by the thread that fired it. For a signal or
  * a timeout it is the next thread to run instrumented code. A handler may call any function, but
  * must return; its thread fires no alarm meanwhile. Returns 0 if it will not be called, because
- * the program is not being profiled or already has 16 handlers. */
+ * the program runs without the runtime or already has 16 handlers. */
 MPROF_INLINE int memprof_on_event(memprof_handler *handler, void *data);
 
 /* ---- The rest is not for users. */
