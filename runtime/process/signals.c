@@ -243,6 +243,8 @@ static void on_caught(int number, siginfo_t *info, void *context) {
   }
   if (number == SIGSEGV && stacks_absorb_overflow(info, context))
     return;
+  if (number == SIGSEGV)
+    stacks_hide_growth(info, context);
   if (!is_fault(number, info) && signal_defer(number, info, context))
     return;
   signal_restore_order(number, info);

@@ -6,6 +6,7 @@
 #include "settings/host.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -63,24 +64,46 @@ static bool extend_stack_to(uintptr_t address) {
   return system_call(SYS_access, address, F_OK) != -EFAULT;
 }
 
+/* Where the main stack would have ended, and where it does since it has grown; or 0. */
+static uintptr_t usual_bottom, grown_bottom;
+
+/* The name of the executable is the highest thing on it, but for a null pointer. */
+static uintptr_t main_stack_top(void) {
+  const char *name = (const char *)getauxval(AT_EXECFN);
+  return align_up((uintptr_t)name + strlen(name) + 1 + sizeof(void *), GUARD_SIZE);
+}
+
+static bool is_push(const siginfo_t *info, const ucontext_t *context) {
+  return info->si_code == SEGV_MAPERR &&
+         (uintptr_t)info->si_addr >= interrupted_stack_pointer(context) - RED_ZONE;
+}
+
 /* The limit is raised only for a moment, so the program and its children never see it. */
 bool stacks_absorb_overflow(const siginfo_t *info, const ucontext_t *context) {
-  enum { MOST_GROWTH = 8, ABOVE_NAME = 2 * GUARD_SIZE };
-  uintptr_t top = getauxval(AT_EXECFN), fault = (uintptr_t)info->si_addr;
-  uintptr_t lowest_in_use = interrupted_stack_pointer(context) - RED_ZONE;
+  enum { MOST_GROWTH = 8 };
+  uintptr_t top = main_stack_top();
   struct rlimit usual;
   system_call(SYS_getrlimit, RLIMIT_STACK, &usual);
-  if (info->si_code != SEGV_MAPERR || usual.rlim_cur > top || fault < lowest_in_use ||
-      top - lowest_in_use >= MOST_GROWTH * usual.rlim_cur)
+  if (!is_push(info, context) || usual.rlim_cur > top ||
+      top - (interrupted_stack_pointer(context) - RED_ZONE) >= MOST_GROWTH * usual.rlim_cur)
     return false;
+  usual_bottom = align_up(top - usual.rlim_cur, GUARD_SIZE);
+  system_call(SYS_setrlimit, RLIMIT_STACK, &(struct rlimit){usual.rlim_max, usual.rlim_max});
   /* In steps, as a mapping may be in the way. */
   for (rlim_t factor = 2; factor <= MOST_GROWTH; factor++) {
-    rlim_t size = min_u64(factor * usual.rlim_cur, usual.rlim_max);
-    system_call(SYS_setrlimit, RLIMIT_STACK, &(struct rlimit){size, usual.rlim_max});
-    extend_stack_to(top + ABOVE_NAME - size);
+    uintptr_t bottom = align_up(top - min_u64(factor * usual.rlim_cur, usual.rlim_max), GUARD_SIZE);
+    if (extend_stack_to(bottom))
+      grown_bottom = bottom;
   }
   system_call(SYS_setrlimit, RLIMIT_STACK, &usual);
-  return extend_stack_to(fault);
+  return extend_stack_to((uintptr_t)info->si_addr);
+}
+
+void stacks_hide_growth(siginfo_t *info, const ucontext_t *context) {
+  enum { LARGEST_FRAME = 1 << 20 }; /* the kernel keeps so much free below the stack */
+  uintptr_t fault = (uintptr_t)info->si_addr;
+  if (is_push(info, context) && fault < grown_bottom && grown_bottom - fault <= LARGEST_FRAME)
+    info->si_addr = (void *)(fault + (usual_bottom - grown_bottom));
 }
 
 /* False if the stack is the program's own. */

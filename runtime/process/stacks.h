@@ -18,6 +18,10 @@ void stacks_adopt(stack_t *old);
  * if that caused this SIGSEGV, and there is now room to go on. */
 bool stacks_absorb_overflow(const siginfo_t *info, const ucontext_t *context);
 
+/* If the grown stack has overflowed too, moves the faulting address to below the usual limit. That
+ * is how a handler, such as Rust's, tells an overflow from any other fault. */
+void stacks_hide_growth(siginfo_t *info, const ucontext_t *context);
+
 /* Another thread's stack cannot grow, so it is made larger from the start. */
 int stacks_create_thread(__typeof__(pthread_create) *create, pthread_t *created,
                          const pthread_attr_t *attributes, void *(*function)(void *),
