@@ -20,21 +20,17 @@ static struct lock lock;
 static struct map keys;     /* from a line and its kind to its key, from 1 */
 static struct vector keyed; /* the inverse */
 static uint64_t hot_lines;
-/* A bit for each hash of a line that has a key. Most lines have none, and need not take the lock.
- */
+/* A bit for the hash of each entry of `keys`. Most lines have none, and need not take the lock. */
 static _Atomic uint64_t filter[1 << 14];
 
-static uint64_t filter_bit(uint64_t line) { return hash_mix(0, line) % (COUNT_OF(filter) * 64); }
-
-static bool may_have_key(uint64_t line) {
-  return atomic_load_explicit(&filter[filter_bit(line) / 64], memory_order_relaxed) >>
-             filter_bit(line) % 64 &
-         1;
+static uint64_t filter_bit(uint64_t line, enum kind kind) {
+  return hash_mix(0, 2 * line + kind) % (COUNT_OF(filter) * 64);
 }
 
 /* 0 if it has none. */
 static uint64_t find_key(uint64_t line, enum kind kind) {
-  if (!may_have_key(line))
+  uint64_t bit = filter_bit(line, kind);
+  if (!(atomic_load_explicit(&filter[bit / 64], memory_order_relaxed) >> bit % 64 & 1))
     return 0;
   lock_acquire(&lock);
   const struct map_entry *entry = map_find(&keys, (struct map_key){line, kind});
@@ -55,7 +51,7 @@ static uint64_t make_key(uint64_t line, enum kind kind) {
     *added = (struct keyed_line){line, kind};
     entry->number = keyed.count;
     hot_lines += kind == HOT;
-    filter[filter_bit(line) / 64] |= UINT64_C(1) << filter_bit(line) % 64;
+    filter[filter_bit(line, kind) / 64] |= UINT64_C(1) << filter_bit(line, kind) % 64;
   }
   uint64_t key = entry ? entry->number : 0;
   lock_release(&lock);
