@@ -9,19 +9,24 @@ struct data_depths explained_depths;
 
 /* ---- Loops. The hooks read their times from the blocks' stamps, but events come too late. ---- */
 
-static struct loop_times *times_of(const struct node *loop) {
+struct explain_loop {
+  struct loop_times times;         /* only if accesses are events */
+  const struct site_loops *around; /* for all its sites; NULL until one needs it */
+};
+
+static struct explain_loop *explain_loop(const struct node *loop) {
   return node_state(loop, &explain_analysis);
 }
+
+static struct loop_times *times_of(const struct node *loop) { return &explain_loop(loop)->times; }
 
 static const uint64_t *stamp_of(const struct node *loop, uint32_t block) {
   return &frame_blocks(loop->frame)[block].stamp;
 }
 
-void explain_find_loops(struct frame_site *site) {
-  static const struct site_loops none;
-  const struct node *loop = enclosing_loop(frame_node(site->frame, site_loop(site)));
-  struct site_loops *loops =
-      loop ? arena_allocate(&site->frame->thread->arena, sizeof *loops) : NULL;
+/* NULL without memory. */
+static const struct site_loops *list_loops_from(const struct node *loop) {
+  struct site_loops *loops = arena_allocate(&loop->frame->thread->arena, sizeof *loops);
   for (; loops && loop && loops->count < MOST_VISIT_LOOPS;
        loop = enclosing_loop(loop->parent), loops->count++) {
     const struct mprof_loop *info = &loop->frame->function->loops[loop->loop];
@@ -32,7 +37,16 @@ void explain_find_loops(struct frame_site *site) {
     loops->of[loops->count].iterated =
         has_events ? &times_of(loop)->iterated : stamp_of(loop, info->body);
   }
-  explain_site(site)->loops = loops ? loops : &none;
+  return loops;
+}
+
+void explain_find_loops(struct frame_site *site) {
+  static const struct site_loops none;
+  const struct node *loop = enclosing_loop(frame_node(site->frame, site_loop(site)));
+  if (loop && !explain_loop(loop)->around)
+    explain_loop(loop)->around = list_loops_from(loop);
+  explain_site(site)->loops =
+      loop && explain_loop(loop)->around ? explain_loop(loop)->around : &none;
 }
 
 /* ---- Visits ---- */
@@ -215,7 +229,6 @@ static bool start(void) {
     explain_analysis.wants |= WANTS_TREE;
     explain_analysis.inputs =
         NOTE_CACHE_MISSES | NOTE_FILLS | (is_estimated(ANALYSIS_OBJECTS) ? 0 : NOTE_OBJECTS);
-    explain_analysis.node_size = sizeof(struct loop_times);
     explain_analysis.consume = consume;
   }
   return true;
@@ -252,6 +265,7 @@ static void reset_thread(struct thread *thread) {
 struct analysis explain_analysis = {
     .wants = WANTS_LIFETIMES | WANTS_SEGMENTS,
     .thread_size = sizeof(struct explain_thread),
+    .node_size = sizeof(struct explain_loop),
     .site_size = sizeof(struct explain_site),
     .start = start,
     .start_thread = start_thread,
